@@ -1,0 +1,11 @@
+//! The project's tasks, the tools that they fetch, and the harness for tests that run inside Godot.
+
+pub mod engine;
+mod files;
+pub mod paths;
+mod process;
+pub mod provision;
+pub mod tasks;
+
+pub use engine::{Game, Log, Project};
+pub use paths::shared;

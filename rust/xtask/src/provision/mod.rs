@@ -1,0 +1,11 @@
+//! Finds each outside tool, installs it where that is possible, and otherwise says what to install.
+
+mod debian;
+mod display;
+mod gdlint;
+mod godot;
+
+pub use debian::program;
+pub use display::{Display, has_display};
+pub use gdlint::gdlint;
+pub use godot::{godot, release_template};
