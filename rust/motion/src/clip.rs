@@ -1,0 +1,121 @@
+use glam::{Quat, Vec3};
+
+use crate::{Skeleton, Transform};
+
+/// A value that can be keyed.
+pub trait Interpolate: Copy {
+    fn interpolate(self, to: Self, amount: f32) -> Self;
+}
+
+impl Interpolate for Vec3 {
+    fn interpolate(self, to: Self, amount: f32) -> Self {
+        self.lerp(to, amount)
+    }
+}
+
+impl Interpolate for Quat {
+    fn interpolate(self, to: Self, amount: f32) -> Self {
+        self.slerp(to, amount)
+    }
+}
+
+/// Keys joined by straight lines, and held before the first and after the last.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Curve<T> {
+    times: Vec<f32>,
+    values: Vec<T>,
+}
+
+impl<T: Interpolate> Curve<T> {
+    pub fn constant(value: T) -> Self {
+        Self { times: vec![0.0], values: vec![value] }
+    }
+
+    /// Adds a key at the end. One that would go back in time is ignored.
+    pub fn push(&mut self, time: f32, value: T) {
+        if time >= self.times.last().copied().unwrap_or(f32::MIN) {
+            self.times.push(time);
+            self.values.push(value);
+        }
+    }
+
+    pub fn times(&self) -> &[f32] {
+        &self.times
+    }
+
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.times.is_empty()
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = (f32, T)> + '_ {
+        self.times.iter().copied().zip(self.values.iter().copied())
+    }
+
+    /// None for a curve without keys.
+    pub fn sample(&self, time: f32) -> Option<T> {
+        let next = self.times.partition_point(|&key| key <= time);
+        if next == 0 || next == self.times.len() || self.times[next - 1] == time {
+            return self.values.get(next.saturating_sub(1)).copied();
+        }
+        let amount = (time - self.times[next - 1]) / (self.times[next] - self.times[next - 1]);
+        Some(self.values[next - 1].interpolate(self.values[next], amount))
+    }
+}
+
+impl<T: Interpolate> FromIterator<(f32, T)> for Curve<T> {
+    fn from_iter<I: IntoIterator<Item = (f32, T)>>(keys: I) -> Self {
+        let keys = keys.into_iter();
+        let count = keys.size_hint().0;
+        let mut curve = Self { times: Vec::with_capacity(count), values: Vec::with_capacity(count) };
+        keys.for_each(|(time, value)| curve.push(time, value));
+        curve
+    }
+}
+
+/// One bone's keys: local, in its skeleton's units. An empty curve leaves that part of the bone at rest.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Track {
+    pub bone: usize,
+    pub translation: Curve<Vec3>,
+    pub rotation: Curve<Quat>,
+    pub scale: Curve<Vec3>,
+}
+
+/// Keyed motion on one skeleton: a take as it was read, or a result.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clip {
+    pub name: String,
+    /// Seconds. Keys count from zero.
+    pub duration: f32,
+    /// The rate at which the motion was authored or sampled. Keys need not fall on its frames.
+    pub frame_rate: f32,
+    pub tracks: Vec<Track>,
+}
+
+impl Clip {
+    /// Every bone's local transform at `time`.
+    pub fn pose(&self, skeleton: &Skeleton, time: f32) -> Vec<Transform> {
+        let mut pose = skeleton.rest_pose();
+        self.write_pose(time, &mut pose);
+        pose
+    }
+
+    /// Overwrites what the clip keys, and leaves the rest of `pose` alone.
+    pub(crate) fn write_pose(&self, time: f32, pose: &mut [Transform]) {
+        for track in &self.tracks {
+            let Some(local) = pose.get_mut(track.bone) else { continue };
+            local.translation = track.translation.sample(time).unwrap_or(local.translation);
+            local.rotation = track.rotation.sample(time).unwrap_or(local.rotation);
+            local.scale = track.scale.sample(time).unwrap_or(local.scale);
+        }
+    }
+
+    pub fn key_count(&self) -> usize {
+        let keys = |track: &Track| track.translation.times.len() + track.rotation.times.len() + track.scale.times.len();
+        self.tracks.iter().map(keys).sum()
+    }
+}

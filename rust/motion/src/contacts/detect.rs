@@ -1,0 +1,157 @@
+//! When the source's feet and hands are down. Lengths are in leg lengths, so that they suit a body of any size.
+
+use glam::Vec3;
+
+use super::runs;
+use crate::motion::Motion;
+use crate::transform::level;
+use crate::{Rig, Side};
+
+/// A heel or ball lifted less than this is on the floor.
+pub(super) const DOWN: f32 = 0.025;
+/// A wrist lower than this has its hand on the floor.
+pub(super) const HAND_DOWN: f32 = 0.13;
+/// A point that is down and slower than this over the floor, per second, is planted. A faster one slides on purpose.
+const CREEP: f32 = 0.25;
+/// A point slower than this for [`RESTING`] seconds is on something, at whatever height: a stair, or a footrest.
+const STILL: f32 = 0.04;
+const RESTING: f32 = 0.2;
+/// Seconds with both feet planted that make a stand, and not just a step's double support.
+const STANDING: f32 = 0.4;
+
+/// The moment at which a foot comes down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Footfall {
+    pub side: Side,
+    pub time: f32,
+}
+
+/// One point of the source's body, by frame.
+#[derive(Default)]
+pub(super) struct Point {
+    /// For a heel or a ball, Y is its lift from where it rests.
+    pub path: Vec<Vec3>,
+    /// Whether it held its place on the way from the frame before.
+    pub planted: Vec<bool>,
+}
+
+pub(crate) struct Contacts {
+    /// Left and right; heel and ball.
+    pub(super) feet: [[Point; 2]; 2],
+    pub(super) wrists: [Point; 2],
+    /// The lift at which the clip's feet meet its floor: above zero if the whole clip floats.
+    pub(super) floor_lift: f32,
+    /// An in-place walk is a walk on a moving belt. This is the belt's velocity.
+    pub floor_velocity: Vec3,
+    /// Whether the last frame is the first one again.
+    pub(super) is_cyclic: bool,
+    step: f32,
+}
+
+impl Contacts {
+    pub(crate) fn find(rig: &Rig, motion: &Motion, is_cyclic: bool) -> Self {
+        let (mut feet, mut wrists) = <([[Point; 2]; 2], [Point; 2])>::default();
+        let sides = Side::BOTH.map(|side| (rig.leg(side).end, rig.sole(side), rig.arm(side).end));
+        for pose in motion.poses() {
+            let model = rig.model_pose(pose);
+            for ((foot, wrist), (ankle, sole, hand)) in feet.iter_mut().zip(&mut wrists).zip(sides) {
+                for (point, rest) in foot.iter_mut().zip(sole) {
+                    point.path.push((rig.carry(&model, ankle, rest) - Vec3::Y * rest.y) / rig.leg_length);
+                }
+                wrist.path.push(model[hand].position / rig.leg_length);
+            }
+        }
+        let lowest = feet.iter().flatten().flat_map(|point| &point.path).map(|at| at.y).fold(f32::MAX, f32::min);
+        let floor_lift = if lowest < 4.0 * DOWN { lowest.max(0.0) } else { 0.0 };
+        let mut contacts =
+            Self { feet, wrists, floor_lift, floor_velocity: Vec3::ZERO, is_cyclic, step: motion.step() };
+        contacts.mark_planted();
+        contacts
+    }
+
+    fn mark_planted(&mut self) {
+        let (step, down) = (self.step, self.floor_lift + DOWN);
+        let frames = self.wrists[0].path.len();
+        // The velocity into a frame of a point that was down all the way.
+        let gliding = |point: &Point, frame: usize, down: f32| {
+            let (from, to) = (point.path[frame.checked_sub(1)?], point.path[frame]);
+            (from.y < down && to.y < down).then(|| level(to - from) / step)
+        };
+        let belt = |range: std::ops::Range<usize>| {
+            median(
+                range.flat_map(|frame| self.feet.iter().flatten().filter_map(move |point| gliding(point, frame, down))),
+            )
+        };
+        let overall = belt(0..frames);
+        // An in-place clip that starts or stops has a belt that changes speed.
+        let near = (RESTING / step).ceil() as usize;
+        let nearby: Vec<Vec3> =
+            (0..frames).map(|frame| belt(frame.saturating_sub(near)..frames.min(frame + near))).collect();
+        self.floor_velocity = if overall.length() > CREEP / 2.0 { overall } else { Vec3::ZERO };
+
+        let mark = |point: &mut Point, down: f32| {
+            let rides = |velocity: Vec3, belt: Vec3| velocity.distance(belt) < CREEP * (1.0 + belt.length());
+            let holds =
+                |frame| gliding(point, frame, down).is_some_and(|at| rides(at, overall) || rides(at, nearby[frame]));
+            point.planted = (0..frames).map(holds).collect();
+        };
+        self.wrists.iter_mut().for_each(|wrist| mark(wrist, HAND_DOWN));
+        for point in self.feet.iter_mut().flatten() {
+            mark(point, down);
+            let still: Vec<bool> = point.path.windows(2).map(|pair| pair[0].distance(pair[1]) < STILL * step).collect();
+            for run in runs(&still).filter(|run| run.len() as f32 * step >= RESTING) {
+                point.planted[run.start + 1..=run.end].fill(true);
+            }
+        }
+    }
+
+    /// By frame, whether the character has been standing on both feet for a while.
+    pub(crate) fn standing(&self) -> Vec<bool> {
+        let frames = self.wrists[0].path.len();
+        let holds = |point: &Point, frame: usize| {
+            point.planted[frame] && point.path[frame].distance(point.path[frame - 1]) < CREEP * self.step
+        };
+        let on_both = |frame: usize| self.feet.iter().all(|foot| foot.iter().any(|point| holds(point, frame.max(1))));
+        let on_both: Vec<bool> = (0..frames).map(on_both).collect();
+        let mut standing = vec![false; frames];
+        runs(&on_both).filter(|run| run.len() as f32 * self.step >= STANDING).for_each(|run| standing[run].fill(true));
+        standing
+    }
+
+    /// In order of time.
+    pub(crate) fn footfalls(&self) -> Vec<Footfall> {
+        let last = self.wrists[0].path.len() - 1;
+        let mut footfalls = Vec::new();
+        for (side, foot) in Side::BOTH.into_iter().zip(&self.feet) {
+            // A cycle is walked twice, to learn whether the foot is in the air as it starts.
+            let lead_in = if self.is_cyclic { 0..last } else { 0..0 };
+            let counted = 0..last + usize::from(!self.is_cyclic);
+            let mut is_lifted = false;
+            for (frame, counts) in lead_in.map(|frame| (frame, false)).chain(counted.map(|frame| (frame, true))) {
+                let lift = foot[0].path[frame].y.min(foot[1].path[frame].y) - self.floor_lift;
+                let is_planted = foot.iter().any(|point| point.planted[(frame + 1).min(last)]);
+                let is_lowest_of_bounce =
+                    lift < DOWN / 2.0 && !foot.iter().any(|point| point.path[(frame + 1).min(last)].y < DOWN);
+                if is_lifted && (is_planted || is_lowest_of_bounce) {
+                    footfalls.extend(counts.then_some(Footfall { side, time: frame as f32 * self.step }));
+                    is_lifted = false;
+                } else if !is_planted && lift > DOWN {
+                    is_lifted = true;
+                }
+            }
+        }
+        footfalls.sort_by(|one, other| one.time.total_cmp(&other.time));
+        footfalls
+    }
+}
+
+/// On each axis of the floor; zero if there is nothing to go by.
+fn median(velocities: impl Iterator<Item = Vec3>) -> Vec3 {
+    let (xs, zs): (Vec<f32>, Vec<f32>) = velocities.map(|velocity| (velocity.x, velocity.z)).unzip();
+    let [x, z] = [xs, zs].map(|mut values| match values.len() {
+        0 => 0.0,
+        count => *values.select_nth_unstable_by(count / 2, f32::total_cmp).1,
+    });
+    Vec3::new(x, 0.0, z)
+}

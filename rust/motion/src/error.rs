@@ -1,0 +1,44 @@
+use crate::{Role, limits};
+
+/// Why a skeleton or a take cannot be used. Each message gives the cause and the remedy; callers add the file.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error("it has {0} bones, and the limit is {max}. Export one character on its own", max = limits::BONES)]
+    TooManyBones(usize),
+    #[error("bone \"{0}\" is nested more than {max} deep. Flatten the hierarchy", max = limits::DEPTH)]
+    TooDeep(String),
+    #[error("bone \"{0}\" is its own ancestor, or comes before its parent. Export the file again")]
+    BadParent(String),
+    #[error("bone \"{0}\" has a transform that is not a finite number. Remove that key and export the file again")]
+    NotFinite(String),
+    #[error("it is not a humanoid: no bone was found for {}. Use a rig with two arms, two legs and a head", list(.0))]
+    MissingRoles(Vec<Role>),
+    #[error("it is not a humanoid: {0}. Check the rig and its bone map")]
+    Misshapen(String),
+    #[error(
+        "it was exported without motion. Export it again with the animation included (iClone and Character Creator: \
+         Include Motion, with the whole range; Mixamo: choose an animation before downloading; Blender: Bake Animation)"
+    )]
+    NoMotion,
+    #[error(
+        "a take of {duration} s at {frame_rate} fps on {bones} bones is past the limit of {} s or {} bone-frames. \
+         Split it into shorter takes",
+        limits::DURATION,
+        limits::BONE_FRAMES
+    )]
+    TooLong { duration: f32, frame_rate: f32, bones: usize },
+    #[error("{0}. Correct that option")]
+    BadOption(String),
+}
+
+impl Error {
+    /// Whether the file is sound, and holds something else: a prop or an animal.
+    pub fn is_no_humanoid(&self) -> bool {
+        matches!(self, Self::MissingRoles(_) | Self::Misshapen(_) | Self::TooManyBones(_))
+    }
+}
+
+fn list(roles: &[Role]) -> String {
+    roles.iter().map(Role::to_string).collect::<Vec<_>>().join(", ")
+}

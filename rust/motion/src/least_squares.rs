@@ -1,0 +1,71 @@
+//! Linear least squares along a timeline, where an equation only ties together unknowns that are close in time.
+//! The normal matrix is then a narrow band, and solving takes time in proportion to the clip's length.
+
+pub(crate) struct Banded {
+    /// One more than the greatest distance between two unknowns of an equation.
+    width: usize,
+    /// The upper triangle by rows, each starting at its diagonal.
+    normal: Vec<f64>,
+    right: Vec<f64>,
+}
+
+impl Banded {
+    pub(crate) fn new(unknowns: usize, width: usize) -> Self {
+        Self { width, normal: vec![0.0; unknowns * width], right: vec![0.0; unknowns] }
+    }
+
+    /// Asks for Σ factor × unknown = `goal`. The miss is multiplied by `weight` before it is squared.
+    pub(crate) fn add(&mut self, terms: &[(usize, f32)], goal: f32, weight: f32) {
+        let weight = f64::from(weight).powi(2);
+        for &(row, row_factor) in terms {
+            let weighted = weight * f64::from(row_factor);
+            self.right[row] += weighted * f64::from(goal);
+            for &(column, factor) in terms.iter().filter(|term| term.0 >= row) {
+                self.normal[row * self.width + column - row] += weighted * f64::from(factor);
+            }
+        }
+    }
+
+    /// Asks for three unknowns, `stride` apart and ending at `last`, to lie on a straight line.
+    pub(crate) fn add_smoothness(&mut self, last: usize, stride: usize, weight: f32) {
+        self.add(&[(last - 2 * stride, 1.0), (last - stride, -2.0), (last, 1.0)], 0.0, weight);
+    }
+
+    /// Every unknown must be tied down by some equation, which makes elimination without pivoting safe.
+    pub(crate) fn solve(self) -> Vec<f32> {
+        let Self { width, mut normal, mut right } = self;
+        let count = right.len();
+        for pivot in 0..count {
+            let (row, below) = normal[pivot * width..].split_at_mut(width);
+            for (offset, other) in (1..width).zip(below.chunks_exact_mut(width)) {
+                let factor = row[offset] / row[0];
+                if factor != 0.0 {
+                    other.iter_mut().zip(&row[offset..]).for_each(|(entry, above)| *entry -= factor * above);
+                    right[pivot + offset] -= factor * right[pivot];
+                }
+            }
+        }
+        for pivot in (0..count).rev() {
+            let row = &normal[pivot * width..][..width];
+            let known: f64 = row[1..].iter().zip(&right[pivot + 1..]).map(|(factor, value)| factor * value).sum();
+            right[pivot] = (right[pivot] - known) / row[0];
+        }
+        right.into_iter().map(|value| value as f32).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn smoothness_draws_a_line_between_two_pinned_ends() {
+        let mut system = Banded::new(5, 3);
+        system.add(&[(0, 1.0)], 2.0, 1.0);
+        system.add(&[(4, 2.0)], 20.0, 1.0);
+        (2..5).for_each(|last| system.add_smoothness(last, 1, 3.0));
+        for (got, wanted) in system.solve().into_iter().zip([2.0, 4.0, 6.0, 8.0, 10.0]) {
+            assert!((got - wanted).abs() < 1e-5, "{got} for {wanted}");
+        }
+    }
+}

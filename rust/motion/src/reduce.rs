@@ -1,0 +1,135 @@
+//! Dropping keys under a bound on the error in space.
+//!
+//! Bones are reduced from the top down, each against its parent as already reduced, so the error that is measured
+//! is the one that will be seen. It is taken over a ball round the joint that holds all that hangs from it, with
+//! some flesh: that bounds the error at every point of the body, on or off the bones.
+
+use glam::{Quat, Vec3};
+
+use crate::motion::Motion;
+use crate::transform::Rigid;
+use crate::{Curve, Interpolate, Rig, Role, Track};
+
+/// How far the skin lies from a bone, in leg lengths: about 3 cm on a finger, and 15 cm on the head.
+const FLESH: f32 = 0.035;
+const SKULL: f32 = 0.18;
+
+/// A rotation track for every bone, and a translation track for the hips, the root and whatever else moves.
+pub(crate) fn to_tracks(rig: &Rig, motion: &Motion, max_error: f32) -> Vec<Track> {
+    let bone_count = rig.rest_local.len();
+    let (radii, levels_below) = extents(rig, motion);
+    let mut chains: Vec<Option<Chain>> = (0..bone_count).map(|_| None).collect();
+    let mut children_left: Vec<usize> = vec![0; bone_count];
+    (0..bone_count).filter_map(|bone| rig.parent(bone)).for_each(|parent| children_left[parent] += 1);
+    let top = Chain { drift: vec![Rigid::IDENTITY; motion.frame_count()], spent: 0.0 };
+
+    let mut tracks = Vec::with_capacity(bone_count);
+    for bone in 0..bone_count {
+        let above = rig.parent(bone).and_then(|parent| chains[parent].as_ref()).unwrap_or(&top);
+        // Each bone gets an even share of what its ancestors left, so that the fingertips have some too.
+        let spent = above.spent + (max_error - above.spent) / (levels_below[bone] + 1) as f32;
+        let exact: Vec<Rigid> = motion.poses().map(|pose| pose[bone]).collect();
+        let drift = |frame: usize, reduced: Rigid| exact[frame].inverse() * above.drift[frame] * reduced;
+        let error = |frame, reduced| {
+            let drift = drift(frame, reduced);
+            drift.position.length() + 2.0 * drift.rotation.xyz().length() * radii[bone]
+        };
+
+        let mut positions: Vec<Vec3> = exact.iter().map(|local| local.position).collect();
+        let mut rotations: Vec<Quat> = exact.iter().map(|local| local.rotation).collect();
+        let is_placed = bone == rig.hips() || Some(bone) == rig.root();
+        let mut track = Track { bone, ..Track::default() };
+        if is_placed || positions.iter().any(|&position| position != rig.rest_local[bone].position) {
+            let keys = reduce(&mut positions, |frame, position| {
+                error(frame, Rigid { position, ..exact[frame] }) <= above.spent.midpoint(spent)
+            });
+            track.translation = curve(motion, &keys, |frame| rig.to_native(bone, exact[frame]).0);
+        }
+        let keys = reduce(&mut rotations, |frame, rotation| {
+            error(frame, Rigid { rotation, position: positions[frame] }) <= spent
+        });
+        track.rotation = curve(motion, &keys, |frame| rig.to_native(bone, exact[frame]).1);
+        track.rotation = same_hemisphere(&track.rotation);
+        tracks.push(track);
+
+        if children_left[bone] > 0 {
+            let reduced = rotations.into_iter().zip(positions).map(|(rotation, position)| Rigid { rotation, position });
+            let drift = reduced.enumerate().map(|(frame, reduced)| drift(frame, reduced)).collect();
+            chains[bone] = Some(Chain { drift, spent });
+        }
+        if let Some(parent) = rig.parent(bone) {
+            children_left[parent] -= 1;
+            chains[parent].take_if(|_| children_left[parent] == 0);
+        }
+    }
+    tracks
+}
+
+/// What reducing a bone and its ancestors has done to it.
+struct Chain {
+    /// By frame: the reduced bone as seen from the exact one.
+    drift: Vec<Rigid>,
+    /// The share of the error that they were allowed, in metres.
+    spent: f32,
+}
+
+/// By bone, the radius that holds all below it in any frame, and the levels of bones below it.
+fn extents(rig: &Rig, motion: &Motion) -> (Vec<f32>, Vec<usize>) {
+    let mut lengths = vec![0.0f32; rig.rest_local.len()];
+    for pose in motion.poses() {
+        lengths.iter_mut().zip(pose).for_each(|(most, local)| *most = most.max(local.position.length_squared()));
+    }
+    let mut radii = vec![FLESH * rig.leg_length; lengths.len()];
+    radii[rig.humanoid().bone(Role::Head)] = SKULL * rig.leg_length;
+    let mut levels = vec![0; lengths.len()];
+    for bone in (0..lengths.len()).rev() {
+        if let Some(parent) = rig.parent(bone) {
+            radii[parent] = radii[parent].max(radii[bone] + lengths[bone].sqrt());
+            levels[parent] = levels[parent].max(levels[bone] + 1);
+        }
+    }
+    (radii, levels)
+}
+
+/// The frames to key so that every other frame still `fits`. `values` become what those keys will play as.
+fn reduce<T: Interpolate>(values: &mut [T], fits: impl Fn(usize, T) -> bool) -> Vec<usize> {
+    let (first, last) = (values[0], values.len() - 1);
+    if (1..=last).all(|frame| fits(frame, first)) {
+        values.fill(first);
+        return vec![0];
+    }
+    let mut keys = vec![0];
+    let mut from = 0;
+    while from < last {
+        let played = |values: &[T], to: usize, frame: usize| {
+            values[from].interpolate(values[to], (frame - from) as f32 / (to - from) as f32)
+        };
+        let spans = |to: usize| (from + 1..to).all(|frame| fits(frame, played(values, to, frame)));
+        // Doubling and then halving finds a long span without trying every length.
+        let (mut reached, mut failed) = (from + 1, last + 1);
+        while reached + 1 < failed {
+            let trial = if failed > last { last.min(2 * reached - from) } else { reached.midpoint(failed) };
+            if spans(trial) { reached = trial } else { failed = trial }
+        }
+        for frame in from + 1..reached {
+            values[frame] = played(values, reached, frame);
+        }
+        keys.push(reached);
+        from = reached;
+    }
+    keys
+}
+
+fn curve<T: Interpolate>(motion: &Motion, frames: &[usize], value: impl Fn(usize) -> T) -> Curve<T> {
+    frames.iter().map(|&frame| (motion.time(frame), value(frame))).collect()
+}
+
+/// Not every player takes the short way between two keys.
+fn same_hemisphere(curve: &Curve<Quat>) -> Curve<Quat> {
+    let mut previous = Quat::IDENTITY;
+    let aligned = curve.keys().map(|(time, rotation)| {
+        previous = if rotation.dot(previous) < 0.0 { -rotation } else { rotation };
+        (time, previous)
+    });
+    aligned.collect()
+}

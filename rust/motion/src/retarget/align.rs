@@ -1,0 +1,60 @@
+//! Posing the target's rest like the source's, so that an A-pose can drive a T-pose.
+
+use std::collections::BTreeMap;
+
+use glam::{Quat, Vec3};
+
+use crate::transform::{angle_about, arc, level};
+use crate::{Finger, Rig, Role};
+
+/// For each of the target's roles, the rotation in model space that gives its rest the source's direction and roll.
+///
+/// The trunk and the collarbones are left alone. Where their joints sit is a matter of each body's build, and
+/// matching those would hunch or arch the target.
+pub(super) fn alignments(source: &Rig, target: &Rig) -> BTreeMap<Role, Quat> {
+    let mut aligned = BTreeMap::new();
+    for (role, _) in target.humanoid().roles() {
+        let mut above = std::iter::successors(role.parent(), |role| role.parent());
+        let inherited = above.find_map(|role| aligned.get(&role).copied()).unwrap_or(Quat::IDENTITY);
+        let driver = driver(source, role).unwrap_or(role);
+        let directions = target.direction(role).zip(source.direction(driver));
+        let alignment = match (role, directions) {
+            // Both feet rest flat on the floor, whatever the slope from ankle to ball. Only their splay differs.
+            (Role::Foot(_), Some((from, to))) if level(from).length().min(level(to).length()) > 0.3 => {
+                Quat::from_rotation_y(angle_about(Vec3::Y, from, to))
+            }
+            (Role::Foot(_), _) => Quat::IDENTITY,
+            (_, Some((from, to))) => {
+                let swung = arc(inherited * from, to) * inherited;
+                let rolls = roll_reference(target, role).zip(roll_reference(source, role));
+                Quat::from_axis_angle(to, rolls.map_or(0.0, |(have, want)| angle_about(to, swung * have, want))) * swung
+            }
+            (_, None) => inherited,
+        };
+        aligned.insert(role, alignment);
+    }
+    aligned
+}
+
+/// The source's role that drives the target's `role`. A missing finger follows its neighbour, so a mitten makes a fist.
+pub(super) fn driver(source: &Rig, role: Role) -> Option<Role> {
+    let has = |role| source.humanoid().get(role).is_some();
+    let role = match role {
+        Role::Finger(side, finger, at) if finger != Finger::Thumb => {
+            let present = Finger::ALL[1..].iter().filter(|&&other| has(Role::Finger(side, other, 0)));
+            Role::Finger(side, *present.min_by_key(|&&other| (other as u8).abs_diff(finger as u8))?, at)
+        }
+        _ => role,
+    };
+    has(role).then_some(role)
+}
+
+/// A direction across the bone that means the same on every body.
+fn roll_reference(rig: &Rig, role: Role) -> Option<Vec3> {
+    match role {
+        Role::UpperArm(side) => Some(rig.arm(side).hinge),
+        Role::UpperLeg(side) => Some(rig.leg(side).hinge),
+        Role::LowerArm(side) | Role::Hand(side) => rig.across_palm(side),
+        _ => None,
+    }
+}

@@ -1,0 +1,86 @@
+//! The path of a take from one rig to another.
+
+mod align;
+mod looping;
+mod options;
+mod smooth;
+mod transfer;
+mod travel;
+
+use std::borrow::Cow;
+
+use glam::Vec3;
+
+pub use self::options::{LoopMode, Options, RootMotion};
+use self::transfer::Transfer;
+use crate::contacts::{self, Contacts};
+use crate::{Clip, Error, Footfall, Rig, reduce};
+
+/// A clip on the target rig, and what was learnt while making it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Retargeted {
+    /// Every bone has a rotation track, so that none keeps the pose of the clip before.
+    pub clip: Clip,
+    pub is_loop: bool,
+    /// The mean velocity that was taken off the hips, in metres a second, in the target's world.
+    pub velocity: Vec3,
+    /// The mean velocity at which the character must move for its feet to hold, also if the source was in place.
+    pub stride_velocity: Vec3,
+    pub footfalls: Vec<Footfall>,
+    pub warnings: Vec<String>,
+}
+
+/// Carries `take`, which is keyed on `source`, onto `target`, as a clip called `name`.
+pub fn retarget(source: &Rig, take: &Clip, target: &Rig, name: &str, options: &Options) -> Result<Retargeted, Error> {
+    options.check(take.duration)?;
+    let frame_rate = options.frame_rate.unwrap_or(take.frame_rate);
+    let duration = (take.duration - options.trim_start - options.trim_end).max(1.0 / frame_rate);
+    let mut performance = source.perform(take, options.trim_start, duration, frame_rate)?;
+    let mut source = Cow::Borrowed(source);
+    if options.mirror {
+        source = Cow::Owned(source.mirrored());
+        performance.poses_mut().flatten().for_each(|bone| *bone = bone.mirrored());
+    }
+    travel::mend_jump_back(&source, &mut performance);
+
+    let is_loop = looping::is_loop(&source, &performance, name, options.loop_mode);
+    if is_loop {
+        looping::release_held_frame(&source, &mut performance);
+    }
+    smooth::smooth(&mut performance, options.smoothing);
+    let turns = looping::turn(&source, &performance) != 0.0;
+    if is_loop {
+        looping::close(&source, &mut performance);
+    }
+
+    let contacts = Contacts::find(&source, &performance, is_loop && !turns);
+    let mut motion = Transfer::new(&source, target).apply(&performance);
+    drop(performance);
+    contacts::hold(&contacts, target, &mut motion, options);
+    if is_loop {
+        looping::close(target, &mut motion);
+    }
+
+    let mut warnings = Vec::new();
+    let mut root_motion = options.root_motion;
+    if root_motion == RootMotion::RootBone && target.root().is_none() {
+        warnings.push("the target rig has no root bone on the floor, so travel stays on the hips".into());
+        root_motion = RootMotion::Keep;
+    }
+    let travel = travel::Travel::find(target, &motion, &contacts, is_loop, root_motion);
+    travel.apply(target, &mut motion);
+    if is_loop {
+        looping::repeat_first_frame(target, &mut motion, root_motion);
+    }
+
+    let tracks = reduce::to_tracks(target, &motion, options.max_error);
+    Ok(Retargeted {
+        clip: Clip { name: name.into(), duration, frame_rate, tracks },
+        is_loop,
+        velocity: target.model_to_world() * travel.removed_velocity,
+        stride_velocity: target.model_to_world() * travel.stride_velocity,
+        footfalls: contacts.footfalls(),
+        warnings,
+    })
+}

@@ -1,0 +1,138 @@
+//! Copying each bone's turn away from rest, in model space, from the source to the target.
+
+use glam::{Quat, Vec3};
+
+use super::align;
+use crate::motion::Motion;
+use crate::transform::{Rigid, arc, level};
+use crate::{Rig, Role, Side};
+
+/// What turns one of the target's bones: a blend of two source bones, which are the same one outside chains.
+#[derive(Clone, Copy)]
+struct Drive {
+    from: usize,
+    to: usize,
+    blend: f32,
+    /// The target bone's rotation in the model when the source is at rest.
+    aligned_rest: Quat,
+}
+
+pub(super) struct Transfer<'a> {
+    source: &'a Rig,
+    target: &'a Rig,
+    /// By target bone. One without a drive rides its parent.
+    drives: Vec<Option<Drive>>,
+}
+
+impl<'a> Transfer<'a> {
+    pub(super) fn new(source: &'a Rig, target: &'a Rig) -> Self {
+        let mut transfer = Self { source, target, drives: vec![None; target.rest_local.len()] };
+        for (role, alignment) in align::alignments(source, target) {
+            let Some(driver) = align::driver(source, role) else { continue };
+            let (bone, from) = (target.humanoid().bone(role), source.humanoid().bone(driver));
+            let aligned_rest = alignment * target.rest_model[bone].rotation;
+            transfer.drives[bone] = Some(Drive { from, to: from, blend: 0.0, aligned_rest });
+        }
+        // The last spine bone carries the shoulders, so it matches the source's; neck bones match at their middles.
+        transfer.share_bend(spine, 1.0);
+        transfer.share_bend(neck, 0.5);
+        transfer
+    }
+
+    /// Spreads a source chain's bend over a target chain of any length. Chains come with the bones at either end.
+    /// `along` is the point of each bone, from 0 to 1, at which the two are matched.
+    fn share_bend(&mut self, chain: fn(&Rig) -> Vec<usize>, along: f32) {
+        let (givers, takers) = (chain(self.source), chain(self.target));
+        let (given, taken) = (givers.len() - 2, takers.len() - 2);
+        for (index, &bone) in takers[1..=taken].iter().enumerate() {
+            let fraction = (index as f32 + along) / taken as f32;
+            let place = if given == 0 { fraction * (1.0 - along) * 2.0 } else { fraction * given as f32 + 1.0 - along };
+            let below = (place as usize).min(given);
+            let aligned_rest = self.target.rest_model[bone].rotation;
+            self.drives[bone] =
+                Some(Drive { from: givers[below], to: givers[below + 1], blend: place - below as f32, aligned_rest });
+        }
+    }
+
+    pub(super) fn apply(&self, performance: &Motion) -> Motion {
+        let (source, target) = (self.source, self.target);
+        let mut motion = Motion::holding(&target.rest_local, performance.frame_count(), performance.duration);
+        let mut model = target.rest_model.clone();
+        let spine = spine(target);
+        let spine = &spine[1..spine.len() - 1];
+        for (given, local) in performance.poses().zip(motion.poses_mut()) {
+            let given = source.model_pose(given);
+            let turn = |bone: usize| given[bone].rotation * source.rest_model[bone].rotation.conjugate();
+            let mut rotations: Vec<Option<Quat>> = (self.drives.iter())
+                .map(|drive| {
+                    let Drive { from, to, blend, aligned_rest } = (*drive)?;
+                    Some(if blend == 0.0 { turn(from) } else { turn(from).slerp(turn(to), blend) } * aligned_rest)
+                })
+                .collect();
+            self.pose(&rotations, local, &mut model);
+            if let Some(&waist) = spine.first() {
+                let lean = self.missing_lean(&given, &model, waist);
+                spine.iter().for_each(|&bone| rotations[bone] = rotations[bone].map(|rotation| lean * rotation));
+                self.pose(&rotations, local, &mut model);
+            }
+            let position = self.hip_centre(source.hip_centre(&given)) - target.hip_centre(&model);
+            target.displace(local, target.hips(), Rigid { position, ..Rigid::IDENTITY });
+        }
+        motion
+    }
+
+    /// Gives the target's bones `rotations` in the model.
+    fn pose(&self, rotations: &[Option<Quat>], local: &mut [Rigid], model: &mut [Rigid]) {
+        for (bone, rotation) in rotations.iter().enumerate() {
+            let parent = self.target.parent(bone).map_or(Rigid::IDENTITY, |parent| model[parent]);
+            if let Some(rotation) = *rotation {
+                local[bone].rotation = (parent.rotation.conjugate() * rotation).normalize();
+            }
+            model[bone] = parent * local[bone];
+        }
+    }
+
+    /// The same bends on spines with joints at other heights lean the body by different amounts. This is the turn
+    /// about the `waist` that puts the target's chest over its hips as the source's is.
+    fn missing_lean(&self, given: &[Rigid], model: &[Rigid], waist: usize) -> Quat {
+        let (source, target) = (self.source, self.target);
+        let trunk = |rig: &Rig, model: &[Rigid]| {
+            let [left, right] =
+                Side::BOTH.map(|side| rig.rest_model[rig.humanoid().bone(Role::UpperArm(side))].position);
+            rig.carry(model, rig.humanoid().nearest(Role::UpperChest), left.midpoint(right)) - rig.hip_centre(model)
+        };
+        let posture = arc(trunk(source, &source.rest_model), trunk(target, &target.rest_model));
+        let hips = given[source.hips()].rotation * source.rest_model[source.hips()].rotation.conjugate();
+        let have = trunk(target, model);
+        let want = (hips * posture * hips.conjugate() * trunk(source, given)).normalize_or_zero() * have.length();
+        let pivot = model[waist].position - target.hip_centre(model);
+        arc(have - pivot, want - pivot)
+    }
+
+    /// Movement scales with the legs. What is left of the difference in standing height is in the ankles, and fades
+    /// as the hips go down, so that a body on the floor lies on it.
+    fn hip_centre(&self, given: Vec3) -> Vec3 {
+        let scale = self.target.leg_length / self.source.leg_length;
+        let [given_rest, rest] = [self.source, self.target].map(|rig| rig.hip_centre(&rig.rest_model));
+        let surplus = rest - given_rest * scale;
+        let standing = (given.y / given_rest.y.max(1e-6)).clamp(0.0, 1.0);
+        given * scale + level(surplus).with_y(surplus.y * standing)
+    }
+}
+
+fn spine(rig: &Rig) -> Vec<usize> {
+    let (hips, chest) = (rig.hips(), rig.humanoid().nearest(Role::UpperChest));
+    let mut chain = vec![hips];
+    if let Some(first) = rig.humanoid().get(Role::Spine).or((chest != hips).then_some(chest)) {
+        chain.push(first);
+        chain.extend(rig.skeleton().between(first, chest));
+        chain.extend((first != chest).then_some(chest));
+    }
+    chain.push(chest);
+    chain
+}
+
+fn neck(rig: &Rig) -> Vec<usize> {
+    let (chest, head) = (rig.humanoid().nearest(Role::UpperChest), rig.humanoid().bone(Role::Head));
+    [vec![chest], rig.skeleton().between(chest, head), vec![head]].concat()
+}

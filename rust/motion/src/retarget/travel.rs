@@ -1,0 +1,162 @@
+//! Separating a clip's travel over the floor from the movement of the body.
+
+use glam::{Quat, Vec3};
+
+use super::{RootMotion, looping};
+use crate::contacts::Contacts;
+use crate::least_squares::Banded;
+use crate::motion::Motion;
+use crate::transform::{Rigid, level, twist_about};
+use crate::{Rig, Side};
+
+/// In leg lengths. A one-shot that ends nearer than this to its start only steps, lunges or sits.
+const STEP: f32 = 1.0;
+/// A clip that comes back, such as a dance, may roam this far and still count as staying in its place.
+const ROAM: f32 = 2.5;
+/// Hips that stray no further than this from a steady, straight line are only swaying about it.
+const SWAY: f32 = 0.2;
+/// Seconds of movement that a path averages over: enough to lose the rhythm of the steps.
+const PATH_SMOOTHING: f32 = 0.25;
+
+/// The path of a point on the floor that goes along with the character.
+pub(super) struct Travel {
+    /// By frame, in model space: what is taken off the hips.
+    path: Vec<Rigid>,
+    /// What takes it over, if anything.
+    root: Option<usize>,
+    /// How far from the origin the clip began, if that was too far to be part of the pose.
+    start: Vec3,
+    pub removed_velocity: Vec3,
+    pub stride_velocity: Vec3,
+}
+
+impl Travel {
+    pub(super) fn find(rig: &Rig, motion: &Motion, contacts: &Contacts, is_loop: bool, mode: RootMotion) -> Self {
+        let last = motion.last_frame();
+        let hips: Vec<Vec3> = motion.poses().map(|pose| level(rig.model_of(pose, rig.hips()).position)).collect();
+        let net = hips[last] - hips[0];
+        let roamed = hips.iter().map(|at| at.distance(hips[0])).fold(0.0, f32::max);
+        let least_net = if is_loop || mode == RootMotion::RootBone { 0.04 } else { STEP };
+        let travels = net.length() > least_net * rig.leg_length || roamed > ROAM * rig.leg_length;
+        let positions = match mode != RootMotion::Keep && travels {
+            true => floor_path(rig, motion, contacts, &hips, is_loop),
+            false => vec![Vec3::ZERO; last + 1],
+        };
+        // In place, a loop has to give up its turn as well, or it would snap back.
+        let takes_turn = mode == RootMotion::RootBone || (mode == RootMotion::InPlace && is_loop);
+        let headings = if takes_turn { headings(rig, motion, contacts, is_loop) } else { vec![0.0; last + 1] };
+
+        let is_far = hips[0].length() > STEP * rig.leg_length && mode != RootMotion::Keep;
+        let start = if is_far { hips[0] } else { Vec3::ZERO };
+        // Turning about the hips' own place, not the origin, brings a loop back to where it began.
+        let pivot = hips[0] - start;
+        let path = positions.iter().zip(headings).map(|(&position, heading)| {
+            let rotation = Quat::from_rotation_y(heading);
+            Rigid { rotation, position: position + pivot - rotation * pivot }
+        });
+        Self {
+            path: path.collect(),
+            root: rig.root().filter(|_| mode == RootMotion::RootBone),
+            start,
+            removed_velocity: positions[last] / motion.duration,
+            stride_velocity: if travels { net / motion.duration } else { -contacts.floor_velocity * rig.leg_length },
+        }
+    }
+
+    pub(super) fn apply(&self, rig: &Rig, motion: &mut Motion) {
+        let to_origin = Rigid { position: -self.start, ..Rigid::IDENTITY };
+        for (pose, &place) in motion.poses_mut().zip(&self.path) {
+            rig.displace(pose, rig.hips(), place.inverse() * to_origin);
+            if let Some(root) = self.root {
+                rig.displace(pose, root, place);
+            }
+        }
+    }
+}
+
+/// From the origin to where the hips end up: a steady line if that will do, else a smooth curve that stops whenever
+/// the character stands.
+fn floor_path(rig: &Rig, motion: &Motion, contacts: &Contacts, hips: &[Vec3], is_loop: bool) -> Vec<Vec3> {
+    let last = motion.last_frame();
+    let net = hips[last] - hips[0];
+    let line: Vec<Vec3> = (0..=last).map(|frame| net * frame as f32 / last as f32).collect();
+    let is_steady = hips.iter().zip(&line).all(|(at, along)| (at - hips[0]).distance(*along) < SWAY * rig.leg_length);
+    let standing = contacts.standing();
+    if is_steady && !standing.contains(&true) {
+        return line;
+    }
+    // While the character stands, its hips may lean or sit, and its feet say where it is.
+    let feet = |pose| Side::BOTH.map(|side| level(rig.model_of(pose, rig.leg(side).end).position));
+    let places: Vec<Vec3> = (motion.poses().zip(hips).zip(&standing))
+        .map(
+            |((pose, &hips), &stands)| {
+                if stands && !is_loop { feet(pose).into_iter().sum::<Vec3>() / 2.0 } else { hips }
+            },
+        )
+        .collect();
+    let [x, z] = [0, 2].map(|axis| {
+        let mut values: Vec<f32> = places.iter().map(|place| place[axis] - places[0][axis]).collect();
+        if is_loop {
+            values[last] = net[axis];
+        }
+        trend(&values, &standing, motion.step())
+    });
+    x.into_iter().zip(z).map(|(x, z)| Vec3::new(x, 0.0, z)).collect()
+}
+
+/// Radians turned since the first frame, without the swing of the hips. All zero for a clip that ends as it faced.
+fn headings(rig: &Rig, motion: &Motion, contacts: &Contacts, is_loop: bool) -> Vec<f32> {
+    use std::f32::consts::{PI, TAU};
+    let last = motion.last_frame();
+    let first = rig.model_of(motion.pose(0), rig.hips()).rotation;
+    let mut previous = 0.0;
+    let unwrapped = motion.poses().map(|pose| {
+        let angle = twist_about(Vec3::Y, rig.model_of(pose, rig.hips()).rotation * first.conjugate());
+        previous += (angle - previous + PI).rem_euclid(TAU) - PI;
+        previous
+    });
+    let angles: Vec<f32> = unwrapped.collect();
+    if looping::turn(rig, motion) == 0.0 {
+        return vec![0.0; last + 1];
+    }
+    // A character can twist on the spot, so standing does not stop the turn unless the hips stop too.
+    let at_rest = contacts.standing().into_iter().enumerate().map(|(frame, stands)| {
+        stands && !is_loop && (angles[frame] - angles[frame.saturating_sub(1)]).abs() < 0.05 * motion.step()
+    });
+    trend(&angles, &at_rest.collect::<Vec<_>>(), motion.step())
+}
+
+/// A smooth curve near `values` that shares their ends, and does not move into any frame that is `still`.
+fn trend(values: &[f32], still: &[bool], step: f32) -> Vec<f32> {
+    let stiffness = (PATH_SMOOTHING / step).powi(2);
+    let firmly = 100.0 * stiffness.max(1.0);
+    let last = values.len() - 1;
+    let mut system = Banded::new(values.len(), 3);
+    for (frame, &value) in values.iter().enumerate() {
+        system.add(&[(frame, 1.0)], value, if frame == 0 || frame == last { firmly } else { 1.0 });
+        if frame >= 1 && still[frame] {
+            system.add(&[(frame - 1, -1.0), (frame, 1.0)], 0.0, 10.0 * firmly);
+        }
+        if frame >= 2 {
+            system.add_smoothness(frame, 1, stiffness);
+        }
+    }
+    let curve = system.solve();
+    curve.iter().map(|value| value - curve[0]).collect()
+}
+
+/// Some travelling cycles put their last key back at the start. Carries that frame on instead.
+pub(super) fn mend_jump_back(rig: &Rig, performance: &mut Motion) {
+    let (hips, last) = (rig.hips(), performance.last_frame());
+    if last < 4 {
+        return;
+    }
+    let at = |frame: usize| level(performance.pose(frame)[hips].position);
+    let pace = at(last - 1) - at(last - 2);
+    let has_left = at(last - 1).distance(at(0)) > (0.5 * rig.leg_length).max(3.0 * pace.length());
+    if has_left && at(last).distance(at(0)) < 0.1 * rig.leg_length {
+        let ahead = at(last - 1) + pace;
+        let position = &mut performance.pose_mut(last)[hips].position;
+        *position = ahead.with_y(position.y);
+    }
+}

@@ -1,0 +1,186 @@
+//! A humanoid skeleton, measured and stood in model space.
+
+mod anatomy;
+mod units;
+
+use glam::{Mat3, Quat, Vec3};
+
+pub(crate) use self::anatomy::Limb;
+use self::units::Units;
+use crate::motion::Motion;
+use crate::transform::{Rigid, level};
+use crate::{Clip, Error, Humanoid, Role, Side, Skeleton, Transform, limits};
+
+/// A skeleton that is ready to give or take motion.
+#[derive(Clone, Debug)]
+pub struct Rig {
+    skeleton: Skeleton,
+    humanoid: Humanoid,
+    units: Units,
+    world_to_model: Rigid,
+    pub(crate) rest_local: Vec<Rigid>,
+    pub(crate) rest_model: Vec<Rigid>,
+    /// Thigh and shin together, in metres: the measure of a character's size.
+    pub(crate) leg_length: f32,
+}
+
+impl Rig {
+    pub fn new(skeleton: Skeleton) -> Result<Self, Error> {
+        let humanoid = Humanoid::find(&skeleton)?;
+        Self::with_roles(skeleton, humanoid)
+    }
+
+    pub(crate) fn with_roles(skeleton: Skeleton, humanoid: Humanoid) -> Result<Self, Error> {
+        let positions = skeleton.rest_positions();
+        let at = |role: Role| positions[humanoid.bone(role)];
+        let leg = |side| {
+            at(Role::UpperLeg(side)).distance(at(Role::LowerLeg(side)))
+                + at(Role::LowerLeg(side)).distance(at(Role::Foot(side)))
+        };
+        let leg_length = (leg(Side::Left) + leg(Side::Right)) / 2.0;
+        if !(1e-4..1e5).contains(&leg_length) {
+            return Err(Error::Misshapen(format!("its legs are {leg_length} m long")));
+        }
+        let world_to_model = stand(&humanoid, &positions, leg_length)?;
+        let units = Units::new(&skeleton, world_to_model);
+        let mut rest_local = vec![Rigid::IDENTITY; positions.len()];
+        units::to_rigid(&skeleton, world_to_model, &skeleton.rest_pose(), &mut rest_local);
+        let mut rig =
+            Self { skeleton, humanoid, units, world_to_model, rest_local, rest_model: Vec::new(), leg_length };
+        rig.rest_model = rig.model_pose(&rig.rest_local);
+        rig.check_limbs()?;
+        Ok(rig)
+    }
+
+    pub fn skeleton(&self) -> &Skeleton {
+        &self.skeleton
+    }
+
+    pub fn humanoid(&self) -> &Humanoid {
+        &self.humanoid
+    }
+
+    /// The bone that carries root motion: the nearest one above the hips that rests on the floor.
+    pub fn root(&self) -> Option<usize> {
+        let above_hips = self.skeleton.lineage(self.hips()).skip(1);
+        above_hips.into_iter().find(|&bone| self.rest_model[bone].position.y.abs() < 0.2 * self.leg_length)
+    }
+
+    pub(crate) fn model_to_world(&self) -> Quat {
+        self.world_to_model.rotation.conjugate()
+    }
+
+    pub(crate) fn hips(&self) -> usize {
+        self.humanoid.bone(Role::Hips)
+    }
+
+    pub(crate) fn parent(&self, bone: usize) -> Option<usize> {
+        self.skeleton.bones()[bone].parent
+    }
+
+    pub(crate) fn model_pose(&self, local: &[Rigid]) -> Vec<Rigid> {
+        let mut model: Vec<Rigid> = Vec::with_capacity(local.len());
+        for (bone, &local) in self.skeleton.bones().iter().zip(local) {
+            model.push(bone.parent.map_or(local, |parent| model[parent] * local));
+        }
+        model
+    }
+
+    pub(crate) fn model_of(&self, local: &[Rigid], bone: usize) -> Rigid {
+        self.skeleton.lineage(bone).fold(Rigid::IDENTITY, |below, bone| local[bone] * below)
+    }
+
+    pub(crate) fn parent_model_of(&self, local: &[Rigid], bone: usize) -> Rigid {
+        self.parent(bone).map_or(Rigid::IDENTITY, |parent| self.model_of(local, parent))
+    }
+
+    /// Moves `bone`, and all that hangs from it, by `change` in model space.
+    pub(crate) fn displace(&self, local: &mut [Rigid], bone: usize, change: Rigid) {
+        let parent = self.parent_model_of(local, bone);
+        local[bone] = parent.inverse() * change * parent * local[bone];
+    }
+
+    /// Turns `bone` about its own joint until it has `rotation` in model space.
+    pub(crate) fn orient(&self, local: &mut [Rigid], bone: usize, rotation: Quat) {
+        local[bone].rotation = (self.parent_model_of(local, bone).rotation.conjugate() * rotation).normalize();
+    }
+
+    /// A pose in the skeleton's own units, as local transforms in metres.
+    pub(crate) fn to_rigid(&self, pose: &[Transform]) -> Vec<Rigid> {
+        let mut local = self.rest_local.clone();
+        units::to_rigid(&self.skeleton, self.world_to_model, pose, &mut local);
+        local
+    }
+
+    /// The inverse of [`Self::to_rigid`], for one bone.
+    pub(crate) fn to_native(&self, bone: usize, local: Rigid) -> (Vec3, Quat) {
+        self.units.to_native(bone, local)
+    }
+
+    /// Samples `duration` seconds of `clip` from `start`.
+    ///
+    /// The bones above the hips are folded into what hangs from them, so that the hips' local transform is their
+    /// place in the model, wherever the file kept its travel and sway.
+    pub(crate) fn perform(&self, clip: &Clip, start: f32, duration: f32, frame_rate: f32) -> Result<Motion, Error> {
+        let bones = self.skeleton.bones();
+        let mut motion =
+            Motion::holding(&self.rest_local, limits::frame_count(duration, frame_rate, bones.len())?, duration);
+        let mut above_hips: Vec<usize> = self.skeleton.lineage(self.hips()).skip(1).collect();
+        above_hips.reverse();
+        let folds: Vec<_> =
+            above_hips.iter().map(|&bone| (bone, self.skeleton.children(bone).collect::<Vec<_>>())).collect();
+        let mut native = self.skeleton.rest_pose();
+        for frame in 0..motion.frame_count() {
+            clip.write_pose(start + motion.time(frame), &mut native);
+            let local = motion.pose_mut(frame);
+            units::to_rigid(&self.skeleton, self.world_to_model, &native, local);
+            let sane = |bone: usize| native[bone].is_finite() && local[bone].position.length() < 1e6 * self.leg_length;
+            if let Some(bone) = (0..bones.len()).find(|&bone| !sane(bone)) {
+                return Err(Error::NotFinite(bones[bone].name.clone()));
+            }
+            for (bone, children) in &folds {
+                let folded = std::mem::replace(&mut local[*bone], Rigid::IDENTITY);
+                children.iter().for_each(|&child| local[child] = folded * local[child]);
+            }
+        }
+        Ok(motion)
+    }
+
+    /// This rig's mirror image, to go with mirrored motion. It can give motion but not take it.
+    pub(crate) fn mirrored(&self) -> Self {
+        let mirror = |pose: &[Rigid]| pose.iter().map(|bone| bone.mirrored()).collect();
+        Self {
+            humanoid: self.humanoid.mirrored(),
+            rest_local: mirror(&self.rest_local),
+            rest_model: mirror(&self.rest_model),
+            ..self.clone()
+        }
+    }
+}
+
+/// The transform that stands a rest pose upright on the floor, facing +Z.
+fn stand(humanoid: &Humanoid, positions: &[Vec3], leg_length: f32) -> Result<Rigid, Error> {
+    let at = |role: Role| positions[humanoid.bone(role)];
+    let across = |role: fn(Side) -> Role| at(role(Side::Left)) - at(role(Side::Right));
+    let feet = at(Role::Foot(Side::Left)).midpoint(at(Role::Foot(Side::Right)));
+    let up = nearest_axis(at(Role::Head) - feet);
+    let left = (across(Role::UpperLeg) + across(Role::UpperArm)).reject_from(up).try_normalize();
+    let left = left.ok_or_else(|| Error::Misshapen("its left and right sides are in one place".into()))?;
+    // Rigs are built along an axis; a few degrees off it is the body's own asymmetry.
+    let left = if left.dot(nearest_axis(left)) > 0.98 { nearest_axis(left) } else { left };
+    let rotation = Quat::from_mat3(&Mat3::from_cols(left, up, left.cross(up))).conjugate();
+
+    let soles = Side::BOTH.into_iter().flat_map(|side| [Role::Foot(side), Role::Toes(side)]);
+    let lowest =
+        soles.filter_map(|role| humanoid.get(role)).map(|bone| positions[bone].dot(up)).fold(f32::MAX, f32::min);
+    let on_the_floor = (-0.1..0.45).contains(&(lowest / leg_length));
+    let floor = if on_the_floor { 0.0 } else { lowest - 0.03 * leg_length };
+    let beside_origin = level(rotation * at(Role::Hips));
+    let centre = if beside_origin.length() > 0.3 * leg_length { beside_origin } else { Vec3::ZERO };
+    Ok(Rigid { rotation, position: -centre.with_y(floor) })
+}
+
+fn nearest_axis(direction: Vec3) -> Vec3 {
+    let axis = direction.abs().max_position();
+    Vec3::AXES[axis] * direction[axis].signum()
+}

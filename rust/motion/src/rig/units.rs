@@ -1,0 +1,83 @@
+//! Between a skeleton's own transforms, which may be scaled and mirrored, and the solver's rigid ones.
+
+use glam::{Quat, Vec3};
+
+use crate::transform::{Rigid, unit};
+use crate::{Skeleton, Transform};
+
+/// What a bone's scale means for its children.
+#[derive(Clone, Copy, Debug)]
+struct Stretch {
+    /// A scale with mixed signs is a half turn and a scale with one sign. This is the half turn.
+    flip: Quat,
+    /// Metres in one unit of a child's translation.
+    child_metres: Vec3,
+    /// The uniform part, which is all that reaches further down.
+    inherited: f32,
+}
+
+impl Stretch {
+    fn new(above: f32, scale: Vec3) -> Self {
+        if scale.abs_diff_eq(Vec3::ONE, 1e-6) {
+            return Self { flip: Quat::IDENTITY, child_metres: Vec3::splat(above), inherited: above };
+        }
+        let uniform = scale.element_product().cbrt();
+        let signs = scale.signum() * scale.signum().element_product();
+        let flip = if signs == Vec3::ONE { Quat::IDENTITY } else { Quat::from_vec4(signs.max(Vec3::ZERO).extend(0.0)) };
+        Self { flip, child_metres: above * signs * scale, inherited: above * uniform }
+    }
+
+    fn of_placement(skeleton: &Skeleton, world_to_model: Rigid) -> (Rigid, Self) {
+        let Transform { translation, rotation, scale } = skeleton.placement();
+        let stretch = Self::new(1.0, scale);
+        (world_to_model * Rigid { rotation: unit(rotation) * stretch.flip, position: translation }, stretch)
+    }
+}
+
+pub(super) fn to_rigid(skeleton: &Skeleton, world_to_model: Rigid, pose: &[Transform], local: &mut [Rigid]) {
+    let (skeleton_to_model, top) = Stretch::of_placement(skeleton, world_to_model);
+    let mut stretches: Vec<Stretch> = Vec::with_capacity(pose.len());
+    for ((bone, native), local) in skeleton.bones().iter().zip(pose).zip(local) {
+        let above = bone.parent.map_or(top, |parent| stretches[parent]);
+        let own = Stretch::new(above.inherited, native.scale);
+        let rigid =
+            Rigid { rotation: unit(native.rotation) * own.flip, position: above.child_metres * native.translation };
+        *local = if bone.parent.is_some() { rigid } else { skeleton_to_model * rigid };
+        stretches.push(own);
+    }
+}
+
+/// The way back, for a skeleton whose scales stay as they rest.
+#[derive(Clone, Debug)]
+pub(super) struct Units(Vec<BoneUnits>);
+
+#[derive(Clone, Debug)]
+struct BoneUnits {
+    /// Identity, except on the top bones, whose parent is the model.
+    model_to_skeleton: Rigid,
+    metres: Vec3,
+    own: Stretch,
+}
+
+impl Units {
+    pub(super) fn new(skeleton: &Skeleton, world_to_model: Rigid) -> Self {
+        let (skeleton_to_model, top) = Stretch::of_placement(skeleton, world_to_model);
+        let mut units: Vec<BoneUnits> = Vec::new();
+        for bone in skeleton.bones() {
+            let (model_to_skeleton, above) = match bone.parent {
+                Some(parent) => (Rigid::IDENTITY, units[parent].own),
+                None => (skeleton_to_model.inverse(), top),
+            };
+            let own = Stretch::new(above.inherited, bone.rest.scale);
+            units.push(BoneUnits { model_to_skeleton, metres: above.child_metres, own });
+        }
+        Self(units)
+    }
+
+    pub(super) fn to_native(&self, bone: usize, local: Rigid) -> (Vec3, Quat) {
+        let units = &self.0[bone];
+        let Rigid { rotation, position } = units.model_to_skeleton * local;
+        let translation = position / units.metres;
+        (if translation.is_finite() { translation } else { Vec3::ZERO }, unit(rotation * units.own.flip.conjugate()))
+    }
+}

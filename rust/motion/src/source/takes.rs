@@ -1,0 +1,86 @@
+//! Telling real takes from the placeholders that exporters leave.
+
+use glam::Vec3;
+
+use crate::transform::Rigid;
+use crate::{Clip, Curve, Rig, Role, Side, Skeleton, Track};
+
+/// A take that gives no clip.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DroppedTake {
+    pub name: String,
+    pub reason: &'static str,
+}
+
+pub(super) fn is_named_as_rest(name: &str) -> bool {
+    let words = super::names::words(name).join("_").to_lowercase();
+    let endings = ["t_pose", "tpose", "a_pose", "apose", "bind_pose", "bindpose", "rest_pose", "restpose"];
+    endings.iter().any(|ending| words == *ending || words.ends_with(&format!("_{ending}")))
+}
+
+/// What a take leaves unkeyed stays at the node's default, which is not always where the rig rests.
+pub(super) fn key_defaults(take: &mut Clip, defaults: &Skeleton, rest: &Skeleton) {
+    if take.tracks.is_empty() || defaults == rest {
+        return;
+    }
+    let mut tracks: Vec<Track> = (0..defaults.bones().len()).map(|bone| Track { bone, ..Track::default() }).collect();
+    for track in take.tracks.drain(..) {
+        if let Some(slot) = tracks.get_mut(track.bone) {
+            *slot = track;
+        }
+    }
+    for (track, bone) in tracks.iter_mut().zip(defaults.bones()) {
+        if track.translation.is_empty() {
+            track.translation = Curve::constant(bone.rest.translation);
+        }
+        if track.rotation.is_empty() {
+            track.rotation = Curve::constant(bone.rest.rotation);
+        }
+        if track.scale.is_empty() {
+            track.scale = Curve::constant(bone.rest.scale);
+        }
+    }
+    take.tracks = tracks;
+}
+
+/// `model` is the skeleton as the file shows it, for a file that has a skin to show.
+pub(super) fn why_drop(take: &Clip, rig: &Rig, model: Option<&Skeleton>) -> Option<&'static str> {
+    if take.tracks.is_empty() {
+        return Some("it has no keys");
+    }
+    let frames = (take.duration * take.frame_rate).round() as usize + 1;
+    if take.name.ends_with("TempMotion") && frames < 5 {
+        return Some("it is the placeholder that iClone and Character Creator write");
+    }
+    let in_model_space = |pose: Vec<_>| rig.model_pose(&rig.to_rigid(&pose));
+    let at = |frame: usize| in_model_space(take.pose(rig.skeleton(), frame as f32 / take.frame_rate));
+    let first = at(0);
+    if (1..frames).any(|frame| !alike(rig, &first, &at(frame), 0.002)) {
+        return None;
+    }
+    let is_as_modelled = model.is_some_and(|skeleton| alike(rig, &first, &in_model_space(skeleton.rest_pose()), 0.02));
+    let is_rest = is_named_as_rest(&take.name) || alike(rig, &first, &rig.rest_model, 0.02) || is_t_pose(rig, &first);
+    (is_rest || is_as_modelled).then_some("it only holds the rest pose")
+}
+
+/// Whether no humanoid bone differs by more than `tolerance`, in radians or leg lengths.
+fn alike(rig: &Rig, one: &[Rigid], other: &[Rigid], tolerance: f32) -> bool {
+    rig.humanoid().roles().all(|(_, bone)| {
+        let turn = (one[bone].rotation * other[bone].rotation.conjugate()).xyz().length() * 2.0;
+        turn < tolerance && one[bone].position.distance(other[bone].position) < tolerance * rig.leg_length
+    })
+}
+
+/// The T-pose of a rig that rests in an A-pose. On one that rests so already, it is a pose of the hands or the head.
+fn is_t_pose(rig: &Rig, model: &[Rigid]) -> bool {
+    let points = |from: Role, to: Role, way: Vec3| {
+        let [from, to] = [from, to].map(|role| model[rig.humanoid().bone(role)].position);
+        (to - from).angle_between(way).to_degrees() < 8.0
+    };
+    rig.arm_droop() > 20.0
+        && Side::BOTH.into_iter().all(|side| {
+            points(Role::UpperArm(side), Role::Hand(side), Vec3::X * side.sign())
+                && points(Role::UpperLeg(side), Role::Foot(side), Vec3::NEG_Y)
+        })
+}

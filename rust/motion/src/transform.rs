@@ -1,0 +1,119 @@
+use std::ops::Mul;
+
+use glam::{Mat4, Quat, Vec3};
+
+/// A transform as files and engines store it: scale, then rotation, then translation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transform {
+    pub translation: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+}
+
+impl Transform {
+    pub const IDENTITY: Self = Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+
+    /// Shear is lost. A collapsed matrix has no rotation to recover, and gets none.
+    pub fn from_matrix(matrix: Mat4) -> Self {
+        let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
+        Self { translation, rotation: unit(rotation), scale }
+    }
+
+    pub fn to_matrix(self) -> Mat4 {
+        Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
+
+    pub(crate) fn is_finite(&self) -> bool {
+        self.translation.is_finite() && self.rotation.is_finite() && self.scale.is_finite()
+    }
+}
+
+/// A rotation and a position in metres. The solver works on these alone; scale is folded into the positions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Rigid {
+    pub rotation: Quat,
+    pub position: Vec3,
+}
+
+impl Rigid {
+    pub(crate) const IDENTITY: Self = Self { rotation: Quat::IDENTITY, position: Vec3::ZERO };
+
+    pub(crate) fn inverse(self) -> Self {
+        let rotation = self.rotation.conjugate();
+        Self { rotation, position: rotation * -self.position }
+    }
+
+    pub(crate) fn apply(self, point: Vec3) -> Vec3 {
+        self.rotation * point + self.position
+    }
+
+    /// Past `amount` 1 this extrapolates.
+    pub(crate) fn lerp(self, to: Self, amount: f32) -> Self {
+        Self {
+            rotation: (part_of(to.rotation * self.rotation.conjugate(), amount) * self.rotation).normalize(),
+            position: self.position.lerp(to.position, amount),
+        }
+    }
+
+    /// As seen in a mirror that swaps left and right.
+    pub(crate) fn mirrored(self) -> Self {
+        let [x, y, z, w] = self.rotation.to_array();
+        Self { rotation: Quat::from_xyzw(x, -y, -z, w), position: self.position * Vec3::new(-1.0, 1.0, 1.0) }
+    }
+}
+
+impl Mul for Rigid {
+    type Output = Self;
+
+    fn mul(self, child: Self) -> Self {
+        Self { rotation: self.rotation * child.rotation, position: self.apply(child.position) }
+    }
+}
+
+/// Normalises, and turns a zero or broken quaternion into no rotation.
+pub(crate) fn unit(rotation: Quat) -> Quat {
+    glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
+}
+
+/// The rotation vector of the shorter way round.
+pub(crate) fn rotation_vector(rotation: Quat) -> Vec3 {
+    (if rotation.w < 0.0 { -rotation } else { rotation }).to_scaled_axis()
+}
+
+pub(crate) fn part_of(rotation: Quat, amount: f32) -> Quat {
+    Quat::from_scaled_axis(rotation_vector(rotation) * amount)
+}
+
+/// The least rotation from one direction to another, or none if either has no length.
+pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
+    let (Some(from), Some(to)) = (from.try_normalize(), to.try_normalize()) else { return Quat::IDENTITY };
+    // `Quat::from_rotation_arc` rounds angles under 0.03 degrees to nothing, which is half a millimetre at the foot.
+    let cosine = from.dot(to);
+    if cosine > 0.0 {
+        unit(Quat::from_vec4(from.cross(to).extend(1.0 + cosine)))
+    } else {
+        Quat::from_rotation_arc(from, to)
+    }
+}
+
+/// The signed angle about the unit `axis` from one vector to another, ignoring their parts along it.
+pub(crate) fn angle_about(axis: Vec3, from: Vec3, to: Vec3) -> f32 {
+    axis.dot(from.cross(to)).atan2(from.dot(to) - from.dot(axis) * to.dot(axis))
+}
+
+/// The signed angle by which `rotation` twists about the unit `axis`, in -π..=π.
+pub(crate) fn twist_about(axis: Vec3, rotation: Quat) -> f32 {
+    let rotation = if rotation.w < 0.0 { -rotation } else { rotation };
+    2.0 * rotation.xyz().dot(axis).atan2(rotation.w)
+}
+
+/// The part of a vector that lies along the floor.
+pub(crate) fn level(vector: Vec3) -> Vec3 {
+    vector.with_y(0.0)
+}
+
+/// 0 at `from`, 1 at `to`, and eased between. `to` may be the lower of the two.
+pub(crate) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
+    let amount = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    amount * amount * (3.0 - 2.0 * amount)
+}
