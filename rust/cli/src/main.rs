@@ -1,1 +1,38 @@
-fn main(){}
+//! The `understudy` command.
+
+mod inspect;
+mod options;
+mod retarget;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Puts humanoid motion on your character's skeleton.
+#[derive(Parser)]
+#[command(name = "understudy", version)]
+enum Command {
+    Retarget(retarget::Arguments),
+    Inspect(inspect::Arguments),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Retarget(arguments) => retarget::run(&arguments),
+        Command::Inspect(arguments) => inspect::run(&arguments),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Hidden when the output is not a terminal.
+fn progress_bar(length: usize) -> indicatif::ProgressBar {
+    let style =
+        indicatif::ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}").expect("the template is valid");
+    indicatif::ProgressBar::new(length as u64).with_style(style)
+}

@@ -1,0 +1,74 @@
+//! Motion files in, GLB packs out. What is read is converted once, to a right-handed world with Y up, in metres.
+
+mod error;
+mod fbx;
+mod file;
+mod gltf;
+mod report;
+
+use std::path::Path;
+
+pub use error::Error;
+pub use file::{read_limited, write_whole};
+use understudy_motion::Source;
+
+pub use self::gltf::{Armature, is_pack, write_pack};
+pub use self::report::Report;
+
+/// The largest motion file that is read, in bytes.
+pub const MAX_FILE_SIZE: u64 = 1 << 30;
+
+/// A motion file, as read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Document {
+    pub header: Header,
+    pub source: Source,
+}
+
+/// What a file says of itself.
+#[derive(Clone, Debug)]
+pub struct Header {
+    /// Such as "FBX 7400, binary".
+    format: String,
+    /// Metres in one of the file's own units.
+    unit: f32,
+    /// The file's own up axis, such as "+Z".
+    up_axis: &'static str,
+}
+
+/// A kind of motion file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    Fbx,
+    Gltf,
+}
+
+impl Format {
+    /// File endings in lower case, without the first dot.
+    pub const ENDINGS: &[(&str, Self)] = &[("fbx", Self::Fbx), ("glb", Self::Gltf), ("gltf", Self::Gltf)];
+
+    /// The format that a file's ending stands for, in any case, and the name before that ending.
+    pub fn of(path: &Path) -> Option<(Self, String)> {
+        let name = path.file_name()?.to_string_lossy();
+        Self::ENDINGS.iter().find_map(|&(ending, format)| {
+            let (stem, rest) = name.split_at_checked(name.len().checked_sub(ending.len() + 1)?)?;
+            rest.strip_prefix('.')?.eq_ignore_ascii_case(ending).then(|| (format, stem.to_owned()))
+        })
+    }
+
+    /// `folder` is where the files that `bytes` refer to are looked for.
+    pub fn parse(self, bytes: &[u8], folder: &Path) -> Result<Document, Error> {
+        match self {
+            Self::Fbx => fbx::parse(bytes),
+            Self::Gltf => gltf::parse(bytes, folder),
+        }
+    }
+}
+
+/// Reads a motion file of any known format.
+pub fn read(path: &Path) -> Result<Document, Error> {
+    let (format, _) = Format::of(path).ok_or(Error::UnknownFormat)?;
+    format.parse(&read_limited(path, MAX_FILE_SIZE)?, path.parent().unwrap_or(path))
+}

@@ -1,0 +1,55 @@
+//! The flags that match the Import dock's options.
+
+use understudy_motion::{LoopMode, Options, RootMotion};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Clip options")]
+pub(crate) struct ClipOptions {
+    /// What becomes of travel: in_place, root_bone or keep
+    #[arg(long, default_value = "in_place", value_name = "MODE")]
+    root_motion: RootMotion,
+    /// Whether to close clips as loops: auto, linear or none
+    #[arg(long = "loop", default_value = "auto", value_name = "MODE")]
+    loop_mode: LoopMode,
+    /// Seconds to cut from the start of each take
+    #[arg(long, default_value_t = 0.0, value_name = "SECONDS")]
+    trim_start: f32,
+    /// Seconds to cut from the end of each take
+    #[arg(long, default_value_t = 0.0, value_name = "SECONDS")]
+    trim_end: f32,
+    /// Frames a second [default: the source's]
+    #[arg(long)]
+    fps: Option<f32>,
+    /// Swap left and right
+    #[arg(long)]
+    mirror: bool,
+    /// Smooth jitter over this many seconds; 0.05 suits most motion capture
+    #[arg(long, default_value_t = 0.0, value_name = "SECONDS")]
+    smoothing: f32,
+    /// Do not hold planted feet
+    #[arg(long)]
+    no_foot_contacts: bool,
+    /// Do not hold hands that meet each other or the floor
+    #[arg(long)]
+    no_hand_contacts: bool,
+    /// Millimetres by which dropping keys may move any point of the body
+    #[arg(long, default_value_t = 1.0, value_name = "MM")]
+    max_error: f32,
+}
+
+impl ClipOptions {
+    pub(crate) fn to_options(&self) -> Options {
+        let mut options = Options::default();
+        options.root_motion = self.root_motion;
+        options.loop_mode = self.loop_mode;
+        options.trim_start = self.trim_start;
+        options.trim_end = self.trim_end;
+        options.frame_rate = self.fps;
+        options.mirror = self.mirror;
+        options.smoothing = self.smoothing;
+        options.foot_contacts = !self.no_foot_contacts;
+        options.hand_contacts = !self.no_hand_contacts;
+        options.max_error = self.max_error / 1000.0;
+        options
+    }
+}

@@ -1,0 +1,186 @@
+//! `understudy retarget`: many motion files into one pack.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use indicatif::ParallelProgressIterator;
+use rayon::prelude::*;
+use understudy_formats::{Armature, Format};
+use understudy_motion::{Clip, Options, Performer, Retargeted, Rig};
+
+use crate::options::ClipOptions;
+
+/// The rate to which Godot resamples a GLB unless it is told otherwise.
+const GODOT_FRAME_RATE: f32 = 30.0;
+
+/// Retargets motion files, and writes them as one GLB pack
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Motion files, or folders to search for them
+    #[arg(required = true)]
+    sources: Vec<PathBuf>,
+    /// The GLB to write
+    #[arg(long, short, value_name = "PACK.glb")]
+    out: PathBuf,
+    /// The character, as glTF or GLB [default: the built-in mannequin]
+    #[arg(long, value_name = "RIG")]
+    target: Option<PathBuf>,
+    /// The clip's name, for a single file; it goes before the names of several takes
+    #[arg(long)]
+    name: Option<String>,
+    #[command(flatten)]
+    options: ClipOptions,
+}
+
+/// A file to retarget.
+struct Input {
+    path: PathBuf,
+    /// Whether the user named it. Models and props that merely lie in a folder are passed over.
+    is_named: bool,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let (armature, target) = read_target(arguments.target.as_deref())?;
+    let inputs = find_inputs(arguments)?;
+    ensure!(
+        arguments.name.is_none() || inputs.len() == 1,
+        "--name needs a single file, and {} were given",
+        inputs.len()
+    );
+    check_out(arguments)?;
+
+    let (name, options) = (arguments.name.as_deref().unwrap_or(""), arguments.options.to_options());
+    let in_progress = inputs.par_iter().progress_with(crate::progress_bar(inputs.len()));
+    let results: Vec<_> = in_progress.map(|input| convert(input, &target, name, &options)).collect();
+
+    let (mut clips, mut names, mut failures) = (Vec::new(), HashSet::new(), 0);
+    for (input, result) in inputs.iter().zip(results) {
+        let file = input.path.display();
+        match result {
+            Ok(Outcome::Clips(retargeted)) => {
+                for Retargeted { mut clip, warnings, .. } in retargeted {
+                    warnings.iter().for_each(|warning| eprintln!("warning: {file}: {warning}"));
+                    if let Some(clashed) = make_distinct(&mut clip.name, &mut names) {
+                        eprintln!(
+                            "warning: {file}: the name \"{clashed}\" is taken, so this clip is \"{}\"",
+                            clip.name
+                        );
+                    }
+                    clips.push(clip);
+                }
+            }
+            Ok(Outcome::PassedOver(reason)) => eprintln!("skipped: {file}: {reason}"),
+            Err(error) => {
+                eprintln!("error: {file}: {error}");
+                failures += 1;
+            }
+        }
+    }
+    ensure!(!clips.is_empty(), "no file gave a clip, so {} was not written", arguments.out.display());
+    write(&arguments.out, &armature, &clips)?;
+    ensure!(failures == 0, "{failures} of {} files failed, and are not in the pack", inputs.len());
+    Ok(())
+}
+
+pub(crate) fn read_target(path: Option<&Path>) -> Result<(Armature, Rig)> {
+    let Some(path) = path else {
+        eprintln!("No --target was given, so the clips are for the built-in mannequin.");
+        let armature = Armature::mannequin();
+        return Ok((armature.clone(), Rig::new(armature.skeleton)?));
+    };
+    let read = || {
+        let is_fbx = matches!(Format::of(path), Some((Format::Fbx, _)));
+        ensure!(
+            !is_fbx,
+            "Godot gives an FBX rig other rests than the file has. Export the rig as glTF, or import the clips in the editor"
+        );
+        let armature = Armature::read(path)?;
+        Ok((armature.clone(), Rig::new(armature.skeleton)?))
+    };
+    read().with_context(|| format!("the target {}", path.display()))
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
+fn find_inputs(arguments: &Arguments) -> Result<Vec<Input>> {
+    let mut inputs = Vec::new();
+    for source in &arguments.sources {
+        if !source.is_dir() {
+            inputs.push(Input { path: source.clone(), is_named: true });
+            continue;
+        }
+        let is_visible =
+            |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+        for entry in walkdir::WalkDir::new(source).sort_by_file_name().into_iter().filter_entry(is_visible) {
+            let path = entry?.into_path();
+            let is_ours = std::iter::once(&arguments.out).chain(&arguments.target).any(|own| is_same_file(own, &path));
+            if path.is_file() && Format::of(&path).is_some() && !is_ours {
+                inputs.push(Input { path, is_named: false });
+            }
+        }
+    }
+    ensure!(!inputs.is_empty(), "no motion files were found. Check the folder");
+    Ok(inputs)
+}
+
+/// A slip of the hand must not replace somebody's character or source with a pack.
+fn check_out(arguments: &Arguments) -> Result<()> {
+    let out = &arguments.out;
+    if !out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("glb")) {
+        bail!("{}: a pack is a GLB. Give --out a name that ends in .glb", out.display());
+    }
+    if arguments.sources.iter().chain(&arguments.target).any(|input| is_same_file(input, out)) {
+        bail!("{}: it is one of the inputs. Give --out another name", out.display());
+    }
+    if out.exists() && !understudy_formats::is_pack(out) {
+        bail!(
+            "{}: it exists, and is not a pack that Understudy wrote. Remove it, or give --out another name",
+            out.display()
+        );
+    }
+    Ok(())
+}
+
+enum Outcome {
+    Clips(Vec<Retargeted>),
+    PassedOver(understudy_motion::Error),
+}
+
+fn convert(input: &Input, target: &Rig, name: &str, options: &Options) -> Result<Outcome> {
+    let source = understudy_formats::read(&input.path)?.source;
+    let stem = Format::of(&input.path).map(|(_, stem)| stem).unwrap_or_default();
+    match Performer::new(source) {
+        Err(error) if !input.is_named && error.is_no_humanoid() => Ok(Outcome::PassedOver(error)),
+        Ok(performer) if !input.is_named && performer.is_only_a_model() => {
+            Ok(Outcome::PassedOver(understudy_motion::Error::NoMotion))
+        }
+        performer => Ok(Outcome::Clips(performer?.clips(target, &stem, name, options)?)),
+    }
+}
+
+/// Numbers `name` if it is taken, and then gives what it was.
+fn make_distinct(name: &mut String, taken: &mut HashSet<String>) -> Option<String> {
+    if taken.insert(name.clone()) {
+        return None;
+    }
+    let numbered = (2..).map(|number| format!("{name}_{number}")).find(|numbered| taken.insert(numbered.clone()))?;
+    Some(std::mem::replace(name, numbered))
+}
+
+fn write(out: &Path, armature: &Armature, clips: &[Clip]) -> Result<()> {
+    let pack = understudy_formats::write_pack(armature, &clips.iter().collect::<Vec<_>>())?;
+    understudy_formats::write_whole(out, &pack).with_context(|| format!("{} cannot be written", out.display()))?;
+    println!("Wrote {} clip{} to {}", clips.len(), if clips.len() == 1 { "" } else { "s" }, out.display());
+
+    let frame_rate = clips.iter().map(|clip| clip.frame_rate).fold(0.0, f32::max).ceil();
+    if frame_rate > GODOT_FRAME_RATE {
+        println!(
+            "The pack is at {frame_rate} fps. Godot keeps that where the Understudy add-on is installed; elsewhere, set \
+             Animation > FPS to {frame_rate} in the Import dock."
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,92 @@
+//! A glTF animation as a take.
+
+use std::collections::BTreeMap;
+
+use glam::{Quat, Vec3, Vec4};
+use gltf::json::Animation;
+use gltf::json::animation::{Interpolation, Property};
+use gltf::json::validation::Checked::Valid;
+use understudy_motion::{Clip, Track, limits};
+
+use super::{Accessors, Nodes, invalid};
+use crate::Error;
+
+/// Straight pieces that stand in for one span of a cubic curve.
+const CUBIC_PIECES: usize = 8;
+
+pub(super) fn read(animation: &Animation, nodes: &Nodes, accessors: &mut Accessors) -> Result<Clip, Error> {
+    let mut channels = Vec::new();
+    let mut gaps = Vec::new();
+    for channel in &animation.channels {
+        let Valid(property @ (Property::Translation | Property::Rotation | Property::Scale)) = channel.target.path
+        else {
+            continue;
+        };
+        let sampler =
+            animation.samplers.get(channel.sampler.value()).ok_or_else(|| invalid("a channel has no sampler"))?;
+        let width = if property == Property::Rotation { 4 } else { 3 };
+        let times = accessors.read(sampler.input, 1)?;
+        let padded = |value: &[f32]| Vec4::new(value[0], value[1], value[2], value.get(3).copied().unwrap_or(0.0));
+        let values: Vec<Vec4> = accessors.read(sampler.output, width)?.chunks_exact(width).map(padded).collect();
+        if times.len() > gaps.len() + 1 {
+            gaps = times.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        }
+        let keys = match sampler.interpolation {
+            Valid(Interpolation::CubicSpline) => flatten_cubic(&times, &values),
+            Valid(Interpolation::Step) => flatten_steps(&times, &values),
+            _ => times.into_iter().zip(values).collect(),
+        };
+        channels.push((nodes.bone(channel.target.node)?, property, keys));
+    }
+
+    // Blender counts from its frame 1, so the first key is often not at zero.
+    let times = || channels.iter().flat_map(|(_, _, keys)| keys).map(|key: &(f32, Vec4)| key.0);
+    let start = times().reduce(f32::min).unwrap_or(0.0);
+    let duration = times().reduce(f32::max).unwrap_or(0.0) - start;
+    let frame_rate = frame_rate(gaps);
+    limits::frame_count(duration, frame_rate, nodes.bone_of_node.len())?;
+
+    let mut tracks: BTreeMap<usize, Track> = BTreeMap::new();
+    for (bone, property, keys) in channels {
+        let track = tracks.entry(bone).or_insert_with(|| Track { bone, ..Track::default() });
+        let keys = keys.into_iter().map(|(time, value)| (time - start, value));
+        let vectors = keys.clone().map(|(time, value)| -> (f32, Vec3) { (time, value.truncate()) });
+        match property {
+            Property::Translation => track.translation = vectors.collect(),
+            Property::Scale => track.scale = vectors.collect(),
+            _ => track.rotation = keys.map(|(time, value)| (time, Quat::from_vec4(value / value.length()))).collect(),
+        }
+    }
+    Ok(Clip {
+        name: animation.name.clone().unwrap_or_default(),
+        duration,
+        frame_rate,
+        tracks: tracks.into_values().collect(),
+    })
+}
+
+/// glTF stores no frame rate. The gaps of the densest channel show it, unless the keys are sparse.
+fn frame_rate(mut gaps: Vec<f32>) -> f32 {
+    gaps.sort_by(f32::total_cmp);
+    let rate = gaps.get(gaps.len() / 4).map_or(0.0, |gap| (1.0 / gap).round());
+    if rate >= 20.0 { rate.min(120.0) } else { 30.0 }
+}
+
+fn flatten_steps(times: &[f32], values: &[Vec4]) -> Vec<(f32, Vec4)> {
+    let held = std::iter::once(values.first()).flatten().chain(values);
+    times.iter().zip(held.zip(values)).flat_map(|(&time, (&before, &after))| [(time, before), (time, after)]).collect()
+}
+
+/// Each key has three values: its tangent in, itself, and its tangent out.
+fn flatten_cubic(times: &[f32], values: &[Vec4]) -> Vec<(f32, Vec4)> {
+    let keys: Vec<(f32, &[Vec4])> = times.iter().copied().zip(values.chunks_exact(3)).collect();
+    let spans = keys.windows(2).flat_map(|pair| {
+        let ((start, from), (end, to)) = (pair[0], pair[1]);
+        (0..CUBIC_PIECES).map(move |piece| {
+            let (amount, span) = (piece as f32 / CUBIC_PIECES as f32, end - start);
+            let bulge = amount * (1.0 - amount) * span * (from[2] * (1.0 - amount) - to[0] * amount);
+            (start + amount * span, from[1].lerp(to[1], amount * amount * (3.0 - 2.0 * amount)) + bulge)
+        })
+    });
+    spans.chain(keys.last().map(|(time, key)| (*time, key[1]))).collect()
+}
