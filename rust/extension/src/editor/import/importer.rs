@@ -1,0 +1,195 @@
+use godot::classes::{ClassDb, EditorImportPlugin, IEditorImportPlugin, ResourceSaver};
+use godot::global::Error;
+use godot::prelude::*;
+use understudy_formats::Format;
+
+use super::job::{Job, Settings};
+use super::ledger::{self, Needs};
+use super::{batch, target};
+use crate::engine::{library, report_error, report_warning};
+use crate::settings;
+
+/// Imports a motion file as an [AnimationLibrary] for your character.
+///
+/// Files that are dropped into a clip folder get this importer by themselves. For others, choose Understudy Clips in
+/// the Import dock. The properties below are that dock's options. These project settings apply:
+///
+/// `understudy/clips/target_rig`: any scene with a [Skeleton3D]. If it is empty, clips are for the built-in mannequin.
+///
+/// `understudy/clips/folders`: the clip folders, searched with their subfolders.
+///
+/// `understudy/clips/root_motion`: `in_place`, `root_bone` or `keep`, for files that do not choose for themselves.
+///
+/// `understudy/clips/packs`: names for packs that lie outside the clip folders. See [ClipCatalog].
+#[derive(GodotClass)]
+#[class(base = EditorImportPlugin, tool, init)]
+pub(crate) struct RetargetImporter {
+    base: Base<EditorImportPlugin>,
+    /// The clip's name; empty for the file's. In a file with several takes, it goes before the name of each.
+    #[export]
+    clip_name: GString,
+    /// What becomes of travel along the floor. `in_place` removes it, `root_bone` moves it and the turning to the
+    /// root bone, and `keep` leaves it on the hips. `project` follows `understudy/clips/root_motion`.
+    #[export]
+    #[var(hint = ENUM, hint_string = "project,in_place,root_bone,keep")]
+    #[init(val = "project".into())]
+    root_motion: GString,
+    /// `linear` closes the clip as a loop, and `none` leaves its ends alone. `auto` decides from the name and from
+    /// how well the ends match. [ClipCatalog] keeps a mode that is not `auto`.
+    #[export]
+    #[var(hint = ENUM, hint_string = "auto,linear,none")]
+    #[init(val = "auto".into())]
+    loop_mode: GString,
+    /// Seconds to cut from the start of each take.
+    #[export(range = (0.0, 10.0, 0.001, or_greater, suffix = "s"))]
+    trim_start: f64,
+    /// Seconds to cut from the end of each take.
+    #[export(range = (0.0, 10.0, 0.001, or_greater, suffix = "s"))]
+    trim_end: f64,
+    /// Frames a second at which the take is sampled; 0 keeps the source's.
+    #[export(range = (0.0, 120.0, 1.0, or_greater, suffix = "fps"))]
+    frame_rate: f64,
+    /// Swaps left and right.
+    #[export]
+    mirror: bool,
+    /// Seconds over which jitter is smoothed away; 0.05 suits most motion capture.
+    #[export(range = (0.0, 1.0, 0.01, suffix = "s"))]
+    smoothing: f64,
+    /// Holds the feet wherever the source's are planted.
+    #[export]
+    #[init(val = true)]
+    foot_contacts: bool,
+    /// Brings the hands together, or to the floor, wherever the source's touch.
+    #[export]
+    #[init(val = true)]
+    hand_contacts: bool,
+    /// Millimetres by which dropping keys may move any point of the body.
+    #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "mm"))]
+    #[init(val = 1.0)]
+    max_error_mm: f64,
+}
+
+impl RetargetImporter {
+    /// The options are this class's properties, since that is where the Import dock looks for their help.
+    fn options() -> impl Iterator<Item = VarDictionary> {
+        let (classes, class) = (ClassDb::singleton(), Self::class_id().to_string_name());
+        let properties = classes.class_get_property_list_ex(&class).no_inheritance(true).done();
+        properties.iter_shared().collect::<Vec<_>>().into_iter().map(move |property| {
+            let name = property.at("name").stringify();
+            vdict! {
+                "name" => &name,
+                "default_value" => &classes.class_get_property_default_value(&class, &StringName::from(&name)),
+                "property_hint" => &property.at("hint"),
+                "hint_string" => &property.at("hint_string"),
+            }
+        })
+    }
+
+    pub(super) fn defaults() -> VarDictionary {
+        let mut defaults = VarDictionary::new();
+        Self::options().for_each(|option| defaults.set(&option.at("name"), &option.at("default_value")));
+        defaults
+    }
+
+    /// Gives the clips' names.
+    fn convert(
+        this: &Gd<EditorImportPlugin>,
+        path: &str,
+        save_path: &str,
+        settings: Settings,
+    ) -> Result<Vec<String>, String> {
+        let import = |part: &str| {
+            this.clone().append_import_external_resource(part);
+        };
+        let task = batch::task(path, Job::new(path, settings, target::load(&settings::target_rig(), &import)?));
+        let clips = task.outcome().as_ref()?;
+        for warning in clips.iter().flat_map(|clip| &clip.warnings).collect::<std::collections::BTreeSet<_>>() {
+            report_warning(path, warning);
+        }
+        let library = library::build(clips, &task.job.target.character, &task.job.settings.options);
+        match ResourceSaver::singleton().save_ex(&library).path(&format!("{save_path}.res")).done() {
+            Error::OK => Ok(clips.iter().map(|retargeted| retargeted.clip.name.clone()).collect()),
+            error => Err(format!("its clips cannot be saved ({error:?}). Check the disk's space and permissions")),
+        }
+    }
+}
+
+#[godot_api]
+impl IEditorImportPlugin for RetargetImporter {
+    fn get_importer_name(&self) -> GString {
+        library::IMPORTER.into()
+    }
+
+    fn get_visible_name(&self) -> GString {
+        "Understudy Clips".into()
+    }
+
+    fn get_recognized_extensions(&self) -> PackedStringArray {
+        Format::ENDINGS.iter().map(|&(ending, _)| GString::from(ending)).collect()
+    }
+
+    fn get_save_extension(&self) -> GString {
+        "res".into()
+    }
+
+    fn get_resource_type(&self) -> GString {
+        "AnimationLibrary".into()
+    }
+
+    /// Below the scene importer's, or every FBX in the project would be ours.
+    fn get_priority(&self) -> f32 {
+        0.5
+    }
+
+    /// After scenes, of which the rig is one.
+    fn get_import_order(&self) -> i32 {
+        200
+    }
+
+    fn get_preset_count(&self) -> i32 {
+        0
+    }
+
+    fn get_preset_name(&self, _preset: i32) -> GString {
+        GString::new()
+    }
+
+    fn get_import_options(&self, _path: GString, _preset: i32) -> Array<AnyDictionary> {
+        Self::options().map(VarDictionary::upcast_any_dictionary).collect()
+    }
+
+    fn get_option_visibility(&self, _path: GString, _name: StringName, _options: VarDictionary) -> bool {
+        true
+    }
+
+    /// The rig is a scene, which is only safe to read on the main thread. The batch has threads of its own.
+    fn can_import_threaded(&self) -> bool {
+        false
+    }
+
+    fn import(
+        &mut self,
+        source: GString,
+        save_path: GString,
+        options: VarDictionary,
+        _: Array<GString>,
+        _: Array<GString>,
+    ) -> Error {
+        // Importing the rig calls back into this object, which this guard allows.
+        let this = self.base_mut();
+        let path = source.to_string();
+        let settings = Settings::parse(&options);
+        let project_root_motion = settings.as_ref().map_or(true, |settings| settings.follows_project_root_motion);
+        match settings.and_then(|settings| Self::convert(&this, &path, &save_path.to_string(), settings)) {
+            Ok(clips) => {
+                ledger::note_import(&path, Needs { project_root_motion, files: Vec::new() }, clips);
+                Error::OK
+            }
+            Err(cause) => {
+                report_error(&path, cause);
+                ledger::note_import(&path, Needs { project_root_motion, files: vec![path.clone()] }, Vec::new());
+                Error::ERR_INVALID_DATA
+            }
+        }
+    }
+}

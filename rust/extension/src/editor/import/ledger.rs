@@ -1,0 +1,105 @@
+//! What each import depended on, so that it can be made again when that changes.
+//!
+//! Each file has a record of its own in the editor's cache. An editor that is killed mid-batch then loses nothing.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+use std::sync::{LazyLock, Mutex};
+
+use godot::classes::FileAccess;
+use godot::prelude::*;
+use serde::{Deserialize, Serialize};
+use understudy_formats::Format;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{job, lock, sidecar, target};
+use crate::engine::files::{self, Stamp};
+use crate::settings;
+
+static RECORDS: LazyLock<Mutex<BTreeMap<String, Record>>> = LazyLock::new(|| {
+    let files = std::fs::read_dir(files::on_disk(&files::cache_path("imports"))).into_iter().flatten().flatten();
+    let records = files.filter_map(|file| serde_json::from_slice::<Record>(&std::fs::read(file.path()).ok()?).ok());
+    Mutex::new(records.map(|record| (record.path.clone(), record)).collect())
+});
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Record {
+    path: String,
+    /// With their fingerprint at the time. None for a file that is left to Godot, once the user has been told.
+    needs: Option<(Needs, u64)>,
+    clips: Vec<String>,
+}
+
+/// What an import depends on, apart from what Godot watches: the file and its options.
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Needs {
+    pub project_root_motion: bool,
+    /// Godot never retries a failed import, so a failure depends on its own file.
+    pub files: Vec<String>,
+}
+
+impl Needs {
+    fn fingerprint(&self) -> u64 {
+        let rig = target::load(&settings::target_rig(), &|_| {}).map(|target| target.fingerprint);
+        let root_motion = self.project_root_motion.then(settings::root_motion);
+        let stamps: Vec<Stamp> = self.files.iter().map(|path| Stamp::of(&files::on_disk(path))).collect();
+        xxh3_64(format!("{:?}", (env!("CARGO_PKG_VERSION"), rig, root_motion, stamps)).as_bytes())
+    }
+}
+
+fn record_file(path: &str) -> PathBuf {
+    files::on_disk(&files::cache_path(&format!("imports/{:016x}.json", xxh3_64(path.as_bytes()))))
+}
+
+fn store(record: Record) {
+    // A record that cannot be written only costs an import at the next launch.
+    let json = serde_json::to_vec(&record).unwrap_or_default();
+    understudy_formats::write_whole(&record_file(&record.path), &json).ok();
+    lock(&RECORDS).insert(record.path.clone(), record);
+}
+
+pub(super) fn note_import(path: &str, needs: Needs, clips: Vec<String>) {
+    let fingerprint = needs.fingerprint();
+    store(Record { path: path.into(), needs: Some((needs, fingerprint)), clips });
+}
+
+pub(super) fn note_scene(path: &str) {
+    store(Record { path: path.into(), needs: None, clips: Vec::new() });
+}
+
+/// The clips that the last import of `path` gave, if that was ours.
+pub(crate) fn clips_of(path: &str) -> Option<Vec<String>> {
+    lock(&RECORDS).get(path).filter(|record| record.needs.is_some()).map(|record| record.clips.clone())
+}
+
+/// Our files, anywhere in the project, whose import is out of date; and those in `in_clip_folders` with no record.
+pub(super) fn stale(in_clip_folders: &[String]) -> Vec<String> {
+    let records = lock(&RECORDS).clone();
+    let is_ours = |path: &str| files::sidecar(path).as_ref().is_some_and(sidecar::is_ours);
+    let mut stale = Vec::new();
+    for path in in_clip_folders.iter().filter(|path| !records.contains_key(*path)) {
+        if is_ours(path) {
+            stale.push(path.clone());
+        } else if files::sidecar(path).is_some() {
+            if job::format_of(path) == Some(Format::Fbx) && *path != settings::target_rig() {
+                godot_print!(
+                    "Understudy: {path} gives no retargeted clips, because it already has another importer. To change \
+                     that, set Import As to Understudy Clips in the Import dock."
+                );
+            }
+            note_scene(path);
+        }
+    }
+    let mut fingerprints: HashMap<Needs, u64> = HashMap::new();
+    for Record { path, needs, .. } in records.into_values() {
+        let is_current =
+            |(needs, then): (Needs, u64)| *fingerprints.entry(needs).or_insert_with_key(Needs::fingerprint) == then;
+        if !FileAccess::file_exists(&path) {
+            std::fs::remove_file(record_file(&path)).ok();
+            lock(&RECORDS).remove(&path);
+        } else if !needs.is_none_or(is_current) {
+            if is_ours(&path) { stale.push(path) } else { note_scene(&path) }
+        }
+    }
+    stale
+}

@@ -1,0 +1,97 @@
+//! Importing motion files with no click.
+//!
+//! An importer's priority cannot depend on a file's folder, so ours is low, and [`claim`] takes a file by writing its
+//! sidecar. Nor can an importer declare what it depends on, so [`ledger`] remembers, and stale files are imported
+//! again. [`batch`] works ahead on all cores while the editor imports one file at a time.
+
+mod batch;
+mod claim;
+mod importer;
+mod job;
+mod ledger;
+mod sidecar;
+mod target;
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use godot::classes::EditorInterface;
+use godot::prelude::*;
+pub(super) use importer::RetargetImporter;
+
+use crate::engine::files;
+use crate::settings;
+
+/// Batches under way. Importing the rig for a clip starts one inside another.
+static DEPTH: AtomicUsize = AtomicUsize::new(0);
+static HAS_SCANNED: AtomicBool = AtomicBool::new(false);
+static IS_CHECK_DUE: AtomicBool = AtomicBool::new(false);
+
+/// Never hold one of these across a call that may import.
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn files_in_clip_folders() -> Vec<String> {
+    settings::folders()
+        .iter()
+        .flat_map(|folder| files::list(folder))
+        .filter(|path| job::format_of(path).is_some())
+        .collect()
+}
+
+/// Runs before the first scan. A file claimed now takes our place in the queue, which is after the rig's.
+pub(super) fn editor_opened() {
+    let paths = files_in_clip_folders();
+    paths.iter().for_each(|path| sidecar::recover(path));
+    claim::claim_new(&paths);
+}
+
+pub(super) fn editor_closing() {
+    HAS_SCANNED.store(false, Relaxed);
+    batch::finish();
+}
+
+pub(super) fn scan_ended() {
+    HAS_SCANNED.store(true, Relaxed);
+}
+
+pub(super) fn batch_starting(mut paths: Vec<String>) {
+    if DEPTH.fetch_add(1, Relaxed) > 0 {
+        return;
+    }
+    paths.retain(|path| job::format_of(path).is_some());
+    claim::claim_new(&paths);
+    paths.retain(|path| sidecar::back_up(path));
+    batch::expect(paths);
+}
+
+pub(super) fn batch_ended() {
+    if DEPTH.fetch_update(Relaxed, Relaxed, |depth| depth.checked_sub(1)) == Ok(1) {
+        batch::finish();
+    }
+}
+
+/// Whether the caller should schedule [`reimport_stale`], which it need not if that is due already.
+pub(super) fn request_check() -> bool {
+    !IS_CHECK_DUE.swap(true, Relaxed)
+}
+
+pub(super) fn reimport_stale() {
+    IS_CHECK_DUE.store(false, Relaxed);
+    let Some(mut file_system) = EditorInterface::singleton().get_resource_filesystem() else { return };
+    // The end of a scan or a batch asks again.
+    if !HAS_SCANNED.load(Relaxed) || DEPTH.load(Relaxed) > 0 || file_system.is_scanning() {
+        return;
+    }
+    let mut stale = ledger::stale(&files_in_clip_folders());
+    stale.retain(|path| {
+        let (folder, name) = files::split(path);
+        file_system.get_filesystem_path(folder).is_some_and(|folder| folder.find_file_index(name) >= 0)
+    });
+    if !stale.is_empty() {
+        file_system.reimport_files(&stale.iter().map(GString::from).collect());
+    }
+}

@@ -1,0 +1,6 @@
+//! What only the editor's library has.
+
+mod import;
+mod pack_frame_rate;
+mod plugin;
+mod setting_hints;

@@ -1,0 +1,81 @@
+use godot::classes::{EditorInterface, EditorPlugin, GltfDocument, IEditorPlugin, ProjectSettings};
+use godot::prelude::*;
+
+use super::import::{self, RetargetImporter};
+use super::pack_frame_rate::UnderstudyPackFrameRate;
+use super::setting_hints;
+
+/// Adds Understudy to the editor, and passes the editor's events on.
+#[derive(GodotClass)]
+#[class(base = EditorPlugin, tool, init, internal)]
+struct UnderstudyPlugin {
+    base: Base<EditorPlugin>,
+    parts: Option<Parts>,
+}
+
+struct Parts {
+    importer: Gd<RetargetImporter>,
+    pack_frame_rate: Gd<UnderstudyPackFrameRate>,
+}
+
+#[godot_api]
+impl IEditorPlugin for UnderstudyPlugin {
+    fn enter_tree(&mut self) {
+        setting_hints::register();
+        let parts = Parts { importer: RetargetImporter::new_gd(), pack_frame_rate: UnderstudyPackFrameRate::new_gd() };
+        self.base_mut().add_import_plugin(&parts.importer);
+        GltfDocument::register_gltf_document_extension(&parts.pack_frame_rate);
+        self.parts = Some(parts);
+        import::editor_opened();
+
+        let this = self.to_gd();
+        if let Some(mut file_system) = EditorInterface::singleton().get_resource_filesystem() {
+            file_system.connect("resources_reimporting", &this.callable("on_reimporting"));
+            file_system.connect("resources_reimported", &this.callable("on_reimported"));
+            file_system.connect("sources_changed", &this.callable("on_scanned"));
+            file_system.connect("filesystem_changed", &this.callable("on_project_changed"));
+        }
+        ProjectSettings::singleton().connect("settings_changed", &this.callable("on_project_changed"));
+    }
+
+    fn exit_tree(&mut self) {
+        import::editor_closing();
+        if let Some(parts) = self.parts.take() {
+            self.base_mut().remove_import_plugin(&parts.importer);
+            GltfDocument::unregister_gltf_document_extension(&parts.pack_frame_rate);
+        }
+    }
+}
+
+/// Importing re-enters these, so none of them borrows the plugin.
+#[godot_api]
+impl UnderstudyPlugin {
+    #[func(gd_self)]
+    fn on_reimporting(_this: Gd<Self>, paths: PackedStringArray) {
+        import::batch_starting(paths.as_slice().iter().map(GString::to_string).collect());
+    }
+
+    #[func(gd_self)]
+    fn on_reimported(this: Gd<Self>, _paths: PackedStringArray) {
+        import::batch_ended();
+        Self::on_project_changed(this);
+    }
+
+    #[func(gd_self)]
+    fn on_scanned(this: Gd<Self>, _exist: bool) {
+        import::scan_ended();
+        Self::on_project_changed(this);
+    }
+
+    #[func(gd_self)]
+    fn on_project_changed(mut this: Gd<Self>) {
+        if import::request_check() {
+            this.call_deferred("catch_up", &[]);
+        }
+    }
+
+    #[func(gd_self)]
+    fn catch_up(_this: Gd<Self>) {
+        import::reimport_stale();
+    }
+}

@@ -1,0 +1,121 @@
+//! A `Skeleton3D` as a skeleton of ours.
+
+use godot::classes::Skeleton3D;
+use godot::prelude::*;
+use understudy_motion::{Bone, Skeleton, Transform};
+
+use super::transform_from_engine;
+
+/// A skeleton, and what an `Animation` needs to know to drive it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Character {
+    pub skeleton: Skeleton,
+    /// From the node that track paths start at.
+    pub path: String,
+    /// The engine multiplies position keys by this.
+    pub motion_scale: f32,
+}
+
+impl Character {
+    /// `root` is the node that track paths start at. Of its own transform only the scale counts: the rest is where
+    /// the game has put it.
+    pub(crate) fn new(root: &Gd<Node>, node: &Gd<Skeleton3D>) -> Result<Self, understudy_motion::Error> {
+        let bones = (0..node.get_bone_count()).map(|bone| Bone {
+            name: node.get_bone_name(bone).to_string(),
+            parent: usize::try_from(node.get_bone_parent(bone)).ok(),
+            rest: transform_from_engine(node.get_bone_rest(bone)),
+        });
+        let mut placement = Transform3D::IDENTITY;
+        for above in std::iter::successors(Some(node.clone().upcast::<Node>()), |node| node.get_parent()) {
+            let is_root = above == *root || above.is_ancestor_of(root);
+            let local = above.try_cast::<Node3D>().map_or(Transform3D::IDENTITY, |node| node.get_transform());
+            if is_root {
+                placement = placement.scaled(local.basis.get_scale());
+                break;
+            }
+            placement = local * placement;
+        }
+        let unique_name = format!("%{}", node.get_name());
+        let is_unique = root.get_node_or_null(&unique_name).is_some_and(|found| found == node.clone().upcast());
+        Ok(Self {
+            skeleton: Skeleton::sorted(bones.collect(), transform_from_engine(placement))?.0,
+            path: if is_unique { unique_name } else { root.get_path_to(node).to_string() },
+            motion_scale: node.get_motion_scale(),
+        })
+    }
+
+    /// The character of a scene that is not in the tree.
+    pub(crate) fn in_scene(root: &Gd<Node>) -> Option<Result<Self, understudy_motion::Error>> {
+        Some(Self::new(root, &main_skeleton(root)?))
+    }
+
+    /// The same on every run, and different whenever a clip for this character would be.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let mut hash = xxhash_rust::xxh3::Xxh3::new();
+        for bone in self.skeleton.bones() {
+            hash.update(bone.name.as_bytes());
+            hash.update(&bone.parent.map_or(u32::MAX, |parent| parent as u32).to_le_bytes());
+        }
+        self.numbers().chain([self.motion_scale]).for_each(|number| hash.update(&number.to_le_bytes()));
+        hash.update(self.path.as_bytes());
+        hash.digest()
+    }
+
+    /// Ten for the placement, then ten for each rest.
+    fn numbers(&self) -> impl Iterator<Item = f32> {
+        let transforms =
+            std::iter::once(self.skeleton.placement()).chain(self.skeleton.bones().iter().map(|bone| bone.rest));
+        transforms.flat_map(|at| {
+            at.translation.to_array().into_iter().chain(at.rotation.to_array()).chain(at.scale.to_array())
+        })
+    }
+
+    /// The form in which a pack remembers whom it was made for.
+    pub(crate) fn to_dictionary(&self) -> VarDictionary {
+        let bones = self.skeleton.bones();
+        let names: PackedStringArray = bones.iter().map(|bone| GString::from(&bone.name)).collect();
+        let parents: PackedInt32Array =
+            bones.iter().map(|bone| bone.parent.map_or(-1, |parent| parent as i32)).collect();
+        let transforms: PackedFloat32Array = self.numbers().collect();
+        vdict! { "names" => &names, "parents" => &parents, "transforms" => &transforms, "motion_scale" => self.motion_scale }
+    }
+
+    pub(crate) fn from_dictionary(stored: &VarDictionary) -> Option<Self> {
+        let names: PackedStringArray = stored.get("names")?.try_to().ok()?;
+        let parents: PackedInt32Array = stored.get("parents")?.try_to().ok()?;
+        let numbers: PackedFloat32Array = stored.get("transforms")?.try_to().ok()?;
+        let mut transforms = numbers.as_slice().chunks_exact(10).map(|numbers| Transform {
+            translation: glam::Vec3::from_slice(numbers),
+            rotation: glam::Quat::from_slice(&numbers[3..]),
+            scale: glam::Vec3::from_slice(&numbers[7..]),
+        });
+        let placement = transforms.next()?;
+        let bones = names.as_slice().iter().zip(parents.as_slice()).zip(transforms);
+        let bones =
+            bones.map(|((name, &parent), rest)| Bone { name: name.to_string(), parent: parent.try_into().ok(), rest });
+        Some(Self {
+            skeleton: Skeleton::new(bones.collect(), placement).ok()?,
+            path: String::new(),
+            motion_scale: stored.get("motion_scale")?.try_to().ok()?,
+        })
+    }
+}
+
+/// `root` and the nodes below it that are of class `T`, in tree order.
+pub(crate) fn descendants<T: Inherits<Node>>(root: &Gd<Node>) -> Vec<Gd<T>> {
+    let below = root.find_children_ex("*").type_(&T::class_id().to_gstring()).owned(false).done();
+    std::iter::once(root.clone()).chain(below.iter_shared()).filter_map(|node| node.try_cast().ok()).collect()
+}
+
+/// The skeleton with the most bones, since a prop in the hand may have one too.
+pub(crate) fn main_skeleton(root: &Gd<Node>) -> Option<Gd<Skeleton3D>> {
+    descendants::<Skeleton3D>(root).into_iter().rev().max_by_key(|skeleton| skeleton.get_bone_count())
+}
+
+/// Looks at a scene's nodes, and frees them again.
+pub(crate) fn with_instance<T>(scene: &Gd<PackedScene>, look: impl FnOnce(&Gd<Node>) -> T) -> Option<T> {
+    let root = scene.instantiate()?;
+    let seen = look(&root);
+    root.free();
+    Some(seen)
+}

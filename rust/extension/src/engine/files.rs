@@ -1,0 +1,115 @@
+//! The project's files, in the editor and in an exported game.
+
+use std::path::PathBuf;
+use std::time::UNIX_EPOCH;
+
+use godot::classes::{ConfigFile, DirAccess, FileAccess, ProjectSettings, ResourceUid};
+use godot::global::Error;
+use godot::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// Folders are searched no deeper than this, which also ends a cycle of links.
+const MAX_DEPTH: usize = 32;
+
+/// A full `res://` path without a closing slash, from a path or a `uid://` as a user gave it.
+pub(crate) fn normalize(path: &str) -> String {
+    let path = path.trim();
+    let ids = ResourceUid::singleton();
+    if path.starts_with("uid://") {
+        let id = ids.text_to_id(path);
+        return if ids.has_id(id) { ids.get_id_path(id).to_string() } else { path.into() };
+    }
+    match path {
+        "" => String::new(),
+        _ if path.contains("://") || std::path::Path::new(path).is_absolute() => {
+            GString::from(path).simplify_path().to_string()
+        }
+        _ => normalize(&format!("res://{path}")),
+    }
+}
+
+pub(crate) fn join(folder: &str, name: &str) -> String {
+    format!("{}/{name}", folder.strip_suffix('/').unwrap_or(folder))
+}
+
+/// The folder and the file's name.
+pub(crate) fn split(path: &str) -> (&str, &str) {
+    match path.rsplit_once('/') {
+        Some((folder, name)) if folder.ends_with(":/") => (&path[..=folder.len()], name),
+        Some(parts) => parts,
+        None => ("", path),
+    }
+}
+
+/// The operating system's path.
+pub(crate) fn on_disk(path: &str) -> PathBuf {
+    ProjectSettings::singleton().globalize_path(path).to_string().into()
+}
+
+/// Where the editor keeps what it can make again. It is never committed, so it cannot conflict.
+pub(crate) fn cache_path(name: &str) -> String {
+    let is_hidden = ProjectSettings::singleton().get_setting("application/config/use_hidden_project_data_directory");
+    format!("res://{}godot/understudy/{name}", if is_hidden.booleanize() { "." } else { "" })
+}
+
+/// Every file under `folder`, sorted, under the name by which it is loaded.
+pub(crate) fn list(folder: &str) -> Vec<String> {
+    let mut found = Vec::new();
+    let mut pending = vec![(folder.to_owned(), 0)];
+    while let Some((folder, depth)) = pending.pop() {
+        let Some(access) = DirAccess::open(&folder) else { continue };
+        if FileAccess::file_exists(&join(&folder, ".gdignore")) {
+            continue;
+        }
+        // An exported game has only the stubs that point to converted files.
+        let is_exported = is_exported();
+        for name in access.get_files().as_slice().iter().map(GString::to_string) {
+            match name.strip_suffix(".import").or(name.strip_suffix(".remap")) {
+                Some(name) => found.extend(is_exported.then(|| join(&folder, name))),
+                None => found.push(join(&folder, &name)),
+            }
+        }
+        if depth < MAX_DEPTH {
+            pending.extend(
+                access.get_directories().as_slice().iter().map(|name| (join(&folder, &name.to_string()), depth + 1)),
+            );
+        }
+    }
+    found.sort();
+    found.dedup();
+    found
+}
+
+pub(crate) fn is_exported() -> bool {
+    !godot::classes::Os::singleton().has_feature("editor")
+}
+
+/// The settings that Godot keeps beside an imported file.
+pub(crate) fn sidecar(path: &str) -> Option<Gd<ConfigFile>> {
+    let (path, mut config) = (format!("{path}.import"), ConfigFile::new_gd());
+    (FileAccess::file_exists(&path) && config.load(&path) == Error::OK).then_some(config)
+}
+
+/// A sidecar's text under `[remap]`; empty if it has none.
+pub(crate) fn remap(sidecar: &Gd<ConfigFile>, key: &str) -> String {
+    sidecar.get_value_ex("remap", key).default(&"".to_variant()).done().stringify().to_string()
+}
+
+/// Changes whenever a file does. A missing file has the default one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Stamp(u64, u64);
+
+impl Stamp {
+    pub(crate) fn of(file: &std::path::Path) -> Self {
+        let Ok(metadata) = std::fs::metadata(file) else { return Self::default() };
+        let modified =
+            metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
+        Self(metadata.len(), modified.as_nanos() as u64)
+    }
+
+    /// Of a resource and its sidecar, which Godot writes again at each import.
+    pub(crate) fn of_resource(path: &str) -> [Self; 2] {
+        let file = on_disk(path);
+        [Self::of(&file), Self::of(&file.with_added_extension("import"))]
+    }
+}

@@ -1,0 +1,47 @@
+//! The `AnimationLibrary` that a motion file becomes.
+
+use godot::classes::AnimationLibrary;
+use godot::prelude::*;
+use understudy_motion::{LoopMode, Options, Retargeted, RootMotion};
+
+use super::animation;
+use super::character::Character;
+
+/// The name that a sidecar gives for `RetargetImporter`.
+pub(crate) const IMPORTER: &str = "understudy.retarget";
+
+const META: &str = "understudy";
+const VERSION: i32 = 1;
+
+/// What one of our libraries says of how it was made.
+pub(crate) struct Provenance {
+    pub character: Option<Character>,
+    /// Whether the user chose the loop mode, which the catalog then leaves alone.
+    pub is_loop_mode_chosen: bool,
+    pub root_motion: RootMotion,
+}
+
+pub(crate) fn build(clips: &[Retargeted], character: &Character, options: &Options) -> Gd<AnimationLibrary> {
+    let mut library = AnimationLibrary::new_gd();
+    for retargeted in clips {
+        library.add_animation(&retargeted.clip.name, &animation::from_retargeted(retargeted, character));
+    }
+    let provenance = vdict! {
+        "version" => VERSION,
+        "skeleton" => &character.to_dictionary(),
+        "loop_mode_chosen" => options.loop_mode != LoopMode::Auto,
+        "root_motion" => options.root_motion.name(),
+    };
+    library.set_meta(META, &provenance.to_variant());
+    library
+}
+
+/// None for a library that is not ours.
+pub(crate) fn provenance(library: &Gd<AnimationLibrary>) -> Option<Provenance> {
+    let stored: VarDictionary = library.has_meta(META).then(|| library.get_meta(META))?.try_to().ok()?;
+    Some(Provenance {
+        character: stored.get("skeleton")?.try_to().ok().as_ref().and_then(Character::from_dictionary),
+        is_loop_mode_chosen: stored.get("loop_mode_chosen")?.booleanize(),
+        root_motion: stored.get("root_motion")?.to_string().parse().ok()?,
+    })
+}

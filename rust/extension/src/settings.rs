@@ -1,0 +1,49 @@
+//! The project settings.
+
+use godot::classes::ProjectSettings;
+use godot::prelude::*;
+
+use crate::engine::files;
+
+pub(crate) const TARGET_RIG: &str = "understudy/clips/target_rig";
+pub(crate) const FOLDERS: &str = "understudy/clips/folders";
+pub(crate) const PACKS: &str = "understudy/clips/packs";
+pub(crate) const ROOT_MOTION: &str = "understudy/clips/root_motion";
+
+pub(crate) const DEFAULT_FOLDER: &str = "res://animations";
+pub(crate) const DEFAULT_ROOT_MOTION: &str = "in_place";
+
+fn get(name: &str) -> Variant {
+    ProjectSettings::singleton().get_setting(name)
+}
+
+/// Empty if none is set.
+pub(crate) fn target_rig() -> String {
+    let rig = get(TARGET_RIG);
+    if rig.is_nil() { String::new() } else { files::normalize(&rig.stringify().to_string()) }
+}
+
+pub(crate) fn folders() -> Vec<String> {
+    let folders = get(FOLDERS);
+    if folders.is_nil() { vec![DEFAULT_FOLDER.into()] } else { paths(&folders) }
+}
+
+/// A list of paths as people type one into `project.godot`: either kind of array, or a single string.
+pub(crate) fn paths(list: &Variant) -> Vec<String> {
+    let listed = list.try_to_relaxed::<PackedStringArray>().unwrap_or_else(|_| [list.stringify()].into());
+    listed.as_slice().iter().map(|path| files::normalize(&path.to_string())).filter(|path| !path.is_empty()).collect()
+}
+
+/// Pack name to file.
+pub(crate) fn packs() -> VarDictionary {
+    let mut packs = VarDictionary::new();
+    for (name, file) in get(PACKS).try_to::<AnyDictionary>().iter().flat_map(|packs| packs.iter_shared()) {
+        packs.set(&name, &file);
+    }
+    packs
+}
+
+pub(crate) fn root_motion() -> String {
+    let mode = get(ROOT_MOTION);
+    if mode.is_nil() { DEFAULT_ROOT_MOTION.into() } else { mode.stringify().to_string() }
+}
