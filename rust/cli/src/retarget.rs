@@ -122,6 +122,9 @@ fn find_inputs(arguments: &Arguments) -> Result<Vec<Input>> {
             }
         }
     }
+    // A file may be named and lie in a named folder too.
+    let mut seen = HashSet::new();
+    inputs.retain(|input| input.path.canonicalize().map_or(true, |path| seen.insert(path)));
     ensure!(!inputs.is_empty(), "no motion files were found. Check the folder");
     Ok(inputs)
 }

@@ -25,6 +25,10 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Document, Error> {
         ..Default::default()
     };
     let scene = ufbx::load_memory(bytes, options).map_err(|error| explain(&error, bytes))?;
+    // Text that is cut between two sections still parses.
+    if scene.metadata.ascii && scene.metadata.version >= 6000 && !has_connections(bytes) {
+        return Err(Error::Truncated);
+    }
 
     // The first node is the scene's root, which holds the change of axes and units. The others follow their parents.
     let bones = scene.nodes.iter().skip(1).map(|node| Bone {
@@ -46,6 +50,11 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Document, Error> {
     Ok(Document { header, source: Source { bind_pose: bind_pose(&scene, &skeleton), skeleton, takes } })
 }
 
+/// Whether an ASCII file gets as far as the section that ties its objects together.
+fn has_connections(text: &[u8]) -> bool {
+    String::from_utf8_lossy(text).contains("Connections:")
+}
+
 fn explain(error: &ufbx::Error, bytes: &[u8]) -> Error {
     use ufbx::ErrorType::*;
     // A whole binary file ends with these bytes, and a whole ASCII one closes every brace.
@@ -53,7 +62,7 @@ fn explain(error: &ufbx::Error, bytes: &[u8]) -> Error {
         !bytes.ends_with(&[0x75, 0x8f, 0x29, 0x0b])
     } else {
         let count = |brace: u8| bytes.iter().filter(|&&byte| byte == brace).count();
-        bytes.starts_with(b"; FBX") && count(b'{') > count(b'}')
+        bytes.starts_with(b"; FBX") && (count(b'{') > count(b'}') || !has_connections(bytes))
     };
     let cause = match error.type_ {
         TruncatedFile | EmptyFile => return Error::Truncated,

@@ -31,6 +31,11 @@ impl Motion {
         (f64::from(self.duration) * frame as f64 / self.last_frame() as f64) as f32
     }
 
+    pub(crate) fn end_at(&mut self, frame: usize) {
+        self.duration = self.time(frame);
+        self.poses.truncate((frame + 1) * self.bone_count);
+    }
+
     pub(crate) fn pose(&self, frame: usize) -> &[Rigid] {
         &self.poses[frame * self.bone_count..][..self.bone_count]
     }

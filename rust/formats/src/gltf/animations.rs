@@ -43,7 +43,7 @@ pub(super) fn read(animation: &Animation, nodes: &Nodes, accessors: &mut Accesso
     let times = || channels.iter().flat_map(|(_, _, keys)| keys).map(|key: &(f32, Vec4)| key.0);
     let start = times().reduce(f32::min).unwrap_or(0.0);
     let duration = times().reduce(f32::max).unwrap_or(0.0) - start;
-    let frame_rate = frame_rate(gaps);
+    let frame_rate = super::pack::declared_frame_rate(animation).unwrap_or_else(|| frame_rate(gaps));
     limits::frame_count(duration, frame_rate, nodes.bone_of_node.len())?;
 
     let mut tracks: BTreeMap<usize, Track> = BTreeMap::new();

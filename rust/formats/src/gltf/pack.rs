@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use serde_json::{Value, json};
-use understudy_motion::{Clip, Curve, Interpolate, Transform};
+use understudy_motion::{Clip, Curve, Interpolate, Transform, limits};
 
 use super::{Armature, invalid};
 use crate::{Error, MAX_FILE_SIZE, read_limited};
 
-/// Of what a pack holds under `asset.extras.understudy`.
+/// Of what a pack holds under `extras.understudy`, on its asset and its animations.
 const VERSION: u32 = 1;
 const GENERATOR: &str = "Understudy";
 
@@ -87,7 +87,14 @@ fn animation(clip: &Clip, buffer: &mut Buffer) -> Value {
             samplers.push(sampler);
         }
     }
-    json!({"name": clip.name, "channels": channels, "samplers": samplers})
+    let extras = json!({"understudy": {"frame_rate": clip.frame_rate}});
+    json!({"name": clip.name, "channels": channels, "samplers": samplers, "extras": extras})
+}
+
+/// The rate that a pack's animation declares. Its keys are too few to show it.
+pub(super) fn declared_frame_rate(animation: &gltf::json::Animation) -> Option<f32> {
+    let extras: Value = serde_json::from_str(animation.extras.as_ref()?.get()).ok()?;
+    Some(extras["understudy"]["frame_rate"].as_f64()? as f32).filter(|rate| (1.0..=limits::FRAME_RATE).contains(rate))
 }
 
 #[derive(Default)]

@@ -9,8 +9,8 @@ use crate::{Finger, Rig, Role};
 
 /// For each of the target's roles, the rotation in model space that gives its rest the source's direction and roll.
 ///
-/// The trunk and the collarbones are left alone. Where their joints sit is a matter of each body's build, and
-/// matching those would hunch or arch the target.
+/// The trunk is left alone. Where its joints sit is a matter of each body's build, and matching those would hunch or
+/// arch the target.
 pub(super) fn alignments(source: &Rig, target: &Rig) -> BTreeMap<Role, Quat> {
     let mut aligned = BTreeMap::new();
     for (role, _) in target.humanoid().roles() {
@@ -24,6 +24,9 @@ pub(super) fn alignments(source: &Rig, target: &Rig) -> BTreeMap<Role, Quat> {
                 Quat::from_rotation_y(angle_about(Vec3::Y, from, to))
             }
             (Role::Foot(_), _) => Quat::IDENTITY,
+            (Role::Shoulder(side), Some((from, to))) => {
+                Quat::from_rotation_z(-side.sign() * shoulder_drop(source, target, from.y.asin() - to.y.asin()))
+            }
             (_, Some((from, to))) => {
                 let swung = arc(inherited * from, to) * inherited;
                 let rolls = roll_reference(target, role).zip(roll_reference(source, role));
@@ -34,6 +37,13 @@ pub(super) fn alignments(source: &Rig, target: &Rig) -> BTreeMap<Role, Quat> {
         aligned.insert(role, alignment);
     }
     aligned
+}
+
+/// Of the radians by which the source's collarbone is `steeper`, the part that is pose. Slope is mostly build, but
+/// some A-poses lower the collarbones with the arms, by up to half as much. Ignoring that would shrug the target.
+fn shoulder_drop(source: &Rig, target: &Rig, steeper: f32) -> f32 {
+    let with_arms = (source.arm_droop() - target.arm_droop()).to_radians() / 2.0;
+    steeper.max(with_arms.min(0.0)).min(with_arms.max(0.0))
 }
 
 /// The source's role that drives the target's `role`. A missing finger follows its neighbour, so a mitten makes a fist.

@@ -12,6 +12,8 @@ use crate::{Rig, Role};
 const SAME: f32 = 0.004;
 /// A gap up to this can be spread over a clip unseen.
 const SMALL: f32 = 0.08;
+/// Ends nearer than this along the floor have only drifted apart.
+const LEAST_TRAVEL: f32 = 0.05;
 /// Seconds over which a larger gap is blended away.
 const BLEND: f32 = 0.3;
 
@@ -39,13 +41,22 @@ pub(super) fn is_loop(rig: &Rig, motion: &Motion, name: &str, mode: LoopMode) ->
             Rigid { rotation: Quat::from_rotation_y(-turn(rig, motion)), position: Vec3::ZERO },
         );
         distance(rig, motion.pose(0), &turned_back) < (2.0 * SMALL).max(2.0 * pace)
-    } else if mentions(name, ONE_SHOT_WORDS) && !mentions(name, &["midair"]) {
+    } else if (mentions(name, ONE_SHOT_WORDS) && !mentions(name, &["midair"])) || goes_and_stops(rig, motion) {
         false
     } else if mentions(name, CYCLIC_WORDS) {
         gap < (SMALL / 4.0).max(1.5 * pace)
     } else {
         gap < SAME
     }
+}
+
+/// A step or a dash ends in the pose it began in, somewhere else. A cycle would still be under way at its ends.
+fn goes_and_stops(rig: &Rig, motion: &Motion) -> bool {
+    let last = motion.last_frame();
+    let hips = |frame: usize| level(rig.model_of(motion.pose(frame), rig.hips()).position);
+    let travel = hips(0).distance(hips(last));
+    let at_ends = hips(0).distance(hips(1)).max(hips(last - 1).distance(hips(last)));
+    travel > LEAST_TRAVEL * rig.leg_length && at_ends < 0.2 * travel / last as f32
 }
 
 /// Whether `name` has one of `stems` as a word, in any case style, plain or with an ending such as "ing".
@@ -80,6 +91,30 @@ pub(super) fn turn(rig: &Rig, motion: &Motion) -> f32 {
     if angle.abs() > 15f32.to_radians() { angle } else { 0.0 }
 }
 
+/// Some travelling cycles put their last key back at the start. If the cycle had closed just before, the take ends
+/// there. If not, that frame carries on instead.
+pub(super) fn mend_jump_back(rig: &Rig, performance: &mut Motion) {
+    let (hips, last) = (rig.hips(), performance.last_frame());
+    if last < 4 {
+        return;
+    }
+    let at = |frame: usize| level(performance.pose(frame)[hips].position);
+    let pace = at(last - 1) - at(last - 2);
+    let has_left = at(last - 1).distance(at(0)) > (0.5 * rig.leg_length).max(3.0 * pace.length());
+    if !has_left || at(last).distance(at(0)) >= 0.1 * rig.leg_length {
+        return;
+    }
+    let ahead = at(last - 1) + pace;
+    let closes = |&frame: &usize| distance(rig, performance.pose(0), performance.pose(frame)) < SAME;
+    match (last - 3..=last).rev().find(closes) {
+        Some(closing) if closing < last => performance.end_at(closing),
+        _ => {
+            let position = &mut performance.pose_mut(last)[hips].position;
+            *position = ahead.with_y(position.y);
+        }
+    }
+}
+
 /// Some exporters declare a take one frame longer than its keys, so that the last pose is held.
 pub(super) fn release_held_frame(rig: &Rig, motion: &mut Motion) {
     let last = motion.last_frame();
@@ -88,7 +123,9 @@ pub(super) fn release_held_frame(rig: &Rig, motion: &mut Motion) {
     }
     let between = |one, other| distance(rig, motion.pose(one), motion.pose(other));
     let pace = between(last - 2, last - 1);
-    if between(last - 1, last) >= 0.1 * pace || pace < 0.1 * SAME {
+    // A clip that comes to rest, and starts from rest, holds its pose on purpose.
+    let is_under_way = pace.min(between(0, 1).max(between(last - 1, 0))) >= 0.1 * SAME;
+    if between(last - 1, last) >= 0.1 * pace || !is_under_way {
         return;
     }
     if between(last - 1, 0) < 0.25 * pace {
@@ -118,7 +155,8 @@ pub(super) fn release_held_frame(rig: &Rig, motion: &mut Motion) {
 fn closing_pose(rig: &Rig, motion: &Motion) -> Vec<Rigid> {
     let (last, hips) = (motion.last_frame(), rig.hips());
     let [from, to] = [0, last].map(|frame| rig.model_of(motion.pose(frame), hips).position);
-    let travel = Some(level(to - from)).filter(|travel| travel.length() > 0.05 * rig.leg_length).unwrap_or_default();
+    let travel =
+        Some(level(to - from)).filter(|travel| travel.length() > LEAST_TRAVEL * rig.leg_length).unwrap_or_default();
     let rotation = Quat::from_rotation_y(turn(rig, motion));
     let mut closing = motion.pose(0).to_vec();
     rig.displace(&mut closing, hips, Rigid { rotation, position: from + travel - rotation * from });

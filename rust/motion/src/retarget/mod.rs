@@ -35,25 +35,23 @@ pub struct Retargeted {
 pub fn retarget(source: &Rig, take: &Clip, target: &Rig, name: &str, options: &Options) -> Result<Retargeted, Error> {
     options.check(take.duration)?;
     let frame_rate = options.frame_rate.unwrap_or(take.frame_rate);
-    let duration = (take.duration - options.trim_start - options.trim_end).max(1.0 / frame_rate);
+    let duration = (take.duration - options.trim_start - options.trim_end).max(1.0 / frame_rate.max(take.frame_rate));
     let mut performance = source.perform(take, options.trim_start, duration, frame_rate)?;
     let mut source = Cow::Borrowed(source);
     if options.mirror {
         source = Cow::Owned(source.mirrored());
         performance.poses_mut().flatten().for_each(|bone| *bone = bone.mirrored());
     }
-    travel::mend_jump_back(&source, &mut performance);
+    looping::mend_jump_back(&source, &mut performance);
 
     let is_loop = looping::is_loop(&source, &performance, name, options.loop_mode);
     if is_loop {
         looping::release_held_frame(&source, &mut performance);
-    }
-    smooth::smooth(&mut performance, options.smoothing);
-    let turns = looping::turn(&source, &performance) != 0.0;
-    if is_loop {
         looping::close(&source, &mut performance);
     }
+    smooth::smooth(&mut performance, options.smoothing, is_loop);
 
+    let turns = looping::turn(&source, &performance) != 0.0;
     let contacts = Contacts::find(&source, &performance, is_loop && !turns);
     let mut motion = Transfer::new(&source, target).apply(&performance);
     drop(performance);
@@ -76,7 +74,7 @@ pub fn retarget(source: &Rig, take: &Clip, target: &Rig, name: &str, options: &O
 
     let tracks = reduce::to_tracks(target, &motion, options.max_error);
     Ok(Retargeted {
-        clip: Clip { name: name.into(), duration, frame_rate, tracks },
+        clip: Clip { name: name.into(), duration: motion.duration, frame_rate, tracks },
         is_loop,
         velocity: target.model_to_world() * travel.removed_velocity,
         stride_velocity: target.model_to_world() * travel.stride_velocity,

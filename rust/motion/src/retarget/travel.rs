@@ -119,9 +119,12 @@ fn headings(rig: &Rig, motion: &Motion, contacts: &Contacts, is_loop: bool) -> V
     if looping::turn(rig, motion) == 0.0 {
         return vec![0.0; last + 1];
     }
+    if is_loop {
+        return cyclic_trend(&angles, motion.step());
+    }
     // A character can twist on the spot, so standing does not stop the turn unless the hips stop too.
     let at_rest = contacts.standing().into_iter().enumerate().map(|(frame, stands)| {
-        stands && !is_loop && (angles[frame] - angles[frame.saturating_sub(1)]).abs() < 0.05 * motion.step()
+        stands && (angles[frame] - angles[frame.saturating_sub(1)]).abs() < 0.05 * motion.step()
     });
     trend(&angles, &at_rest.collect::<Vec<_>>(), motion.step())
 }
@@ -145,18 +148,13 @@ fn trend(values: &[f32], still: &[bool], step: f32) -> Vec<f32> {
     curve.iter().map(|value| value - curve[0]).collect()
 }
 
-/// Some travelling cycles put their last key back at the start. Carries that frame on instead.
-pub(super) fn mend_jump_back(rig: &Rig, performance: &mut Motion) {
-    let (hips, last) = (rig.hips(), performance.last_frame());
-    if last < 4 {
-        return;
-    }
-    let at = |frame: usize| level(performance.pose(frame)[hips].position);
-    let pace = at(last - 1) - at(last - 2);
-    let has_left = at(last - 1).distance(at(0)) > (0.5 * rig.leg_length).max(3.0 * pace.length());
-    if has_left && at(last).distance(at(0)) < 0.1 * rig.leg_length {
-        let ahead = at(last - 1) + pace;
-        let position = &mut performance.pose_mut(last)[hips].position;
-        *position = ahead.with_y(position.y);
-    }
+/// The [`trend`] of `values` that start at zero and go on for lap after lap, so that the ends count no more than the
+/// middle, and the rate does not jump at the seam.
+fn cyclic_trend(values: &[f32], step: f32) -> Vec<f32> {
+    let last = values.len() - 1;
+    let laps: Vec<f32> =
+        (0..=5 * last).map(|frame| values[frame % last] + values[last] * (frame / last) as f32).collect();
+    let middle = &trend(&laps, &vec![false; laps.len()], step)[2 * last..=3 * last];
+    let shortfall = values[last] - (middle[last] - middle[0]);
+    (0..=last).map(|frame| middle[frame] - middle[0] + shortfall * frame as f32 / last as f32).collect()
 }

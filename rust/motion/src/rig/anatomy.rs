@@ -83,6 +83,7 @@ impl Rig {
         let bone = self.humanoid.get(role)?;
         let joint = |role| self.humanoid.get(role);
         let next = match role {
+            Role::Shoulder(side) => joint(Role::UpperArm(side)),
             Role::UpperArm(side) => joint(Role::LowerArm(side)),
             Role::LowerArm(side) => joint(Role::Hand(side)),
             Role::UpperLeg(side) => joint(Role::LowerLeg(side)),

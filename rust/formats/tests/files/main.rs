@@ -1,0 +1,5 @@
+//! Reading and writing files: ours always, and other people's where `UNDERSTUDY_SHARED` names them.
+
+mod corpus;
+mod fbx;
+mod pack;
