@@ -25,8 +25,8 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Document, Error> {
         ..Default::default()
     };
     let scene = ufbx::load_memory(bytes, options).map_err(|error| explain(&error, bytes))?;
-    // Text that is cut between two sections still parses.
-    if scene.metadata.ascii && scene.metadata.version >= 6000 && !has_connections(bytes) {
+    // Text that is cut between two values still parses.
+    if scene.metadata.ascii && scene.metadata.version >= 6000 && is_unfinished(bytes) {
         return Err(Error::Truncated);
     }
 
@@ -50,19 +50,20 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Document, Error> {
     Ok(Document { header, source: Source { bind_pose: bind_pose(&scene, &skeleton), skeleton, takes } })
 }
 
-/// Whether an ASCII file gets as far as the section that ties its objects together.
-fn has_connections(text: &[u8]) -> bool {
-    String::from_utf8_lossy(text).contains("Connections:")
+/// Whether an ASCII file stops inside a section, or before the one that ties its objects together.
+fn is_unfinished(text: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(text);
+    let is_open = !text.trim_end().ends_with("\n}") && text.matches('{').count() > text.matches('}').count();
+    is_open || !text.contains("Connections:")
 }
 
 fn explain(error: &ufbx::Error, bytes: &[u8]) -> Error {
     use ufbx::ErrorType::*;
-    // A whole binary file ends with these bytes, and a whole ASCII one closes every brace.
+    // A whole binary file ends with these bytes.
     let is_cut_short = if bytes.starts_with(b"Kaydara FBX") {
         !bytes.ends_with(&[0x75, 0x8f, 0x29, 0x0b])
     } else {
-        let count = |brace: u8| bytes.iter().filter(|&&byte| byte == brace).count();
-        bytes.starts_with(b"; FBX") && (count(b'{') > count(b'}') || !has_connections(bytes))
+        bytes.starts_with(b"; FBX") && is_unfinished(bytes)
     };
     let cause = match error.type_ {
         TruncatedFile | EmptyFile => return Error::Truncated,
