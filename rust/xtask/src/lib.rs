@@ -1,5 +1,6 @@
 //! The project's tasks, the tools that they fetch, and the harness for tests that run inside Godot.
 
+pub mod bench;
 pub mod engine;
 mod files;
 pub mod paths;

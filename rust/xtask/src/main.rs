@@ -1,5 +1,8 @@
+use std::ffi::OsString;
+
 use anyhow::Result;
 use clap::Parser;
+use xtask::bench::{self, Benchmark};
 use xtask::tasks::{self, Libraries};
 
 /// Builds, shows and tests Understudy, fetching the tools that it needs.
@@ -20,6 +23,17 @@ enum Task {
     },
     /// Run the format check, the lints, the Rust tests and the tests inside Godot.
     Test,
+    /// Build for release and measure speed, size and memory.
+    Bench {
+        /// Which benchmarks to run; all of them if none is named.
+        names: Vec<Benchmark>,
+        /// How often to repeat each measurement.
+        #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
+        runs: u16,
+    },
+    /// Run a command for a benchmark, and print what it cost.
+    #[command(hide = true)]
+    Measure { program: OsString, arguments: Vec<OsString> },
 }
 
 fn main() -> Result<()> {
@@ -28,5 +42,7 @@ fn main() -> Result<()> {
         Task::Build { editor_only: false } => tasks::build(Libraries::EditorAndGame),
         Task::Demo { picture } => tasks::demo(picture),
         Task::Test => tasks::test(),
+        Task::Bench { names, runs } => bench::run(&names, runs.into()),
+        Task::Measure { program, arguments } => bench::print_cost(&program, &arguments),
     }
 }

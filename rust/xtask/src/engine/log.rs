@@ -17,6 +17,8 @@ pub struct Log(String);
 pub(crate) struct Expectations {
     pub(super) messages: Vec<(Severity, String)>,
     pub(super) runs_tests: bool,
+    /// Parts of errors that it may print or not.
+    pub(super) tolerated: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -106,7 +108,8 @@ impl Section<'_> {
         }
 
         for message in unpaired {
-            let is_allowed = run.messages.iter().any(|(severity, text)| message.matches(*severity, text));
+            let is_allowed = run.messages.iter().any(|(severity, text)| message.matches(*severity, text))
+                || run.tolerated.iter().any(|text| message.matches(Severity::Error, text));
             let is_repeat = expected.iter().any(|(severity, text)| message.matches(*severity, text));
             if !is_allowed && (is_repeat || message.severity == Severity::Error) {
                 problems.push(format!("unexpected {}", message.text));

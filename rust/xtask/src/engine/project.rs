@@ -118,6 +118,12 @@ impl Project {
         self
     }
 
+    /// The next run may log errors that contain `text`. This is for Godot's complaints about other people's files.
+    pub fn tolerate_error(&mut self, text: &str) -> &mut Self {
+        self.next_run.tolerated.push(text.to_owned());
+        self
+    }
+
     /// Changes the time limit of every later run.
     pub fn time_limit(&mut self, limit: Duration) -> &mut Self {
         self.time_limit = limit;

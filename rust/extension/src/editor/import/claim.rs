@@ -8,7 +8,8 @@ use crate::engine::{files, report_warning};
 use crate::settings;
 
 /// Claims those of `paths` that lie in a clip folder, hold humanoid motion and have no importer yet.
-pub(super) fn claim_new(paths: &[String]) {
+/// Gives those that it looked at and left to Godot.
+pub(super) fn claim_new(paths: &[String]) -> Vec<String> {
     let (folders, rig) = (settings::folders(), settings::target_rig());
     let is_new = |path: &&String| {
         folders.iter().any(|folder| path.starts_with(&files::join(folder, "")))
@@ -17,15 +18,18 @@ pub(super) fn claim_new(paths: &[String]) {
     let is_fbx = |path: &&String| job::format_of(path) == Some(understudy_formats::Format::Fbx);
     let new: Vec<_> = paths.iter().filter(is_fbx).filter(is_new).map(|path| (path, files::on_disk(path))).collect();
     let verdicts: Vec<Option<String>> = new.par_iter().map(|(path, file)| why_a_scene(file, **path == rig)).collect();
+    let mut scenes = Vec::new();
     for ((path, _), verdict) in new.into_iter().zip(verdicts) {
         match verdict {
             None => sidecar::claim(path),
             Some(reason) => {
                 super::ledger::note_scene(path);
                 report_warning(path, format!("it stays a scene, because {reason}"));
+                scenes.push(path.clone());
             }
         }
     }
+    scenes
 }
 
 /// A damaged file is claimed too: our importer then says what is wrong, and tries again when it is replaced.

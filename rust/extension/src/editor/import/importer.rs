@@ -3,11 +3,16 @@ use godot::global::Error;
 use godot::prelude::*;
 use understudy_formats::Format;
 
-use super::job::{Job, Settings};
+use super::job::{self, Job, Settings};
 use super::ledger::{self, Needs};
 use super::{batch, target};
 use crate::engine::{library, report_error, report_warning};
 use crate::settings;
+
+/// The scene importer's choice of FBX reader. It takes a sidecar without one for an old project's and calls FBX2glTF,
+/// which few have installed. Ours carry it unseen, so that a file can go back to being a scene.
+const FBX_READER: &str = "fbx/importer";
+const BUILT_IN_READER: i32 = 0;
 
 /// Imports a motion file as an [AnimationLibrary] for your character.
 ///
@@ -154,12 +159,14 @@ impl IEditorImportPlugin for RetargetImporter {
         GString::new()
     }
 
-    fn get_import_options(&self, _path: GString, _preset: i32) -> Array<AnyDictionary> {
-        Self::options().map(VarDictionary::upcast_any_dictionary).collect()
+    fn get_import_options(&self, path: GString, _preset: i32) -> Array<AnyDictionary> {
+        let is_fbx = job::format_of(&path.to_string()) == Some(Format::Fbx);
+        let reader = is_fbx.then(|| vdict! { "name" => FBX_READER, "default_value" => BUILT_IN_READER });
+        Self::options().chain(reader).map(VarDictionary::upcast_any_dictionary).collect()
     }
 
-    fn get_option_visibility(&self, _path: GString, _name: StringName, _options: VarDictionary) -> bool {
-        true
+    fn get_option_visibility(&self, _path: GString, name: StringName, _options: VarDictionary) -> bool {
+        name != FBX_READER
     }
 
     /// The rig is a scene, which is only safe to read on the main thread. The batch has threads of its own.

@@ -28,6 +28,8 @@ use crate::settings;
 static DEPTH: AtomicUsize = AtomicUsize::new(0);
 static HAS_SCANNED: AtomicBool = AtomicBool::new(false);
 static IS_CHECK_DUE: AtomicBool = AtomicBool::new(false);
+/// Files that stay scenes, which the first batch need not read and explain again.
+static LEFT_AT_OPENING: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 /// Never hold one of these across a call that may import.
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -46,7 +48,7 @@ fn files_in_clip_folders() -> Vec<String> {
 pub(super) fn editor_opened() {
     let paths = files_in_clip_folders();
     paths.iter().for_each(|path| sidecar::recover(path));
-    claim::claim_new(&paths);
+    *lock(&LEFT_AT_OPENING) = claim::claim_new(&paths);
 }
 
 pub(super) fn editor_closing() {
@@ -62,7 +64,8 @@ pub(super) fn batch_starting(mut paths: Vec<String>) {
     if DEPTH.fetch_add(1, Relaxed) > 0 {
         return;
     }
-    paths.retain(|path| job::format_of(path).is_some());
+    let left = std::mem::take(&mut *lock(&LEFT_AT_OPENING));
+    paths.retain(|path| job::format_of(path).is_some() && !left.contains(path));
     claim::claim_new(&paths);
     paths.retain(|path| sidecar::back_up(path));
     batch::expect(paths);

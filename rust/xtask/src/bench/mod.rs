@@ -1,0 +1,47 @@
+//! `cargo xtask bench`. Each benchmark is a module that prints a Markdown table for `docs/benchmarks.md`.
+
+mod command_line;
+mod cost;
+mod import;
+mod long_takes;
+mod sources;
+mod timings;
+
+use anyhow::Result;
+use clap::ValueEnum;
+pub use cost::print_cost;
+
+use crate::tasks::{self, Libraries};
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Benchmark {
+    /// A batch of files in the editor, with our importer and with Godot's.
+    Import,
+    /// The same batch through `understudy retarget`.
+    CommandLine,
+    /// Time and peak memory for takes of one minute and ten.
+    LongTakes,
+}
+
+/// Runs the `chosen` benchmarks, or all if there are none, and takes each measurement `runs` times.
+pub fn run(chosen: &[Benchmark], runs: usize) -> Result<()> {
+    tasks::build(Libraries::EditorOnly)?;
+    let cores = std::thread::available_parallelism()?;
+    println!("{cores} cores. Times are the median of {runs} runs, with the range in brackets.");
+    for benchmark in if chosen.is_empty() { Benchmark::value_variants() } else { chosen } {
+        match benchmark {
+            Benchmark::Import => import::run(runs)?,
+            Benchmark::CommandLine => command_line::run(runs)?,
+            Benchmark::LongTakes => long_takes::run(runs)?,
+        }
+    }
+    Ok(())
+}
+
+fn print_heading(title: &str, columns: &[&str]) {
+    println!("\n{title}\n\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
+}
+
+fn megabytes(bytes: u64) -> String {
+    format!("{:.1} MB", bytes as f64 / 1e6)
+}

@@ -1,0 +1,44 @@
+//! The batch of motion files that benchmarks work on.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{files, paths};
+
+pub(super) const BATCH_SIZE: usize = 199;
+
+pub(super) struct Sources {
+    files: Vec<PathBuf>,
+    kind: &'static str,
+}
+
+impl Sources {
+    /// The real files that have measured joint positions, if they are at hand, or else the fixtures.
+    pub(super) fn find() -> Result<Self> {
+        let named = env::var_os("UNDERSTUDY_SHARED");
+        let corpus = paths::repo().join(named.as_deref().unwrap_or("../shared".as_ref())).join("corpus");
+        let truth = corpus.join("truth");
+        if named.is_none() && !truth.exists() {
+            return Ok(Self { files: files::below(&paths::repo().join("fixtures/clips"))?, kind: "fixtures" });
+        }
+        let answers = files::below(&truth)?;
+        ensure!(!answers.is_empty(), "{} is empty", truth.display());
+        let sources = answers.iter().map(|answer| Ok(corpus.join(answer.strip_prefix(&truth)?).with_extension("fbx")));
+        Ok(Self { files: sources.collect::<Result<_>>()?, kind: "real files" })
+    }
+
+    /// Fills `folder` with a batch: the sources over and over, each round in a subfolder.
+    pub(super) fn copy_batch(&self, folder: &Path) -> Result<()> {
+        for (index, file) in self.files.iter().cycle().take(BATCH_SIZE).enumerate() {
+            let round = folder.join((index / self.files.len()).to_string());
+            files::copy(file, &round.join(file.file_name().context("a source has no name")?))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn describe_batch(&self) -> String {
+        format!("{BATCH_SIZE} files ({} {}, repeated)", self.files.len(), self.kind)
+    }
+}

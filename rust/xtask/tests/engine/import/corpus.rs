@@ -1,0 +1,36 @@
+//! Other people's files.
+
+use anyhow::Result;
+use xtask::Project;
+
+use super::outcomes;
+
+const MODELS: [&str; 4] = ["Malenia_autorig_actor", "accurig_calibrated", "Basic Motions Dummy", "HumanM_Model"];
+/// A model with a take of its own, and a rig with custom bone names.
+const UNDECIDED: [&str; 2] = ["BasicMotionsDummyModel", "great sword"];
+
+#[test]
+fn real_motion_gives_clips_and_real_models_stay_scenes() -> Result<()> {
+    let Some(shared) = xtask::shared() else { return Ok(()) };
+    let mut project = Project::new()?;
+    for folder in ["cc", "kevin", "mixamo", "negative"] {
+        project.copy(shared.join("corpus").join(folder), format!("animations/{folder}"))?;
+    }
+    // The scene importer complains of the models' missing textures and empty meshes.
+    for complaint in ["Resource file not found", "open file from path", "surfaces.is_empty()", "get_mesh().is_null()"] {
+        project.tolerate_error(complaint);
+    }
+    let log = project.import()?;
+    let outcomes = outcomes(&mut project)?;
+    assert!(outcomes.len() > MODELS.len() + UNDECIDED.len());
+    for (path, outcome) in outcomes {
+        let is_among = |names: &[&str]| names.iter().any(|name| path.contains(name));
+        if is_among(&MODELS) || path.contains("/negative/") {
+            assert_eq!(outcome, "scene", "{path}");
+            assert!(log.contains(&format!("{path}: it stays a scene, because")), "{path}:\n{log}");
+        } else if !is_among(&UNDECIDED) {
+            assert!(outcome.ends_with(" on Armature/Skeleton3D"), "{path}: {outcome}");
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,42 @@
+//! The importer, in the real editor.
+
+mod claiming;
+mod clips;
+mod corpus;
+mod reimport;
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use xtask::Project;
+
+const TARGET_RIG: &str = "understudy/clips/target_rig";
+const MANNEQUIN: &str = "addons/understudy/mannequin.glb";
+const WALK: &str = "fixtures/clips/mixamo/Walk.fbx";
+const CLAP: &str = "fixtures/clips/mixamo/Clap.fbx";
+
+/// A scene that instances `res://rig.glb` as its child `Body`.
+const HERO: &str = r#"[gd_scene format=3]
+[ext_resource type="PackedScene" path="res://rig.glb" id="1"]
+[node name="Hero" type="Node3D"]
+[node name="Body" parent="." instance=ExtResource("1")]
+"#;
+
+/// What a game gets from each FBX file: "scene", "failed", or the names of its clips and the node that they move.
+fn outcomes(project: &mut Project) -> Result<BTreeMap<String, String>> {
+    let log = project.run_script("tests/runtime/list_imports.gd", &[])?;
+    let listed = log.lines().filter_map(|line| line.strip_prefix("res://")?.split_once(" gives "));
+    Ok(listed.map(|(path, outcome)| (path.to_owned(), outcome.to_owned())).collect())
+}
+
+#[track_caller]
+fn assert_outcomes(project: &mut Project, expected: &[(&str, &str)]) -> Result<()> {
+    let expected = expected.iter().map(|&(path, outcome)| (path.to_owned(), outcome.to_owned())).collect();
+    assert_eq!(outcomes(project)?, expected);
+    Ok(())
+}
+
+/// Chooses our importer for a file, as the Import dock would. `options` are lines such as `mirror=true`.
+fn choose_importer(project: &Project, path: &str, options: &str) -> Result<()> {
+    project.write(format!("{path}.import"), format!("[remap]\nimporter=\"understudy.retarget\"\n[params]\n{options}\n"))
+}

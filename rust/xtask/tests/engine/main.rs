@@ -1,0 +1,3 @@
+//! The add-on inside Godot. Each test is a throwaway project, and may run suites from the `tests` folder.
+
+mod import;
