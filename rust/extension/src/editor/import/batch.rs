@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use understudy_motion::{Clip, Performer, Retargeted};
+use understudy_motion::{Clip, Performer};
 
+use super::draft::{self, Draft};
 use super::job::{Job, Settings};
 use super::target::Target;
 use super::{lock, sidecar};
@@ -30,12 +31,12 @@ impl Batch {
 
 pub(super) struct Task {
     pub job: Job,
-    outcome: OnceLock<Result<Vec<Retargeted>, String>>,
+    outcome: OnceLock<Result<Draft, String>>,
 }
 
 impl Task {
     /// Whoever asks first does the work, and the others wait for it.
-    pub(super) fn outcome(&self) -> &Result<Vec<Retargeted>, String> {
+    pub(super) fn outcome(&self) -> &Result<Draft, String> {
         self.outcome.get_or_init(|| {
             let kept = lock(&BATCH).kept.remove(&self.job.file);
             let performer = kept.filter(|(stamp, _)| *stamp == self.job.stamp).map(|(_, performer)| performer);
@@ -44,6 +45,11 @@ impl Task {
             std::panic::catch_unwind(run)
                 .unwrap_or_else(|_| Err("it met a bug in Understudy. Please report it, with the file".into()))
         })
+    }
+
+    /// Keeps the work from starting, or waits for it to end.
+    fn cancel(&self) {
+        self.outcome.get_or_init(|| Err("its import was cancelled".into()));
     }
 }
 
@@ -67,8 +73,15 @@ pub(super) fn task(path: &str, job: Job) -> Arc<Task> {
     for other in expected.into_iter().filter(|other| other != path) {
         start(other, &job.target);
     }
-    let started = lock(&BATCH).tasks.remove(path).filter(|task| task.job.is_same(&job));
-    started.unwrap_or_else(|| Arc::new(Task { job, outcome: OnceLock::new() }))
+    let started = lock(&BATCH).tasks.remove(path);
+    if let Some(started) = started {
+        if started.job.is_same(&job) {
+            return started;
+        }
+        // Both would write the same draft.
+        started.cancel();
+    }
+    Arc::new(Task { job, outcome: OnceLock::new() })
 }
 
 fn start(path: String, target: &Arc<Target>) {
@@ -88,7 +101,6 @@ fn start(path: String, target: &Arc<Target>) {
 /// Drops what was not asked for, and waits for any of it that is running.
 pub(super) fn finish() {
     let left = std::mem::replace(&mut *lock(&BATCH), Batch::EMPTY);
-    for task in left.tasks.values() {
-        task.outcome.get_or_init(|| Ok(Vec::new()));
-    }
+    left.tasks.values().for_each(|task| task.cancel());
+    draft::discard_all();
 }

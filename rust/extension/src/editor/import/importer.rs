@@ -1,4 +1,4 @@
-use godot::classes::{ClassDb, EditorImportPlugin, IEditorImportPlugin, ResourceSaver};
+use godot::classes::{ClassDb, EditorImportPlugin, IEditorImportPlugin};
 use godot::global::Error;
 use godot::prelude::*;
 use understudy_formats::Format;
@@ -107,15 +107,10 @@ impl RetargetImporter {
             this.clone().append_import_external_resource(part);
         };
         let task = batch::task(path, Job::new(path, settings, target::load(&settings::target_rig(), &import)?));
-        let clips = task.outcome().as_ref()?;
-        for warning in clips.iter().flat_map(|clip| &clip.warnings).collect::<std::collections::BTreeSet<_>>() {
-            report_warning(path, warning);
-        }
-        let library = library::build(clips, &task.job.target.character, &task.job.settings.options);
-        match ResourceSaver::singleton().save_ex(&library).path(&format!("{save_path}.res")).done() {
-            Error::OK => Ok(clips.iter().map(|retargeted| retargeted.clip.name.clone()).collect()),
-            error => Err(format!("its clips cannot be saved ({error:?}). Check the disk's space and permissions")),
-        }
+        let draft = task.outcome().as_ref()?;
+        draft.warnings.iter().for_each(|warning| report_warning(path, warning));
+        draft.move_to(&format!("{save_path}.res"))?;
+        Ok(draft.clip_names.clone())
     }
 }
 

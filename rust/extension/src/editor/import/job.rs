@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use understudy_formats::Format;
-use understudy_motion::{Options, Performer, Retargeted};
+use understudy_motion::{Options, Performer};
 
+use super::draft::{self, Draft};
 use super::importer::RetargetImporter;
 use super::target::Target;
 use crate::engine::files::{self, Stamp};
+use crate::engine::library;
 use crate::settings;
 
 pub(super) fn format_of(path: &str) -> Option<Format> {
@@ -75,12 +77,13 @@ pub(super) struct Job {
     pub stamp: Stamp,
     pub settings: Settings,
     pub target: Arc<Target>,
+    draft_file: PathBuf,
 }
 
 impl Job {
     pub(super) fn new(path: &str, settings: Settings, target: Arc<Target>) -> Self {
         let file = files::on_disk(path);
-        Self { stamp: Stamp::of(&file), file, settings, target }
+        Self { stamp: Stamp::of(&file), file, settings, target, draft_file: draft::file_for(path) }
     }
 
     pub(super) fn is_same(&self, other: &Self) -> bool {
@@ -90,10 +93,11 @@ impl Job {
     }
 
     /// `performer` is the file's, if it has been read already.
-    pub(super) fn run(&self, performer: Option<Performer>) -> Result<Vec<Retargeted>, String> {
+    pub(super) fn run(&self, performer: Option<Performer>) -> Result<Draft, String> {
         let performer = performer.map_or_else(|| read(&self.file), Ok).map_err(|error| error.to_string())?;
         let stem = Format::of(&self.file).map(|(_, stem)| stem).unwrap_or_default();
         let Settings { clip_name, options, .. } = &self.settings;
-        performer.clips(&self.target.rig, &stem, clip_name, options).map_err(|error| error.to_string())
+        let clips = performer.clips(&self.target.rig, &stem, clip_name, options).map_err(|error| error.to_string())?;
+        Draft::save(&self.draft_file, &clips, &library::build(&clips, &self.target.character, options))
     }
 }

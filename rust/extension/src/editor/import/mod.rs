@@ -6,6 +6,7 @@
 
 mod batch;
 mod claim;
+mod draft;
 mod importer;
 mod job;
 mod ledger;

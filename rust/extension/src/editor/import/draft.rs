@@ -1,0 +1,56 @@
+//! A library that is saved ahead, off the main thread. Importing it is then only a rename.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use godot::classes::{AnimationLibrary, ResourceSaver};
+use godot::global::Error;
+use godot::prelude::*;
+use understudy_motion::Retargeted;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::engine::files;
+
+pub(super) struct Draft {
+    file: PathBuf,
+    pub clip_names: Vec<String>,
+    pub warnings: BTreeSet<String>,
+}
+
+impl Draft {
+    pub(super) fn save(file: &Path, clips: &[Retargeted], library: &Gd<AnimationLibrary>) -> Result<Self, String> {
+        file.parent().map_or(Ok(()), fs::create_dir_all).map_err(cannot_save)?;
+        // The editor reacts to a save under `res://`, which it must not do on this thread. It ignores a native path.
+        match ResourceSaver::singleton().save_ex(library).path(&*file.to_string_lossy()).done() {
+            Error::OK => Ok(Self {
+                file: file.into(),
+                clip_names: clips.iter().map(|retargeted| retargeted.clip.name.clone()).collect(),
+                warnings: clips.iter().flat_map(|retargeted| retargeted.warnings.clone()).collect(),
+            }),
+            error => Err(cannot_save(error.as_str())),
+        }
+    }
+
+    pub(super) fn move_to(&self, path: &str) -> Result<(), String> {
+        fs::rename(&self.file, files::on_disk(path)).map_err(cannot_save)
+    }
+}
+
+/// Where the draft of the motion file at `path` goes.
+pub(super) fn file_for(path: &str) -> PathBuf {
+    folder().join(format!("{:016x}.res", xxh3_64(path.as_bytes())))
+}
+
+pub(super) fn discard_all() {
+    fs::remove_dir_all(folder()).ok();
+}
+
+/// One for each process, since a headless import may run beside an open editor.
+fn folder() -> PathBuf {
+    files::on_disk(&files::cache_path(&format!("drafts-{}", std::process::id())))
+}
+
+fn cannot_save(cause: impl std::fmt::Display) -> String {
+    format!("its clips cannot be saved ({cause}). Check the disk's space and permissions")
+}
