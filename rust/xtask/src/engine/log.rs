@@ -212,7 +212,8 @@ mod tests {
 
     #[test]
     fn an_expectation_of_the_run_allows_repeats_but_must_be_met() {
-        let expected = Expectations { messages: vec![(Severity::Error, "truncated".into())], runs_tests: false };
+        let expected =
+            Expectations { messages: vec![(Severity::Error, "truncated".into())], ..Expectations::default() };
         assert!(problems("ERROR: a is truncated\nERROR: b is truncated", &expected).is_empty());
         assert_eq!(problems("WARNING: a is truncated", &expected), [never_logged(Severity::Error, "truncated")]);
     }

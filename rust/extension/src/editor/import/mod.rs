@@ -7,6 +7,7 @@
 mod batch;
 mod claim;
 mod draft;
+#[allow(unreachable_pub, reason = "`#[export]` makes public accessors")]
 mod importer;
 mod job;
 mod ledger;

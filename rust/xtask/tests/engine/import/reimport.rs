@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 use xtask::Project;
 
-use super::{HERO, MANNEQUIN, TARGET_RIG, WALK, assert_outcomes, choose_importer};
+use super::{HERO, MANNEQUIN, TARGET_RIG, WALK, assert_outcomes, choose_importer, outcomes};
 
 #[test]
 fn the_running_editor_follows_drops_and_changes() -> Result<()> {
@@ -14,7 +14,11 @@ fn the_running_editor_follows_drops_and_changes() -> Result<()> {
     project.copy("fixtures", ".incoming")?;
     project.copy(MANNEQUIN, ".incoming/rig.glb")?;
     project.write(".incoming/hero.tscn", HERO)?;
-    project.run_editor_tests("tests/editor/import_test.gd").map(drop)
+    project.run_editor_tests("tests/editor/import_test.gd")?;
+
+    project.import()?;
+    assert_eq!(outcomes(&mut project)?["animations/new/Wave.FBX"], "scene", "a user's choice outlasts the editor");
+    Ok(())
 }
 
 #[test]
