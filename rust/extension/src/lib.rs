@@ -1,5 +1,13 @@
 //! The Godot classes of Understudy. They convert and wire; the maths is in `understudy-motion`.
 
+// The bindings make each property's accessors `pub`.
+#![allow(unreachable_pub)]
+// The game's library leaves out the editor, and with it the only callers of some shared code.
+#![cfg_attr(not(feature = "editor"), allow(dead_code))]
+
+mod catalog;
+mod composite;
+mod dance;
 #[cfg(feature = "editor")]
 mod editor;
 mod engine;

@@ -1,19 +1,23 @@
 //! Motion files in, GLB packs out. What is read is converted once, to a right-handed world with Y up, in metres.
 
+mod dance;
 mod error;
 mod fbx;
 mod file;
 mod gltf;
 mod report;
+mod text;
 
 use std::path::Path;
 
+pub use dance::{Dance, LayerSpec, Move, MoveSource};
 pub use error::Error;
 pub use file::{read_limited, write_whole};
 use understudy_motion::Source;
 
 pub use self::gltf::{Armature, is_pack, write_pack};
 pub use self::report::Report;
+pub use self::text::TextError;
 
 /// The largest motion file that is read, in bytes.
 pub const MAX_FILE_SIZE: u64 = 1 << 30;

@@ -6,10 +6,13 @@
 //! Two spaces recur. *Local* is relative to a bone's parent. *Model* is the character's own frame: right-handed,
 //! Y up, facing +Z, in metres, with the floor at zero.
 
+mod beats;
 mod clip;
 mod contacts;
 mod error;
+mod fit;
 mod humanoid;
+mod layers;
 mod least_squares;
 pub mod limits;
 mod motion;
@@ -20,10 +23,13 @@ mod skeleton;
 mod source;
 mod transform;
 
+pub use beats::Timeline;
 pub use clip::{Clip, Curve, Interpolate, Track};
 pub use contacts::Footfall;
 pub use error::Error;
+pub use fit::Fit;
 pub use humanoid::{Finger, Humanoid, Role, Side};
+pub use layers::{Layer, Mask, compose};
 pub use retarget::{LoopMode, Options, Retargeted, RootMotion, retarget};
 pub use rig::Rig;
 pub use skeleton::{Bone, Skeleton};

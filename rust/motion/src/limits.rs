@@ -6,6 +6,8 @@ pub const BONES: usize = 4096;
 pub const DEPTH: usize = 256;
 /// Seconds in one clip.
 pub const DURATION: f32 = 3600.0;
+/// Layers in one composite.
+pub const LAYERS: usize = 64;
 /// Frames a second.
 pub const FRAME_RATE: f32 = 1000.0;
 /// Frames times bones, in one clip or over all the takes of a file: an hour of 100 bones at 60 frames a second.

@@ -1,5 +1,6 @@
 //! What only the editor's library has.
 
+mod export;
 mod import;
 mod pack_frame_rate;
 mod plugin;

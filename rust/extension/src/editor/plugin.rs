@@ -1,6 +1,7 @@
 use godot::classes::{EditorInterface, EditorPlugin, GltfDocument, IEditorPlugin, ProjectSettings};
 use godot::prelude::*;
 
+use super::export::UnderstudyExport;
 use super::import::{self, RetargetImporter};
 use super::pack_frame_rate::UnderstudyPackFrameRate;
 use super::setting_hints;
@@ -15,6 +16,7 @@ struct UnderstudyPlugin {
 
 struct Parts {
     importer: Gd<RetargetImporter>,
+    export: Gd<UnderstudyExport>,
     pack_frame_rate: Gd<UnderstudyPackFrameRate>,
 }
 
@@ -22,8 +24,13 @@ struct Parts {
 impl IEditorPlugin for UnderstudyPlugin {
     fn enter_tree(&mut self) {
         setting_hints::register();
-        let parts = Parts { importer: RetargetImporter::new_gd(), pack_frame_rate: UnderstudyPackFrameRate::new_gd() };
+        let parts = Parts {
+            importer: RetargetImporter::new_gd(),
+            export: UnderstudyExport::new_gd(),
+            pack_frame_rate: UnderstudyPackFrameRate::new_gd(),
+        };
         self.base_mut().add_import_plugin(&parts.importer);
+        self.base_mut().add_export_plugin(&parts.export);
         GltfDocument::register_gltf_document_extension(&parts.pack_frame_rate);
         self.parts = Some(parts);
         import::editor_opened();
@@ -42,6 +49,7 @@ impl IEditorPlugin for UnderstudyPlugin {
         import::editor_closing();
         if let Some(parts) = self.parts.take() {
             self.base_mut().remove_import_plugin(&parts.importer);
+            self.base_mut().remove_export_plugin(&parts.export);
             GltfDocument::unregister_gltf_document_extension(&parts.pack_frame_rate);
         }
     }
@@ -77,5 +85,8 @@ impl UnderstudyPlugin {
     #[func(gd_self)]
     fn catch_up(_this: Gd<Self>) {
         import::reimport_stale();
+        if import::is_settled() {
+            crate::catalog::files_changed(import::clips_of);
+        }
     }
 }

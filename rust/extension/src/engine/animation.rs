@@ -3,10 +3,13 @@
 //! Keys cross in bulk, through the `tracks/N/keys` property in which the engine stores them: for each key, its time,
 //! its transition and its value.
 
+use std::collections::{BTreeMap, HashMap};
+
+use glam::{Quat, Vec3, Vec4};
 use godot::classes::Animation;
-use godot::classes::animation::{LoopMode, TrackType};
+use godot::classes::animation::{InterpolationType, LoopMode, TrackType};
 use godot::prelude::*;
-use understudy_motion::{Clip, Curve, Interpolate, Retargeted, Side};
+use understudy_motion::{Clip, Curve, Interpolate, Retargeted, Side, Track, limits};
 
 use super::character::Character;
 use super::vector_to_engine;
@@ -19,7 +22,7 @@ pub(crate) fn from_clip(clip: &Clip, character: &Character) -> Gd<Animation> {
     animation.set_step(1.0 / clip.frame_rate);
     for track in &clip.tracks {
         let path = bone_path(character, &character.skeleton.bones()[track.bone].name);
-        let position = |translation: glam::Vec3| (translation / character.motion_scale).to_array();
+        let position = |translation: Vec3| (translation / character.motion_scale).to_array();
         add_track(&mut animation, TrackType::POSITION_3D, &path, &track.translation, position);
         add_track(&mut animation, TrackType::ROTATION_3D, &path, &track.rotation, |rotation| rotation.to_array());
         add_track(&mut animation, TrackType::SCALE_3D, &path, &track.scale, |scale| scale.to_array());
@@ -62,4 +65,101 @@ pub(crate) fn add_track<T: Interpolate, const WIDTH: usize>(
     let track = animation.add_track(kind);
     animation.track_set_path(track, path);
     animation.set(&format!("tracks/{track}/keys"), &PackedFloat32Array::from(keys.as_slice()).to_variant());
+}
+
+/// The bone that a track moves, if it moves one.
+pub(crate) fn bone_of(animation: &Gd<Animation>, track: i32) -> Option<String> {
+    let is_transform = [TrackType::POSITION_3D, TrackType::ROTATION_3D, TrackType::SCALE_3D]
+        .contains(&animation.track_get_type(track));
+    let path = animation.track_get_path(track);
+    (is_transform && path.get_subname_count() == 1).then(|| path.get_concatenated_subnames().to_string())
+}
+
+/// The first `track_count` tracks, as far as they move the character's bones.
+pub(crate) fn to_clip(animation: &Gd<Animation>, track_count: i32, character: &Character) -> Clip {
+    let bones: HashMap<&str, usize> =
+        character.skeleton.bones().iter().map(|bone| bone.name.as_str()).zip(0..).collect();
+    let step = animation.get_step();
+    let frame_rate = if (1.0 / 240.0..=1.0 / 20.0).contains(&step) { (1.0 / step).round() } else { 30.0 };
+    let mut tracks: BTreeMap<usize, Track> = BTreeMap::new();
+    for index in (0..track_count).filter(|&index| animation.track_is_enabled(index)) {
+        let Some(&bone) = bone_of(animation, index).and_then(|name| bones.get(name.as_str())) else { continue };
+        let track = tracks.entry(bone).or_insert_with(|| Track { bone, ..Track::default() });
+        let reader = Reader { animation, index, frame_rate };
+        match animation.track_get_type(index) {
+            TrackType::POSITION_3D => {
+                let sample = |time| animation.position_track_interpolate(index, time).to_array();
+                track.translation = reader.curve(sample, |numbers| Vec3::from(numbers) * character.motion_scale);
+            }
+            TrackType::SCALE_3D => {
+                track.scale = reader.curve(|time| animation.scale_track_interpolate(index, time).to_array(), Vec3::from)
+            }
+            _ => {
+                let sample = |time| {
+                    let Quaternion { x, y, z, w } = animation.rotation_track_interpolate(index, time);
+                    [x, y, z, w]
+                };
+                track.rotation =
+                    reader.curve(sample, |numbers| Quat::from_vec4(Vec4::from(numbers).normalize_or(Vec4::W)));
+            }
+        }
+    }
+    Clip {
+        name: animation.get_name().to_string(),
+        duration: animation.get_length(),
+        frame_rate,
+        tracks: tracks.into_values().collect(),
+    }
+}
+
+struct Reader<'a> {
+    animation: &'a Gd<Animation>,
+    index: i32,
+    frame_rate: f32,
+}
+
+impl Reader<'_> {
+    /// The keys themselves where straight lines join them, and otherwise what the engine makes of them.
+    fn curve<T: Interpolate, const WIDTH: usize>(
+        &self,
+        sample: impl Fn(f64) -> [f32; WIDTH],
+        value: impl Fn([f32; WIDTH]) -> T,
+    ) -> Curve<T> {
+        let (animation, length) = (self.animation, self.animation.get_length());
+        let stored: PackedFloat32Array = match animation.track_is_compressed(self.index) {
+            true => PackedFloat32Array::new(),
+            false => animation.get(&format!("tracks/{}/keys", self.index)).try_to().unwrap_or_default(),
+        };
+        let keys = stored.as_slice().chunks_exact(2 + WIDTH);
+        let is_linear = animation.track_get_interpolation_type(self.index) == InterpolationType::LINEAR
+            && keys.len() == animation.track_get_key_count(self.index) as usize
+            && keys.clone().all(|key| key[1] == 1.0);
+        let sampled = |time: f32| (time, value(sample(f64::from(time))));
+        if !is_linear {
+            let last = ((length.min(limits::DURATION) * self.frame_rate).ceil() as usize).max(1);
+            return (0..=last).map(|frame| sampled(length * frame as f32 / last as f32)).collect();
+        }
+        let mut curve: Curve<T> = keys.map(|key| (key[0], value(std::array::from_fn(|at| key[2 + at])))).collect();
+        // A loop without a closing key runs on into its first.
+        let is_open = curve.times().len() > 1 && curve.times()[curve.times().len() - 1] < length - 1e-4;
+        if is_open && animation.get_loop_mode() == LoopMode::LINEAR {
+            curve.push(length, sampled(length).1);
+        }
+        curve
+    }
+}
+
+/// Copies what is not bone motion: other tracks, markers, and the metadata that `to` does not have.
+pub(crate) fn copy_events(from: &Gd<Animation>, to: &mut Gd<Animation>) {
+    for track in (0..from.get_track_count()).filter(|&track| bone_of(from, track).is_none()) {
+        from.clone().copy_track(track, &*to);
+    }
+    for marker in from.get_marker_names().as_slice().iter().map(StringName::from) {
+        to.add_marker(&marker, from.get_marker_time(&marker));
+    }
+    for name in from.get_meta_list().iter_shared() {
+        if !to.has_meta(&name) {
+            to.set_meta(&name, &from.get_meta(&name));
+        }
+    }
 }

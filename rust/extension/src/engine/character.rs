@@ -17,8 +17,7 @@ pub(crate) struct Character {
 }
 
 impl Character {
-    /// `root` is the node that track paths start at. Of its own transform only the scale counts: the rest is where
-    /// the game has put it.
+    /// `root` is the node that track paths start at. Its own transform is where the game has put it, and does not count.
     pub(crate) fn new(root: &Gd<Node>, node: &Gd<Skeleton3D>) -> Result<Self, understudy_motion::Error> {
         let bones = (0..node.get_bone_count()).map(|bone| Bone {
             name: node.get_bone_name(bone).to_string(),
@@ -27,21 +26,23 @@ impl Character {
         });
         let mut placement = Transform3D::IDENTITY;
         for above in std::iter::successors(Some(node.clone().upcast::<Node>()), |node| node.get_parent()) {
-            let is_root = above == *root || above.is_ancestor_of(root);
-            let local = above.try_cast::<Node3D>().map_or(Transform3D::IDENTITY, |node| node.get_transform());
-            if is_root {
-                placement = placement.scaled(local.basis.get_scale());
+            if above == *root || above.is_ancestor_of(root) {
                 break;
             }
-            placement = local * placement;
+            placement =
+                above.try_cast::<Node3D>().map_or(Transform3D::IDENTITY, |node| node.get_transform()) * placement;
         }
-        let unique_name = format!("%{}", node.get_name());
-        let is_unique = root.get_node_or_null(&unique_name).is_some_and(|found| found == node.clone().upcast());
         Ok(Self {
             skeleton: Skeleton::sorted(bones.collect(), transform_from_engine(placement))?.0,
-            path: if is_unique { unique_name } else { root.get_path_to(node).to_string() },
+            path: Self::path(root, node),
             motion_scale: node.get_motion_scale(),
         })
+    }
+
+    pub(crate) fn path(root: &Gd<Node>, node: &Gd<Skeleton3D>) -> String {
+        let unique_name = format!("%{}", node.get_name());
+        let is_unique = root.get_node_or_null(&unique_name).is_some_and(|found| found == node.clone().upcast());
+        if is_unique { unique_name } else { root.get_path_to(node).to_string() }
     }
 
     /// The character of a scene that is not in the tree.

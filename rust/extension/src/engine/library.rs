@@ -1,8 +1,8 @@
 //! The `AnimationLibrary` that a motion file becomes.
 
-use godot::classes::AnimationLibrary;
+use godot::classes::{AnimationLibrary, Skeleton3D};
 use godot::prelude::*;
-use understudy_motion::{LoopMode, Options, Retargeted, RootMotion};
+use understudy_motion::{LoopMode, Options, Retargeted};
 
 use super::animation;
 use super::character::Character;
@@ -18,7 +18,6 @@ pub(crate) struct Provenance {
     pub character: Option<Character>,
     /// Whether the user chose the loop mode, which the catalog then leaves alone.
     pub is_loop_mode_chosen: bool,
-    pub root_motion: RootMotion,
 }
 
 pub(crate) fn build(clips: &[Retargeted], character: &Character, options: &Options) -> Gd<AnimationLibrary> {
@@ -42,6 +41,12 @@ pub(crate) fn provenance(library: &Gd<AnimationLibrary>) -> Option<Provenance> {
     Some(Provenance {
         character: stored.get("skeleton")?.try_to().ok().as_ref().and_then(Character::from_dictionary),
         is_loop_mode_chosen: stored.get("loop_mode_chosen")?.booleanize(),
-        root_motion: stored.get("root_motion")?.to_string().parse().ok()?,
     })
+}
+
+/// Whether a scene's skeleton came from `understudy retarget`, which marks the first bone.
+pub(crate) fn is_pack_skeleton(skeleton: &Gd<Skeleton3D>) -> bool {
+    let extras = (skeleton.get_bone_count() > 0 && skeleton.has_bone_meta(0, "extras"))
+        .then(|| skeleton.get_bone_meta(0, "extras"));
+    extras.and_then(|extras| extras.try_to::<VarDictionary>().ok()).is_some_and(|extras| extras.contains_key(META))
 }

@@ -4,9 +4,11 @@ pub(crate) mod animation;
 pub(crate) mod character;
 pub(crate) mod files;
 pub(crate) mod library;
+mod link;
 
 use glam::{Mat4, Vec3};
 use godot::prelude::*;
+pub(crate) use link::Link;
 use understudy_motion::Transform;
 
 pub(crate) fn vector_to_engine(vector: Vec3) -> Vector3 {
@@ -27,4 +29,19 @@ pub(crate) fn report_error(file: &str, cause: impl std::fmt::Display) {
 
 pub(crate) fn report_warning(file: &str, cause: impl std::fmt::Display) {
     godot_warn!("Understudy: {file}: {cause}.");
+}
+
+pub(crate) fn basis_to_engine(transform: Transform) -> Basis {
+    let matrix = transform.to_matrix();
+    let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|axis| vector_to_engine(axis.truncate()));
+    Basis::from_cols(x, y, z)
+}
+
+/// How a message names a node.
+pub(crate) fn describe(node: &Gd<Node>) -> String {
+    if node.is_inside_tree() {
+        format!("{} at {}", node.get_class(), node.get_path())
+    } else {
+        node.get_class().to_string()
+    }
 }

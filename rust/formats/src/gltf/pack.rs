@@ -66,6 +66,8 @@ fn nodes(armature: &Armature) -> (Vec<Value>, Vec<usize>) {
         |parent: Option<usize>| (0..bones.len()).filter(|&bone| bones[bone].parent == parent).collect::<Vec<_>>();
     let mut nodes: Vec<Value> =
         bones.iter().enumerate().map(|(index, bone)| node(&bone.name, &bone.rest, &children(Some(index)))).collect();
+    // Godot keeps a joint's extras as bone metadata, which is how the catalog knows the pack for ours.
+    nodes.iter_mut().take(1).for_each(|first| first["extras"] = json!({"understudy": {"version": VERSION}}));
     let mut tops = children(None);
     for (name, rest) in armature.holders.iter().rev() {
         nodes.push(node(name, rest, &tops));

@@ -66,6 +66,11 @@ impl Rig {
         above_hips.into_iter().find(|&bone| self.rest_model[bone].position.y.abs() < 0.2 * self.leg_length)
     }
 
+    /// A velocity in this rig's world, as it would be for `other`.
+    pub fn scale_velocity_to(&self, other: &Self, velocity: Vec3) -> Vec3 {
+        other.model_to_world() * (self.world_to_model.rotation * velocity) * other.leg_length / self.leg_length
+    }
+
     pub(crate) fn model_to_world(&self) -> Quat {
         self.world_to_model.rotation.conjugate()
     }

@@ -22,6 +22,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use godot::classes::EditorInterface;
 use godot::prelude::*;
 pub(super) use importer::RetargetImporter;
+pub(super) use ledger::clips_of;
 
 use crate::engine::files;
 use crate::settings;
@@ -84,11 +85,17 @@ pub(super) fn request_check() -> bool {
     !IS_CHECK_DUE.swap(true, Relaxed)
 }
 
+/// Whether the editor has seen every file, and is importing none.
+pub(super) fn is_settled() -> bool {
+    let is_scanning = EditorInterface::singleton().get_resource_filesystem().is_none_or(|files| files.is_scanning());
+    HAS_SCANNED.load(Relaxed) && DEPTH.load(Relaxed) == 0 && !is_scanning
+}
+
 pub(super) fn reimport_stale() {
     IS_CHECK_DUE.store(false, Relaxed);
     let Some(mut file_system) = EditorInterface::singleton().get_resource_filesystem() else { return };
     // The end of a scan or a batch asks again.
-    if !HAS_SCANNED.load(Relaxed) || DEPTH.load(Relaxed) > 0 || file_system.is_scanning() {
+    if !is_settled() {
         return;
     }
     let mut stale = ledger::stale(&files_in_clip_folders());

@@ -1,0 +1,37 @@
+use godot::classes::{EditorExportPlugin, IEditorExportPlugin};
+use godot::prelude::*;
+
+use crate::catalog;
+
+/// Ships the clip index with an exported game.
+#[derive(GodotClass)]
+#[class(base = EditorExportPlugin, tool, init, internal)]
+pub(super) struct UnderstudyExport {
+    base: Base<EditorExportPlugin>,
+}
+
+#[godot_api]
+impl IEditorExportPlugin for UnderstudyExport {
+    fn get_name(&self) -> GString {
+        "Understudy".into()
+    }
+
+    fn export_begin(&mut self, _features: PackedStringArray, _is_debug: bool, _path: GString, _flags: u32) {
+        catalog::files_changed(super::import::clips_of);
+        self.base_mut().add_file(&catalog::index_path(), &catalog::exported_index().into(), false);
+    }
+
+    // Godot only calls the rest for a plugin that asks to customise, but the binding requires them.
+
+    fn customize_resource(&mut self, _resource: Gd<Resource>, _path: GString) -> Option<Gd<Resource>> {
+        None
+    }
+
+    fn customize_scene(&mut self, _scene: Gd<Node>, _path: GString) -> Option<Gd<Node>> {
+        None
+    }
+
+    fn get_customization_configuration_hash(&self) -> u64 {
+        0
+    }
+}

@@ -1,0 +1,255 @@
+//! Dance files, and the layer definitions that they share with the composite baker.
+
+use serde::Deserialize;
+use understudy_motion::{Clip, Layer, Mask, limits};
+
+use crate::text::{self, OtherKeys, TextError, check_for_slips, deserialize_checked};
+
+/// A file without `version` is at version 1.
+const VERSION: u32 = 1;
+const MAX_MOVES: usize = 1000;
+
+/// A sequence of moves on a beat.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "DanceFields")]
+#[non_exhaustive]
+pub struct Dance {
+    /// Empty if the file gives none.
+    pub name: String,
+    pub bpm: f64,
+    pub moves: Vec<Move>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Move {
+    pub source: MoveSource,
+    /// Times that the clip or composite plays.
+    pub loops: f64,
+    /// Seconds that a clip plays for, or the length to which layers are baked.
+    pub duration: Option<f64>,
+    /// Whether it is stretched to fill its beats. None leaves that to the player.
+    pub stretch: Option<bool>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum MoveSource {
+    Clip(String),
+    Layers(Vec<LayerSpec>),
+}
+
+impl Dance {
+    /// The largest dance file, in bytes.
+    pub const MAX_SIZE: u64 = 1 << 20;
+
+    pub fn parse(bytes: &[u8]) -> Result<Self, TextError> {
+        text::parse_json(bytes)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with \"name\", \"bpm\" and \"moves\"")]
+struct DanceFields {
+    version: Option<u32>,
+    #[serde(default)]
+    name: String,
+    bpm: Option<Tempo>,
+    moves: Option<Vec<Move>>,
+    stretch: Option<bool>,
+    #[serde(flatten)]
+    others: OtherKeys,
+}
+
+struct Tempo(f64);
+
+deserialize_checked!(Tempo, f64);
+
+impl TryFrom<f64> for Tempo {
+    type Error = String;
+
+    fn try_from(bpm: f64) -> Result<Self, String> {
+        if (1.0..=1000.0).contains(&bpm) { Ok(Self(bpm)) } else { Err(format!("\"bpm\" is {bpm}, outside 1 to 1000")) }
+    }
+}
+
+impl TryFrom<DanceFields> for Dance {
+    type Error = String;
+
+    fn try_from(fields: DanceFields) -> Result<Self, String> {
+        if let Some(version) = fields.version.filter(|&version| version > VERSION) {
+            return Err(format!(
+                "it is at version {version}, and this release reads up to {VERSION}. Update Understudy"
+            ));
+        }
+        check_for_slips(&fields.others, &["name", "bpm", "moves", "stretch"])?;
+        let Tempo(bpm) = fields.bpm.ok_or("the dance has no \"bpm\"")?;
+        let mut moves = fields.moves.unwrap_or_default();
+        if !(1..=MAX_MOVES).contains(&moves.len()) {
+            return Err(format!("the dance has {} \"moves\", outside 1 to {MAX_MOVES}", moves.len()));
+        }
+        moves.iter_mut().for_each(|step| step.stretch = step.stretch.or(fields.stretch));
+        Ok(Self { name: fields.name.trim().into(), bpm, moves })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a move: an object with \"clip\" or \"layers\"")]
+struct MoveFields {
+    clip: Option<String>,
+    layers: Option<Vec<LayerSpec>>,
+    loops: Option<f64>,
+    duration: Option<f64>,
+    stretch: Option<bool>,
+    #[serde(flatten)]
+    others: OtherKeys,
+}
+
+deserialize_checked!(Move, MoveFields);
+
+impl TryFrom<MoveFields> for Move {
+    type Error = String;
+
+    fn try_from(fields: MoveFields) -> Result<Self, String> {
+        check_for_slips(&fields.others, &["clip", "layers", "loops", "duration", "stretch"])?;
+        let source = match (fields.clip, fields.layers) {
+            (Some(_), None) if fields.loops.is_some() && fields.duration.is_some() => {
+                return Err("a clip's move has both \"loops\" and \"duration\". Keep one".into());
+            }
+            (Some(clip), None) => MoveSource::Clip(clip.trim().into()),
+            (None, Some(layers)) if (1..=limits::LAYERS).contains(&layers.len()) => MoveSource::Layers(layers),
+            (None, Some(layers)) => {
+                return Err(format!("a move has {} layers, outside 1 to {}", layers.len(), limits::LAYERS));
+            }
+            _ => return Err("a move needs either \"clip\" or \"layers\"".into()),
+        };
+        for (key, value) in [("loops", fields.loops), ("duration", fields.duration)] {
+            if let Some(value) = value.filter(|&value| !(value > 0.0 && value <= f64::from(limits::DURATION))) {
+                return Err(format!("\"{key}\" is {value}. It must be above 0, and at most {}", limits::DURATION));
+            }
+        }
+        Ok(Self { source, loops: fields.loops.unwrap_or(1.0), duration: fields.duration, stretch: fields.stretch })
+    }
+}
+
+/// A layer of a composite, with its clip still to be looked up.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LayerSpec {
+    clip: String,
+    mask: Mask,
+    weight: f32,
+    speed: f32,
+    offset: f32,
+    graded: bool,
+    model_space: bool,
+}
+
+impl LayerSpec {
+    /// A reference such as "pack/Clip".
+    pub fn clip(&self) -> &str {
+        &self.clip
+    }
+
+    pub fn with_clip<'a>(&self, clip: &'a Clip) -> Layer<'a> {
+        let mut layer = Layer::new(clip, self.mask.clone());
+        (layer.weight, layer.speed, layer.offset) = (self.weight, self.speed, self.offset);
+        (layer.is_graded, layer.is_in_model_space) = (self.graded, self.model_space);
+        layer
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a layer: an object with \"mask\" and \"clip\"")]
+struct LayerFields {
+    clip: Option<String>,
+    mask: Option<MaskField>,
+    weight: Option<f32>,
+    speed: Option<f32>,
+    offset: Option<f32>,
+    #[serde(default)]
+    graded: bool,
+    #[serde(default)]
+    model_space: bool,
+    #[serde(flatten)]
+    others: OtherKeys,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a mask is a name, or a list of bones")]
+enum MaskField {
+    Name(String),
+    Bones(Vec<String>),
+}
+
+deserialize_checked!(LayerSpec, LayerFields);
+
+impl TryFrom<LayerFields> for LayerSpec {
+    type Error = String;
+
+    fn try_from(fields: LayerFields) -> Result<Self, String> {
+        check_for_slips(&fields.others, &["clip", "mask", "weight", "speed", "offset", "graded", "model_space"])?;
+        let mask = match fields.mask {
+            Some(MaskField::Name(name)) => name.parse().map_err(|error| format!("{error}"))?,
+            Some(MaskField::Bones(bones)) => Mask::Bones(bones),
+            None => Mask::Full,
+        };
+        Ok(Self {
+            clip: fields.clip.ok_or("a layer has no \"clip\"")?.trim().into(),
+            mask,
+            weight: fields.weight.unwrap_or(1.0),
+            speed: fields.speed.unwrap_or(1.0),
+            offset: fields.offset.unwrap_or(0.0),
+            graded: fields.graded,
+            model_space: fields.model_space,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const DANCE: &str = r#"{"name": "Clap stomp", "bpm": 110, "moves": [
+        {"clip": "UAL1/Dance_Loop", "loops": 2},
+        {"layers": [{"mask": "upper", "clip": "a/Clap"}, {"mask": "lower", "clip": "b/Stomp"}], "duration": 4.0}]}"#;
+
+    fn error(from: &str, to: &str) -> TextError {
+        Dance::parse(DANCE.replace(from, to).as_bytes()).unwrap_err()
+    }
+
+    #[test]
+    fn the_format_loads_as_it_is() {
+        let dance = Dance::parse(DANCE.as_bytes()).unwrap();
+        assert_eq!((dance.name.as_str(), dance.bpm), ("Clap stomp", 110.0));
+        assert_eq!((&dance.moves[0].source, dance.moves[0].loops), (&MoveSource::Clip("UAL1/Dance_Loop".into()), 2.0));
+        let MoveSource::Layers(layers) = &dance.moves[1].source else { panic!("not layers") };
+        assert_eq!((layers[1].clip(), &layers[1].mask, dance.moves[1].duration), ("b/Stomp", &Mask::Lower, Some(4.0)));
+    }
+
+    #[test]
+    fn it_loads_as_people_type_and_save_it() {
+        let typed = format!("\u{feff}// mine\r\n{}", DANCE.replace("4.0}", "4, \"note\": \"]\",},"));
+        let utf16: Vec<u8> = typed.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(Dance::parse(typed.as_bytes()), Dance::parse(DANCE.as_bytes()));
+        assert_eq!(Dance::parse(&utf16), Dance::parse(DANCE.as_bytes()));
+    }
+
+    #[test]
+    fn errors_give_the_line_and_the_cause() {
+        for (from, to, line, cause) in [
+            ("2},", "2}", 3, "comma"),
+            ("\"loops\"", "\"loop\"", 2, "Did you mean \"loops\""),
+            ("\"upper\"", "\"uper\"", 3, "the mask \"uper\""),
+            ("110", "\n0", 2, "outside 1 to 1000"),
+            ("4.0", "-4", 3, "above 0"),
+            ("\"bpm\"", "\"version\": 2, \"bpm\"", 1, "Update Understudy"),
+        ] {
+            let error = error(from, to);
+            assert!(error.line == line && error.cause.contains(cause), "{to}: {error}");
+        }
+    }
+
+    #[test]
+    fn deep_nesting_is_refused() {
+        assert!(error("\"bpm\"", &format!("\"x\": {}", "[\"]\",".repeat(100_000))).cause.contains("nested"));
+    }
+}

@@ -1,0 +1,114 @@
+//! Which bones a layer writes.
+
+use std::str::FromStr;
+
+use crate::{Error, Humanoid, Role, Side, Skeleton};
+
+/// The lower body of a skeleton that is no whole humanoid: the bones whose names start so.
+const LOWER_NAMES: [&str; 6] = ["root", "pelvis", "thigh", "calf", "foot", "ball"];
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Mask {
+    Full,
+    /// All that is not [`Mask::Lower`].
+    Upper,
+    /// The legs, the hips and whatever is above them in the hierarchy.
+    Lower,
+    /// From the collarbone to the fingers.
+    Arm(Side),
+    Arms,
+    /// From the neck up.
+    Head,
+    /// By name. One that ends in `*` stands for all that start so.
+    Bones(Vec<String>),
+}
+
+impl FromStr for Mask {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        Ok(match name.trim().to_lowercase().as_str() {
+            "full" => Self::Full,
+            "upper" => Self::Upper,
+            "lower" => Self::Lower,
+            "left_arm" => Self::Arm(Side::Left),
+            "right_arm" => Self::Arm(Side::Right),
+            "arms" => Self::Arms,
+            "head" => Self::Head,
+            _ => {
+                let known = "upper, lower, full, left_arm, right_arm, arms, head or a list of bones";
+                return Err(Error::BadOption(format!("the mask \"{name}\" is not {known}")));
+            }
+        })
+    }
+}
+
+/// The parts of a skeleton that masks refer to.
+pub(super) struct Body<'a> {
+    pub skeleton: &'a Skeleton,
+    pub humanoid: Option<&'a Humanoid>,
+}
+
+impl Body<'_> {
+    pub(super) fn hips(&self) -> Option<usize> {
+        self.humanoid.map(|humanoid| humanoid.bone(Role::Hips)).or_else(|| self.skeleton.find("pelvis"))
+    }
+
+    /// Whether `bone` is the hips or above them in the hierarchy, and so places the whole body.
+    pub(super) fn is_base(&self, bone: usize) -> bool {
+        self.hips().is_some_and(|hips| self.skeleton.lineage(hips).any(|above| above == bone))
+    }
+
+    /// From the waist to the chest.
+    pub(super) fn spine(&self) -> Vec<usize> {
+        let Some(humanoid) = self.humanoid else { return Vec::new() };
+        let lineage = self.skeleton.lineage(humanoid.nearest(Role::UpperChest));
+        let mut spine: Vec<usize> = lineage.take_while(|&bone| bone != humanoid.bone(Role::Hips)).collect();
+        spine.reverse();
+        spine
+    }
+
+    /// By bone, whether `mask` has it.
+    pub(super) fn select(&self, mask: &Mask) -> Result<Vec<bool>, Error> {
+        let bones = self.skeleton.bones();
+        let from = |tops: &[[Role; 2]]| {
+            let needs_roles = || Error::BadOption("that mask needs a humanoid skeleton; list the bones instead".into());
+            let humanoid = self.humanoid.ok_or_else(needs_roles)?;
+            let tops: Vec<usize> =
+                tops.iter().map(|&[top, or]| humanoid.get(top).unwrap_or(humanoid.bone(or))).collect();
+            Ok((0..bones.len()).map(|bone| self.skeleton.lineage(bone).any(|above| tops.contains(&above))).collect())
+        };
+        let arm = |side| [Role::Shoulder(side), Role::UpperArm(side)];
+        match (mask, self.humanoid) {
+            (Mask::Full, _) => Ok(vec![true; bones.len()]),
+            (Mask::Upper, _) => Ok(self.select(&Mask::Lower)?.into_iter().map(|is_lower| !is_lower).collect()),
+            (Mask::Lower, None) => {
+                Ok(bones.iter().map(|bone| LOWER_NAMES.iter().any(|name| bone.name.starts_with(name))).collect())
+            }
+            (Mask::Lower, Some(humanoid)) => {
+                let mut selected: Vec<bool> = from(&Side::BOTH.map(|side| [Role::UpperLeg(side); 2]))?;
+                let thighs = Side::BOTH.map(|side| humanoid.bone(Role::UpperLeg(side)));
+                thighs
+                    .into_iter()
+                    .flat_map(|thigh| self.skeleton.lineage(thigh))
+                    .for_each(|bone| selected[bone] = true);
+                Ok(selected)
+            }
+            (Mask::Arm(side), _) => from(&[arm(*side)]),
+            (Mask::Arms, _) => from(&Side::BOTH.map(arm)),
+            (Mask::Head, _) => from(&[[Role::Neck, Role::Head]]),
+            (Mask::Bones(names), _) => {
+                let matches = |name: &str, bone: &str| {
+                    name.strip_suffix('*').map_or(name == bone, |start| bone.starts_with(start))
+                };
+                match names.iter().find(|name| !bones.iter().any(|bone| matches(name, &bone.name))) {
+                    Some(name) => {
+                        Err(Error::BadOption(format!("the mask lists \"{name}\", which is no bone of the skeleton")))
+                    }
+                    None => Ok(bones.iter().map(|bone| names.iter().any(|name| matches(name, &bone.name))).collect()),
+                }
+            }
+        }
+    }
+}
