@@ -1,9 +1,9 @@
 //! Dance files, and the layer definitions that they share with the composite baker.
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use understudy_motion::{Clip, Layer, Mask, limits};
 
-use crate::text::{self, OtherKeys, TextError, check_for_slips, deserialize_checked};
+use crate::text::{self, OtherKeys, TextError, check_for_slips};
 
 /// A file without `version` is at version 1.
 const VERSION: u32 = 1;
@@ -62,7 +62,11 @@ struct DanceFields {
 
 struct Tempo(f64);
 
-deserialize_checked!(Tempo, f64);
+impl<'de> Deserialize<'de> for Tempo {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        text::checked::<f64, _, _>(deserializer, "a number of beats a minute")
+    }
+}
 
 impl TryFrom<f64> for Tempo {
     type Error = String;
@@ -104,7 +108,11 @@ struct MoveFields {
     others: OtherKeys,
 }
 
-deserialize_checked!(Move, MoveFields);
+impl<'de> Deserialize<'de> for Move {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        text::checked::<MoveFields, _, _>(deserializer, "a move")
+    }
+}
 
 impl TryFrom<MoveFields> for Move {
     type Error = String;
@@ -180,7 +188,11 @@ enum MaskField {
     Bones(Vec<String>),
 }
 
-deserialize_checked!(LayerSpec, LayerFields);
+impl<'de> Deserialize<'de> for LayerSpec {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        text::checked::<LayerFields, _, _>(deserializer, "a layer")
+    }
+}
 
 impl TryFrom<LayerFields> for LayerSpec {
     type Error = String;

@@ -1,8 +1,10 @@
 //! JSON as people type it.
 
 use std::collections::BTreeMap;
+use std::marker::PhantomData;
 
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::value::{F64Deserializer, MapAccessDeserializer};
+use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error, IgnoredAny, MapAccess, Visitor};
 
 /// What is wrong with a text file, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -73,29 +75,40 @@ pub(crate) fn check_for_slips(others: &OtherKeys, known: &[&str]) -> Result<(), 
     Ok(())
 }
 
-/// Implements `Deserialize` through `TryFrom`, like serde's `try_from`, which would put a refusal on the line of
-/// whatever holds the value. Here the check runs while the parser is still on the value itself.
-macro_rules! deserialize_checked {
-    ($checked:ty, $fields:ty) => {
-        impl<'de> serde::Deserialize<'de> for $checked {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                struct Check;
-                impl<'de> serde::de::Visitor<'de> for Check {
-                    type Value = $checked;
-
-                    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-                        out.write_str("a value")
-                    }
-
-                    fn visit_newtype_struct<D: serde::Deserializer<'de>>(self, value: D) -> Result<$checked, D::Error> {
-                        <$fields as serde::Deserialize>::deserialize(value)?
-                            .try_into()
-                            .map_err(serde::de::Error::custom)
-                    }
-                }
-                deserializer.deserialize_newtype_struct(stringify!($checked), Check)
-            }
-        }
-    };
+/// Reads an object or a number as `Fields`, and converts that to `T`.
+///
+/// Serde's own `try_from` would put a refusal on the line of whatever holds the value. Here the conversion runs while
+/// the parser is still on the value itself.
+pub(crate) fn checked<'de, Fields, T, D>(deserializer: D, expected: &'static str) -> Result<T, D::Error>
+where
+    Fields: Deserialize<'de> + TryInto<T, Error = String>,
+    D: Deserializer<'de>,
+{
+    deserializer.deserialize_any(Check::<Fields, T>(expected, PhantomData))
 }
-pub(crate) use deserialize_checked;
+
+struct Check<Fields, T>(&'static str, PhantomData<(Fields, T)>);
+
+impl<'de, Fields: Deserialize<'de> + TryInto<T, Error = String>, T> Visitor<'de> for Check<Fields, T> {
+    type Value = T;
+
+    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(self.0)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
+        Fields::deserialize(MapAccessDeserializer::new(map))?.try_into().map_err(Error::custom)
+    }
+
+    fn visit_f64<E: Error>(self, number: f64) -> Result<T, E> {
+        Fields::deserialize(F64Deserializer::new(number))?.try_into().map_err(E::custom)
+    }
+
+    fn visit_u64<E: Error>(self, number: u64) -> Result<T, E> {
+        self.visit_f64(number as f64)
+    }
+
+    fn visit_i64<E: Error>(self, number: i64) -> Result<T, E> {
+        self.visit_f64(number as f64)
+    }
+}
