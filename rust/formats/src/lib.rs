@@ -17,7 +17,7 @@ use understudy_motion::Source;
 
 pub use self::gltf::{Armature, is_pack, write_pack};
 pub use self::report::Report;
-pub use self::text::TextError;
+pub use self::text::{TextError, parse_json};
 
 /// The largest motion file that is read, in bytes.
 pub const MAX_FILE_SIZE: u64 = 1 << 30;

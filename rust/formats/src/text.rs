@@ -24,7 +24,7 @@ pub(crate) fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
 }
 
 /// Comments, trailing commas and unquoted keys are accepted.
-pub(crate) fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, TextError> {
+pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, TextError> {
     let text = decode(bytes);
     if nesting(&text) > MAX_DEPTH {
         return Err(TextError { line: 1, cause: format!("it is nested more than {MAX_DEPTH} deep") });

@@ -1,0 +1,28 @@
+//! The block figure, Emotecraft files, and fitting emotes to rendered frames.
+//!
+//! Lengths are in model pixels, of which the figure is 32 tall, and angles are in radians. The *world* is right-handed
+//! with Y up, and the figure faces +Z. *Model space* is the game's: its origin is at the neck, +X is the figure's
+//! left, +Y is down and -Z is forward.
+
+mod camera;
+mod capture;
+mod error;
+mod figure;
+pub mod limits;
+mod measurement;
+mod pose;
+mod render;
+mod skin;
+
+pub use camera::Camera;
+pub use capture::{Capture, View};
+pub use error::Error;
+pub use figure::{Figure, Model, Placement, Quad};
+pub use image::RgbaImage;
+pub use measurement::{MeasuredTick, Measurement};
+pub use pose::{Channel, Part, Pose};
+pub use render::{Lighting, render};
+pub use skin::Skin;
+
+/// Seconds in one tick of the game.
+pub const TICK: f32 = 0.05;

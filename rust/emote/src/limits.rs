@@ -1,0 +1,10 @@
+//! The largest inputs that are accepted. Each is well above what people bring.
+
+/// Cameras in a capture.
+pub const VIEWS: usize = 64;
+/// Ticks in a capture or an emote: an hour.
+pub const TICKS: usize = 72_000;
+/// Pixels along a side of a frame or a skin.
+pub const IMAGE_SIDE: u32 = 4096;
+/// Bytes in a JSON or PNG file.
+pub const FILE_SIZE: u64 = 128 << 20;
