@@ -65,6 +65,15 @@ impl Lens {
         }
     }
 
+    /// The same view, with an image of only `size` pixels from `corner`.
+    pub(crate) fn cropped(self, corner: UVec2, size: UVec2) -> Self {
+        let shift = corner.as_vec2().extend(0.0);
+        // The matrix gives pixels times w, and the inverse takes them so, with the depth or 1 standing for w.
+        let mut back = Mat4::IDENTITY;
+        *back.col_mut(if self.eye.w == 0.0 { 3 } else { 2 }) += shift.extend(0.0);
+        Self { size, matrix: Mat4::from_translation(-shift) * self.matrix, inverse: self.inverse * back, eye: self.eye }
+    }
+
     pub(crate) fn is_valid(&self) -> bool {
         self.matrix.is_finite() && self.inverse.is_finite()
     }

@@ -9,6 +9,7 @@ mod capture;
 mod error;
 mod figure;
 pub mod limits;
+mod measure;
 mod measurement;
 mod pose;
 mod render;
@@ -19,6 +20,9 @@ pub use capture::{Capture, View};
 pub use error::Error;
 pub use figure::{Figure, Model, Placement, Quad};
 pub use image::RgbaImage;
+#[cfg(feature = "baseline")]
+pub use measure::baseline::cma_es_alone;
+pub use measure::{MeasureOptions, Thumbnail, find_period, measure, refit};
 pub use measurement::{MeasuredTick, Measurement};
 pub use pose::{Channel, Part, Pose};
 pub use render::{Lighting, render};

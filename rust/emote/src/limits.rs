@@ -4,6 +4,8 @@
 pub const VIEWS: usize = 64;
 /// Ticks in a capture or an emote: an hour.
 pub const TICKS: usize = 72_000;
+/// Ticks that are measured in one go: five minutes.
+pub const MEASURED_TICKS: usize = 6000;
 /// Pixels along a side of a frame or a skin.
 pub const IMAGE_SIDE: u32 = 4096;
 /// Bytes in a JSON or PNG file.

@@ -33,7 +33,7 @@ pub struct MeasuredTick {
 
 impl Measurement {
     /// A tick whose residual is above this is a poor fit.
-    pub const POOR: f32 = 0.1;
+    pub const POOR: f32 = 0.08;
 
     /// The capture's ticks that were fitted poorly.
     pub fn poor_ticks(&self) -> Vec<usize> {
