@@ -17,7 +17,12 @@ const ALLOWANCE: f32 = 1.05;
 ///
 /// It is given the scale and the light, and restarts from its best with a larger population whenever it stalls.
 #[doc(hidden)]
-pub fn cma_es_alone(capture: &Capture, skin: &Skin, goal: &Measurement, cap: Duration) -> Result<(usize, Duration), Error> {
+pub fn cma_es_alone(
+    capture: &Capture,
+    skin: &Skin,
+    goal: &Measurement,
+    cap: Duration,
+) -> Result<(usize, Duration), Error> {
     let started = Instant::now();
     let glimpses = survey::survey(capture, 0..capture.tick_count(), &Progress::new(&|_| true, 1.0))?;
     let first = &goal.ticks[0];
@@ -37,7 +42,9 @@ pub fn cma_es_alone(capture: &Capture, skin: &Skin, goal: &Measurement, cap: Dur
                 .tol_x(0.005)
                 .max_time(left)
                 .seed(restart);
-            let mut evolution = options.build(|genes: &DVector<f64>| f64::from(fit(&posed(&start, genes)).cost)).expect("the options are valid");
+            let mut evolution = options
+                .build(|genes: &DVector<f64>| f64::from(fit(&posed(&start, genes)).cost))
+                .expect("the options are valid");
             let is_reached = loop {
                 let has_stalled = evolution.next_parallel().is_some();
                 pose = evolution.overall_best_individual().map_or(pose, |best| posed(&start, &best.point));

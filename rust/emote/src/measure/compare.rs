@@ -78,7 +78,12 @@ pub(super) fn steer(observation: &Observation, level: Level, figure: &Figure) ->
     compare(observation, level, figure, |view| Comparison { pulls: view.steer(), ..Comparison::default() }).pulls
 }
 
-fn compare(observation: &Observation, level: Level, figure: &Figure, judge: impl Fn(&Drawn) -> Comparison + Sync) -> Comparison {
+fn compare(
+    observation: &Observation,
+    level: Level,
+    figure: &Figure,
+    judge: impl Fn(&Drawn) -> Comparison + Sync,
+) -> Comparison {
     let (stage, pictures) = (observation.stage, observation.pictures(level));
     let quads = stage.model.quads(figure);
     let joints = Part::BOXES.map(|part| {
@@ -143,7 +148,9 @@ impl<'a> Drawn<'a> {
         for row in 1..raster.height() - 1 {
             let (first, start) = (raster.corner + IVec2::new(1, row as i32), row * raster.width + 1);
             let seen = &self.picture.pixels[first.y as usize * picture_width + first.x as usize..];
-            for (column, (&fragment, &seen)) in raster.fragments[start..][..raster.width - 2].iter().zip(seen).enumerate() {
+            for (column, (&fragment, &seen)) in
+                raster.fragments[start..][..raster.width - 2].iter().zip(seen).enumerate()
+            {
                 if fragment.is_some() {
                     visit(first + IVec2::X * column as i32, start + column, fragment, seen);
                 }
@@ -161,7 +168,9 @@ impl<'a> Drawn<'a> {
 
     fn score(&self) -> Comparison {
         // From nothing at the outline, where a pixel may fall either way, and growing with the distance from it.
-        let past = |pixels: f32| OUTLINE_COST * (2.0 * pixels - 0.4).clamp(0.0, 1.0) * (1.0 + 0.15 * pixels / self.picture.pixels_per_texel);
+        let past = |pixels: f32| {
+            OUTLINE_COST * (2.0 * pixels - 0.4).clamp(0.0, 1.0) * (1.0 + 0.15 * pixels / self.picture.pixels_per_texel)
+        };
         let mut result = Comparison { silhouette: self.picture.area, ..Comparison::default() };
         result.uncovered = self.picture.pixels.iter().filter(|seen| seen.w < 0.0).map(|seen| past(-seen.w)).sum();
         self.for_each(|pixel, _, fragment, seen| {
@@ -181,8 +190,10 @@ impl<'a> Drawn<'a> {
         let (picture, raster) = (self.picture, &self.raster);
         let size = picture.lens.size.as_ivec2();
         self.for_each(|pixel, index, fragment, seen| {
-            let around = [index - 1, index + 1, index - raster.width, index + raster.width].map(|index| raster.fragments[index]);
-            let is_on_outline = around.iter().any(|other| !other.is_some()) && pixel.min_element() > 0 && (pixel + 1).cmplt(size).all();
+            let around =
+                [index - 1, index + 1, index - raster.width, index + raster.width].map(|index| raster.fragments[index]);
+            let is_on_outline =
+                around.iter().any(|other| !other.is_some()) && pixel.min_element() > 0 && (pixel + 1).cmplt(size).all();
             if !is_on_outline && !is_solid(seen) {
                 return;
             }
@@ -203,7 +214,9 @@ impl<'a> Drawn<'a> {
                 return;
             }
             // An edge where one box passes before another moves with the nearer.
-            let mover = around.into_iter().fold(fragment, |near, other| if other.depth < near.depth - 1.5 { other } else { near });
+            let mover = around
+                .into_iter()
+                .fold(fragment, |near, other| if other.depth < near.depth - 1.5 { other } else { near });
             let error = self.colour_error(fragment, seen);
             let weight = 1.0 / (error.length_squared() + COLOUR_REACH.powi(2));
             let ([x, y], pull) = (self.slopes(pixel, mover), &mut pulls[part_of(mover)]);

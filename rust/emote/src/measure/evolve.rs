@@ -19,7 +19,8 @@ pub(super) fn orientations(count: usize) -> impl Iterator<Item = Quat> + Clone {
     (0..count).map(move |index| {
         let step = index as f32 + 0.5;
         let (inner, outer) = ((step / count as f32).sqrt(), (1.0 - step / count as f32).sqrt());
-        let ((a, b), (c, d)) = ((TAU * step / std::f32::consts::SQRT_2).sin_cos(), (TAU * step / 1.533_751_2).sin_cos());
+        let ((a, b), (c, d)) =
+            ((TAU * step / std::f32::consts::SQRT_2).sin_cos(), (TAU * step / 1.533_751_2).sin_cos());
         Quat::from_xyzw(inner * a, inner * b, outer * c, outer * d).normalize()
     })
 }
@@ -36,7 +37,8 @@ impl Search<'_> {
     /// Evolves the best `runs` unlike ones of `starts`, and gives the unlike results, best first.
     pub(super) fn run(&self, starts: Vec<Placement>, runs: usize) -> Vec<Placement> {
         let screened = starts.into_par_iter().with_min_len(64).map(|start| ((self.cost)(&start), start)).collect();
-        let evolved = self.unlike(screened, runs, 3.0).into_par_iter().enumerate().map(|(run, start)| self.evolve(start, run));
+        let evolved =
+            self.unlike(screened, runs, 3.0).into_par_iter().enumerate().map(|(run, start)| self.evolve(start, run));
         self.unlike(evolved.collect(), runs, 1.5)
     }
 
@@ -44,10 +46,18 @@ impl Search<'_> {
         // Turning about the middle keeps the unknowns apart.
         let middle = start.position + start.rotation * self.shape.centre;
         let place = |genes: &DVector<f64>| {
-            let vector = |first: usize| Vec3::new(genes[first] as f32, genes[first + 1] as f32, genes[first + 2] as f32);
+            let vector =
+                |first: usize| Vec3::new(genes[first] as f32, genes[first + 1] as f32, genes[first + 2] as f32);
             let rotation = Quat::from_scaled_axis(vector(3) * SPREAD.1) * start.rotation;
-            let bend = genes.get(6).map_or(0.0, |&gene| (start.bend + gene as f32 * SPREAD.2).clamp(-TIGHTEST_BEND, TIGHTEST_BEND));
-            Placement { rotation, position: middle + vector(0) * SPREAD.0 - rotation * self.shape.centre, bend, axis: 0.0 }
+            let bend = genes
+                .get(6)
+                .map_or(0.0, |&gene| (start.bend + gene as f32 * SPREAD.2).clamp(-TIGHTEST_BEND, TIGHTEST_BEND));
+            Placement {
+                rotation,
+                position: middle + vector(0) * SPREAD.0 - rotation * self.shape.centre,
+                bend,
+                axis: 0.0,
+            }
         };
         let options = CMAESOptions::new(vec![0.0; 6 + usize::from(self.can_bend)], 1.0)
             .population_size(POPULATION)
@@ -64,12 +74,15 @@ impl Search<'_> {
         let corners = |placed: &Placement| {
             let bender = self.shape.bender(placed.bend, 0.0, 0.0);
             let signs = [Vec3::ONE, Vec3::new(-1.0, 1.0, -1.0), Vec3::new(1.0, -1.0, -1.0), Vec3::new(-1.0, -1.0, 1.0)];
-            signs.map(|signs| placed.position + placed.rotation * bender.apply(self.shape.centre + signs * self.shape.size / 2.0))
+            signs.map(|signs| {
+                placed.position + placed.rotation * bender.apply(self.shape.centre + signs * self.shape.size / 2.0)
+            })
         };
         let mut chosen: Vec<(Placement, [Vec3; 4])> = Vec::new();
         for (_, placed) in scored {
             let own = corners(&placed);
-            let distance = |other: &[Vec3; 4]| own.iter().zip(other).map(|(own, other)| own.distance(*other)).sum::<f32>() / 4.0;
+            let distance =
+                |other: &[Vec3; 4]| own.iter().zip(other).map(|(own, other)| own.distance(*other)).sum::<f32>() / 4.0;
             if chosen.iter().all(|(_, other)| distance(other) > apart) {
                 chosen.push((placed, own));
             }

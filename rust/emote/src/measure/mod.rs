@@ -43,23 +43,39 @@ pub struct MeasureOptions {
 /// Finds the figure's pose in each tick; of a loop, in each tick of one period.
 ///
 /// `progress` is told how much is done, from 0 to 1, and cancels the work by returning false.
-pub fn measure(capture: &Capture, skin: &Skin, options: &MeasureOptions, progress: &(dyn Fn(f32) -> bool + Sync)) -> Result<Measurement, Error> {
+pub fn measure(
+    capture: &Capture,
+    skin: &Skin,
+    options: &MeasureOptions,
+    progress: &(dyn Fn(f32) -> bool + Sync),
+) -> Result<Measurement, Error> {
     let asked = asked_ticks(capture, options)?;
     // What follows the asked ticks is looked at too, since that is where a loop of their length would repeat.
     let surveyed = asked.start..capture.tick_count().min(asked.end + asked.len());
     let progress = Progress::new(progress, 0.1 * surveyed.len() as f32 + SEARCH_WORK + 1.6 * asked.len() as f32);
     let mut glimpses = survey::survey(capture, surveyed, &progress)?;
     let thumbnails: Vec<Thumbnail> = glimpses.iter().map(|glimpse| glimpse.thumbnail.clone()).collect();
-    let period = find_period(&thumbnails[..asked.len()]).or_else(|| find_period(&thumbnails).filter(|&period| period <= asked.len()));
+    let period = find_period(&thumbnails[..asked.len()])
+        .or_else(|| find_period(&thumbnails).filter(|&period| period <= asked.len()));
     let ticks = asked.start..asked.start + period.unwrap_or(asked.len());
     progress.advance(1.6 * (asked.len() - ticks.len()) as f32)?;
     glimpses.truncate(ticks.len());
 
-    let clearest = (0..glimpses.len()).rev().max_by(|&one, &other| glimpses[one].scale.total_cmp(&glimpses[other].scale)).unwrap_or(0);
+    let clearest = (0..glimpses.len())
+        .rev()
+        .max_by(|&one, &other| glimpses[one].scale.total_cmp(&glimpses[other].scale))
+        .unwrap_or(0);
     let mut stage = Stage::new(capture, Model::new(skin.clone()), glimpses[clearest].scale);
     let first = search_with_scale(&mut stage, ticks.start + clearest, &glimpses[clearest], options.seed, &progress)?;
 
-    let tracker = Tracker { stage: &stage, ticks: ticks.clone(), glimpses: &glimpses, is_loop: period.is_some(), seed: options.seed, progress: &progress };
+    let tracker = Tracker {
+        stage: &stage,
+        ticks: ticks.clone(),
+        glimpses: &glimpses,
+        is_loop: period.is_some(),
+        seed: options.seed,
+        progress: &progress,
+    };
     let mut fits = tracker.smooth(&tracker.follow(clearest, first)?, true, Level::Medium)?;
     let mut scales: Vec<f32> = fits.iter().map(|fit| fit.figure.scale).collect();
     scales.sort_by(f32::total_cmp);
@@ -79,17 +95,30 @@ pub fn measure(capture: &Capture, skin: &Skin, options: &MeasureOptions, progres
 }
 
 /// Searches for the pose at `index` in `measurement.ticks` again, with another `seed`. The better of the two is given.
-pub fn refit(capture: &Capture, skin: &Skin, measurement: &Measurement, index: usize, seed: u64) -> Result<MeasuredTick, Error> {
-    let old = measurement.ticks.get(index).ok_or_else(|| Error::file(capture.folder(), format!("tick {index} was not measured")))?;
+pub fn refit(
+    capture: &Capture,
+    skin: &Skin,
+    measurement: &Measurement,
+    index: usize,
+    seed: u64,
+) -> Result<MeasuredTick, Error> {
+    let old = measurement
+        .ticks
+        .get(index)
+        .ok_or_else(|| Error::file(capture.folder(), format!("tick {index} was not measured")))?;
     let glimpse = &survey::survey(capture, old.tick..old.tick + 1, &Progress::new(&|_| true, 1.0))?[0];
     let mut stage = Stage::new(capture, Model::new(skin.clone()), measurement.units_per_px);
     stage.calibrate_light(old.tick, glimpse, &Figure::new(&old.pose))?;
     let observation = stage.observe(old.tick, glimpse)?;
     let searcher = Searcher { observation: &observation, refiner: Refiner::default(), seed };
     let near = measurement.ticks.iter().take(index + 2).skip(index.saturating_sub(1));
-    let mended = near.map(|near| searcher.mend(searcher.refiner.fit(&observation, Figure::new(&near.pose)), &crate::Part::BOXES));
+    let mended = near
+        .map(|near| searcher.mend(searcher.refiner.fit(&observation, Figure::new(&near.pose)), &crate::Part::BOXES));
     let best = Fit::best(mended.chain([searcher.search_afresh(1.0)])).expect("there is a search");
-    let new = measured(old.tick, &Fit::new(&observation, searcher.refiner.descend(&observation, Level::Fine, best.figure, 5)));
+    let new = measured(
+        old.tick,
+        &Fit::new(&observation, searcher.refiner.descend(&observation, Level::Fine, best.figure, 5)),
+    );
     Ok(if new.residual < old.residual { new } else { old.clone() })
 }
 
@@ -100,9 +129,16 @@ fn measured(tick: usize, fit: &Fit) -> MeasuredTick {
 fn asked_ticks(capture: &Capture, options: &MeasureOptions) -> Result<Range<usize>, Error> {
     let (count, asked) = (capture.tick_count(), options.ticks.clone().unwrap_or(0..capture.tick_count()));
     let cause = if asked.is_empty() || asked.end > count {
-        format!("it has the ticks 0:{count}, and {}:{} were asked for. Choose a range within those", asked.start, asked.end)
+        format!(
+            "it has the ticks 0:{count}, and {}:{} were asked for. Choose a range within those",
+            asked.start, asked.end
+        )
     } else if asked.len() > limits::MEASURED_TICKS {
-        format!("it has {} ticks to measure, and the limit is {}. Choose a range of them", asked.len(), limits::MEASURED_TICKS)
+        format!(
+            "it has {} ticks to measure, and the limit is {}. Choose a range of them",
+            asked.len(),
+            limits::MEASURED_TICKS
+        )
     } else {
         return Ok(asked);
     };
@@ -111,12 +147,20 @@ fn asked_ticks(capture: &Capture, options: &MeasureOptions) -> Result<Range<usiz
 
 /// The survey's scale is a guess, which a crouched figure throws off. So the search is run again at the scale that it
 /// arrived at, if that is another, and at other guesses while its result is poor.
-fn search_with_scale(stage: &mut Stage, tick: usize, glimpse: &Glimpse, seed: u64, progress: &Progress) -> Result<Fit, Error> {
+fn search_with_scale(
+    stage: &mut Stage,
+    tick: usize,
+    glimpse: &Glimpse,
+    seed: u64,
+    progress: &Progress,
+) -> Result<Fit, Error> {
     let at_rest = Figure::new(&Pose::default()).moved(Vec3::from(glimpse.centre / stage.unit) - Vec3::Y * 17.0);
     stage.calibrate_light(tick, glimpse, &at_rest)?;
     let refiner = Refiner { frees_scale: true, guide: None };
     let observation = stage.observe(tick, glimpse)?;
-    let search = |scale: f32, attempt: u64| Searcher { observation: &observation, refiner, seed: seed.wrapping_add(1000 * attempt) }.search_afresh(scale);
+    let search = |scale: f32, attempt: u64| {
+        Searcher { observation: &observation, refiner, seed: seed.wrapping_add(1000 * attempt) }.search_afresh(scale)
+    };
     let mut best = search(1.0, 0);
     progress.advance(SEARCH_WORK)?;
     for (attempt, scale) in (1..).zip([best.figure.scale, 1.12, 0.92, 1.25]) {

@@ -28,7 +28,8 @@ impl Thumbnail {
     /// As a share of the figure.
     fn distance(&self, other: &Self) -> f32 {
         let pairs = self.0.as_flattened().iter().zip(other.0.as_flattened());
-        let (apart, total) = pairs.fold((0.0, 0.0), |(apart, total), (one, other)| (apart + (one - other).abs(), total + one + other));
+        let (apart, total) =
+            pairs.fold((0.0, 0.0), |(apart, total), (one, other)| (apart + (one - other).abs(), total + one + other));
         if total > 0.0 { 2.0 * apart / total } else { 0.0 }
     }
 }
@@ -53,13 +54,18 @@ pub fn find_period(ticks: &[Thumbnail]) -> Option<usize> {
         }
         // A one-shot begins and ends at rest, so a short overlap shows a loop only if something moves in it.
         let pace = steps[..overlap - 1].iter().sum::<f32>() / (overlap - 1) as f32;
-        let repeats = if pace < SAME { 5 * overlap >= 2 * period && apart < SAME * overlap as f32 } else { apart < NEAR * pace * overlap as f32 };
+        let repeats = if pace < SAME {
+            5 * overlap >= 2 * period && apart < SAME * overlap as f32
+        } else {
+            apart < NEAR * pace * overlap as f32
+        };
         repeats.then_some(apart / overlap as f32)
     };
     let first = (2..ticks.len()).find_map(|period| Some((period, miss(period)?)))?;
     // Two strides that look nearly alike make one loop, which then repeats far more exactly.
     let rivals = [first.0 + 1, 2 * first.0].into_iter().filter_map(|period| Some((period, miss(period)?)));
-    let is_better = |&(period, miss): &(usize, f32)| miss + SAME < first.1 * if period == first.0 + 1 { 1.0 } else { 0.1 };
+    let is_better =
+        |&(period, miss): &(usize, f32)| miss + SAME < first.1 * if period == first.0 + 1 { 1.0 } else { 0.1 };
     Some(rivals.filter(is_better).min_by(|one, other| one.1.total_cmp(&other.1)).unwrap_or(first).0)
 }
 

@@ -62,18 +62,28 @@ impl<'a> Probe<'a> {
             let cells = (0..size.y).flat_map(|y| (0..size.x).map(move |x| IVec2::new(x, y))).map(|pixel| {
                 let (seen, fragment) = (softened(picture, pixel), raster.at(pixel));
                 let drawn = fragment.is_some().then(|| stage.soft_texture[usize::from(fragment.subtexel)]);
-                Cell { seen, depth: fragment.depth, cost: drawn.map_or(OUTLINE_COST, |drawn| mismatch(drawn, Vec3A::from_vec4(seen))) }
+                Cell {
+                    seen,
+                    depth: fragment.depth,
+                    cost: drawn.map_or(OUTLINE_COST, |drawn| mismatch(drawn, Vec3A::from_vec4(seen))),
+                }
             });
             (picture, cells.collect())
         });
-        Self { shape: stage.model.shape(part), scale: figure.scale, sides: sides(observation, part), views: views.collect() }
+        Self {
+            shape: stage.model.shape(part),
+            scale: figure.scale,
+            sides: sides(observation, part),
+            views: views.collect(),
+        }
     }
 
     /// The change in cost if the box were at `placed`. The lower, the better.
     pub(super) fn cost(&self, placed: &Placement) -> f32 {
         let fixed = Mat4::from_scale_rotation_translation(Vec3::splat(self.scale), placed.rotation, placed.position);
         let fold = Quat::from_rotation_x(placed.bend);
-        let halves = [fixed, fixed * Mat4::from_rotation_translation(fold, self.shape.centre - fold * self.shape.centre)];
+        let halves =
+            [fixed, fixed * Mat4::from_rotation_translation(fold, self.shape.centre - fold * self.shape.centre)];
         let middle = fixed.transform_point3a(self.shape.centre.into());
         let mut total = 0.0;
         for (picture, cells) in &self.views {
@@ -92,7 +102,11 @@ impl<'a> Probe<'a> {
                         return if picture.is_cut { 0.0 } else { 3.0 * OUTLINE_COST };
                     }
                     let cell = &cells[(y * size.x + x) as usize];
-                    let inside = if projected.z < cell.depth { mismatch(colour, Vec3A::from_vec4(cell.seen)) - cell.cost } else { 0.0 };
+                    let inside = if projected.z < cell.depth {
+                        mismatch(colour, Vec3A::from_vec4(cell.seen)) - cell.cost
+                    } else {
+                        0.0
+                    };
                     inside + cell.seen.w.min(1.0) * (OUTLINE_COST * (1.0 + 0.4 * cell.seen.w) - inside)
                 });
                 total += costs.sum::<f32>() * side.area * facing;
@@ -134,16 +148,24 @@ fn sides(observation: &Observation, part: Part) -> Vec<Side> {
     for base in model.faces.iter().filter(|face| face.part == part && !face.is_overlay) {
         let overlay = model.faces.iter().find(|face| face.part == part && face.is_overlay && face.side == base.side);
         let counts = (base.skin_size / PATCH).ceil();
-        let places = (0..counts.y as u32).flat_map(|y| (0..counts.x as u32).map(move |x| (Vec2::new(x as f32, y as f32) + 0.5) / counts));
+        let places = (0..counts.y as u32)
+            .flat_map(|y| (0..counts.x as u32).map(move |x| (Vec2::new(x as f32, y as f32) + 0.5) / counts));
         let patches = places.map(|across| {
             let in_skin = |face: &crate::figure::Face| face.skin_corner + across * face.skin_size;
-            let shown = overlay.filter(|face| model.skin().image()[in_skin(face).as_uvec2().into()][3] >= 128).unwrap_or(base);
+            let shown =
+                overlay.filter(|face| model.skin().image()[in_skin(face).as_uvec2().into()][3] >= 128).unwrap_or(base);
             let subtexel = (in_skin(shown) * SUBTEXELS as f32).as_uvec2();
             (shown.point(across).extend(1.0), texture[subtexel.y as usize * TEXTURE_SIDE + subtexel.x as usize])
         });
-        let (moved, fixed): (Vec<_>, Vec<_>) = patches.partition(|(place, _)| (place.y - shape.centre.y) * shape.moving_side > 0.0);
+        let (moved, fixed): (Vec<_>, Vec<_>) =
+            patches.partition(|(place, _)| (place.y - shape.centre.y) * shape.moving_side > 0.0);
         let (normal, area) = (base.normal.into(), base.skin_size.element_product() / counts.element_product());
-        sides.extend([(true, moved), (false, fixed)].map(|(is_moved_by_bend, patches)| Side { is_moved_by_bend, normal, area, patches }));
+        sides.extend([(true, moved), (false, fixed)].map(|(is_moved_by_bend, patches)| Side {
+            is_moved_by_bend,
+            normal,
+            area,
+            patches,
+        }));
     }
     sides.retain(|side| !side.patches.is_empty());
     sides

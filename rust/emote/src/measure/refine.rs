@@ -22,6 +22,8 @@ const SOCKET_PLAY: f32 = 1.5;
 const TORSO_BEND_COST: f32 = 0.5;
 /// For a squared model pixel away from the smoothed curve. It only decides what the frames leave open.
 const GUIDE_STIFFNESS: f32 = 0.08;
+/// For a quarter turn about a limb's length within one tick, which is far more often a twin than a move.
+const SUDDEN_TWIST_COST: f32 = 2.0;
 /// Model pixels that a radian moves the far end of a box, roughly.
 const LEVER: f32 = 6.0;
 
@@ -53,10 +55,16 @@ pub(super) fn oddity(part: Part, placed: &Placement, socket: &Placement) -> f32 
     if part == Part::Torso {
         return TORSO_BEND_COST * placed.bend.powi(2);
     }
-    let turn = socket.rotation.conjugate() * placed.rotation;
-    let twist = turn.y.powi(2) / (turn.y.powi(2) + turn.w.powi(2) + 0.05);
     let backwards = if part.is_arm() { placed.bend } else { -placed.bend }.clamp(0.0, 1.0);
-    SOCKET_COST * (placed.position.distance_squared(socket.position) / SOCKET_PLAY.powi(2)).ln_1p() + 0.4 * twist + 0.2 * backwards
+    SOCKET_COST * (placed.position.distance_squared(socket.position) / SOCKET_PLAY.powi(2)).ln_1p()
+        + 0.4 * twist(socket, placed)
+        + 0.2 * backwards
+}
+
+/// How far a box has turned about its own length: 0.5 for a quarter turn, and 1 for a half.
+fn twist(from: &Placement, to: &Placement) -> f32 {
+    let turn = from.rotation.conjugate() * to.rotation;
+    turn.y.powi(2) / (turn.y.powi(2) + turn.w.powi(2) + 0.05)
 }
 
 #[derive(Clone, Copy, Default)]
@@ -70,10 +78,24 @@ impl Refiner<'_> {
     /// From a rough start.
     pub(super) fn fit(self, observation: &Observation, start: Figure) -> Fit {
         let rough = self.descend(observation, Level::Coarse, start, 10);
-        Fit::new(observation, self.descend(observation, Level::Medium, rough, 4))
+        self.judge(observation, self.descend(observation, Level::Medium, rough, 4))
     }
 
-    pub(super) fn descend(self, observation: &Observation, level: Level, mut figure: Figure, most_steps: usize) -> Figure {
+    /// As [`Fit::new`], and a box that has twisted away from the guide costs more.
+    pub(super) fn judge(self, observation: &Observation, figure: Figure) -> Fit {
+        let twisted =
+            |guide: &Figure| Part::BOXES.map(|part| (2.0 * twist(&guide[part], &figure[part])).min(1.0)).iter().sum();
+        let fit = Fit::new(observation, figure);
+        Fit { cost: fit.cost + SUDDEN_TWIST_COST * self.guide.map_or(0.0, twisted), ..fit }
+    }
+
+    pub(super) fn descend(
+        self,
+        observation: &Observation,
+        level: Level,
+        mut figure: Figure,
+        most_steps: usize,
+    ) -> Figure {
         let settled = [0.15, 0.04, 0.01][level as usize];
         for _ in 0..most_steps {
             let mut system = System { stiffness: SMatrix::zeros(), force: SVector::zeros() };
@@ -109,7 +131,9 @@ impl System {
             let unknown = |own: usize| if own == 7 { SCALE } else { 7 * part + own };
             for row in 0..8 {
                 self.force[unknown(row)] += pull.force[row];
-                (0..8).for_each(|column| self.stiffness[(unknown(row), unknown(column))] += pull.stiffness[(row, column)]);
+                (0..8).for_each(|column| {
+                    self.stiffness[(unknown(row), unknown(column))] += pull.stiffness[(row, column)]
+                });
             }
         }
     }
@@ -125,7 +149,15 @@ impl System {
             for (axis, along) in Vec3::AXES.into_iter().enumerate() {
                 let turn = -lever.cross(along);
                 let own = (7 * part as usize + axis, 1.0);
-                let terms = [own, (axis, -1.0), (3, turn.x), (4, turn.y), (5, turn.z), (BEND, -bending[axis]), (SCALE, -lever[axis])];
+                let terms = [
+                    own,
+                    (axis, -1.0),
+                    (3, turn.x),
+                    (4, turn.y),
+                    (5, turn.z),
+                    (BEND, -bending[axis]),
+                    (SCALE, -lever[axis]),
+                ];
                 self.add(&terms, gap[axis], stiffness);
             }
         }
@@ -179,7 +211,8 @@ pub(super) fn blend(from: &Figure, to: &Figure, amount: f32) -> Figure {
     let boxes = Part::BOXES.map(|part| {
         let (from, to) = (from[part], to[part]);
         Placement {
-            rotation: (Quat::from_scaled_axis(turn_between(from.rotation, to.rotation) * amount) * from.rotation).normalize(),
+            rotation: (Quat::from_scaled_axis(turn_between(from.rotation, to.rotation) * amount) * from.rotation)
+                .normalize(),
             position: from.position.lerp(to.position, amount),
             bend: (from.bend + (to.bend - from.bend) * amount).clamp(-TIGHTEST_BEND, TIGHTEST_BEND),
             axis: 0.0,

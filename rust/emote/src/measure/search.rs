@@ -33,16 +33,25 @@ impl Searcher<'_> {
     pub(super) fn search_afresh(&self, scale: f32) -> Fit {
         let blank = Figure { scale, ..Figure::new(&Pose::default()) };
         let heads = self.heads(&blank);
-        let trunks: Vec<Figure> = heads.par_iter().enumerate().flat_map_iter(|(rank, head)| self.trunks(&blank, head, 3 - rank.min(2))).collect();
-        let mut fits: Vec<Fit> = trunks.into_par_iter().map(|trunk| self.refiner.fit(self.observation, self.with_limbs(trunk))).collect();
+        let trunks: Vec<Figure> = heads
+            .par_iter()
+            .enumerate()
+            .flat_map_iter(|(rank, head)| self.trunks(&blank, head, 3 - rank.min(2)))
+            .collect();
+        let mut fits: Vec<Fit> =
+            trunks.into_par_iter().map(|trunk| self.refiner.fit(self.observation, self.with_limbs(trunk))).collect();
         fits.sort_by(|one, other| one.cost.total_cmp(&other.cost));
         let best = self.mend(fits[0].clone(), &Part::BOXES);
 
         // The runner-up may only have been let down by its limbs.
         let torso = |fit: &Fit| fit.figure[Part::Torso].rotation;
-        let rival = fits.into_iter().find(|fit| torso(fit).angle_between(torso(&best)) > 0.8 && fit.cost < 2.0 * best.cost);
+        let rival =
+            fits.into_iter().find(|fit| torso(fit).angle_between(torso(&best)) > 0.8 && fit.cost < 2.0 * best.cost);
         let twin = self.refiner.fit(self.observation, self.with_limbs(turned_round(&best.figure)));
-        let rivals = rival.into_iter().chain((twin.cost < 2.0 * best.cost).then_some(twin)).map(|fit| self.mend(fit, &Part::BOXES));
+        let rivals = rival
+            .into_iter()
+            .chain((twin.cost < 2.0 * best.cost).then_some(twin))
+            .map(|fit| self.mend(fit, &Part::BOXES));
         Fit::best(rivals.collect::<Vec<_>>().into_iter().chain([best.clone()])).unwrap_or(best)
     }
 
@@ -51,7 +60,11 @@ impl Searcher<'_> {
         for _ in 0..3 {
             let before = fit.cost;
             for &part in parts {
-                let tries: Vec<Fit> = self.alternatives(&fit.figure, part).into_par_iter().map(|start| self.refiner.fit(self.observation, start)).collect();
+                let tries: Vec<Fit> = self
+                    .alternatives(&fit.figure, part)
+                    .into_par_iter()
+                    .map(|start| self.refiner.fit(self.observation, start))
+                    .collect();
                 fit = Fit::best(tries).filter(|best| best.cost < fit.cost - WORTHWHILE).unwrap_or(fit);
             }
             if fit.cost > before - 4.0 * WORTHWHILE {
@@ -71,7 +84,12 @@ impl Searcher<'_> {
         // Turned half round, a box that bends the other way has the same shape.
         let twin = |turn: f32| {
             let rotation = placed.rotation * Quat::from_rotation_y(turn);
-            Placement { rotation, position: placed.position + placed.rotation * centre - rotation * centre, bend: placed.bend * turn.cos(), axis: 0.0 }
+            Placement {
+                rotation,
+                position: placed.position + placed.rotation * centre - rotation * centre,
+                bend: placed.bend * turn.cos(),
+                axis: 0.0,
+            }
         };
         if part == Part::Torso {
             let found = self.trunks(figure, &figure[Part::Head], 2).into_iter().map(|trunk| trunk[Part::Torso]);
@@ -80,7 +98,9 @@ impl Searcher<'_> {
         let found = self.place(figure, part, &Part::BOXES).into_iter().take(3);
         let mut figures: Vec<Figure> = found.chain([FRAC_PI_2, PI, -FRAC_PI_2].map(twin)).map(with).collect();
         // Two limbs that hold each other's place cannot be mended one at a time.
-        if let Some(other) = [(Part::LeftArm, Part::RightArm), (Part::LeftLeg, Part::RightLeg)].into_iter().find(|pair| pair.0 == part) {
+        if let Some(other) =
+            [(Part::LeftArm, Part::RightArm), (Part::LeftLeg, Part::RightLeg)].into_iter().find(|pair| pair.0 == part)
+        {
             let others: Vec<Part> = Part::BOXES.into_iter().filter(|&kept| kept != other.1).collect();
             let mut swapped = with(self.place(figure, part, &others)[0]);
             swapped[other.1] = self.place(&swapped, other.1, &Part::BOXES)[0];
@@ -91,14 +111,22 @@ impl Searcher<'_> {
         figures
     }
 
-    fn search(&self, part: Part, cost: &(dyn Fn(&Placement) -> f32 + Sync), starts: Vec<Placement>, runs: usize) -> Vec<Placement> {
-        Search { shape: self.observation.stage.model.shape(part), can_bend: part != Part::Head, cost, seed: self.seed }.run(starts, runs)
+    fn search(
+        &self,
+        part: Part,
+        cost: &(dyn Fn(&Placement) -> f32 + Sync),
+        starts: Vec<Placement>,
+        runs: usize,
+    ) -> Vec<Placement> {
+        Search { shape: self.observation.stage.model.shape(part), can_bend: part != Part::Head, cost, seed: self.seed }
+            .run(starts, runs)
     }
 
     fn heads(&self, blank: &Figure) -> Vec<Placement> {
         let probe = Probe::new(self.observation, blank, Part::Head, &[]);
         let grid = (0..31 * 31 * 31).map(|at| (IVec3::new(at % 31, at / 31 % 31, at / 961) - 15).as_vec3() * 1.4);
-        let mut deep: Vec<(f32, Vec3)> = grid.map(|at| at + Vec3::from(self.observation.centre)).map(|at| (probe.depth_inside(at), at)).collect();
+        let mut deep: Vec<(f32, Vec3)> =
+            grid.map(|at| at + Vec3::from(self.observation.centre)).map(|at| (probe.depth_inside(at), at)).collect();
         deep.sort_by(|one, other| other.0.total_cmp(&one.0));
         let mut middles: Vec<Vec3> = Vec::new();
         for (_, at) in deep.into_iter().take(2000) {
@@ -106,7 +134,12 @@ impl Searcher<'_> {
                 middles.push(at);
             }
         }
-        let at = |middle: Vec3, rotation: Quat| Placement { rotation, position: middle + rotation * Vec3::Y * 4.0 * blank.scale, bend: 0.0, axis: 0.0 };
+        let at = |middle: Vec3, rotation: Quat| Placement {
+            rotation,
+            position: middle + rotation * Vec3::Y * 4.0 * blank.scale,
+            bend: 0.0,
+            axis: 0.0,
+        };
         let starts = middles.into_iter().flat_map(|middle| orientations(500).map(move |rotation| at(middle, rotation)));
         let mut heads = self.search(Part::Head, &|placed| probe.cost(placed), starts.collect(), 16);
         heads.truncate(4);
@@ -123,7 +156,11 @@ impl Searcher<'_> {
             figure[Part::Torso] = *torso;
             figure
         };
-        let cost = |torso: &Placement| probe.cost(torso) + CAUTION * (oddity(Part::Head, head, &with(torso).socket(Part::Head)) + oddity(Part::Torso, torso, torso));
+        let cost = |torso: &Placement| {
+            probe.cost(torso)
+                + CAUTION
+                    * (oddity(Part::Head, head, &with(torso).socket(Part::Head)) + oddity(Part::Torso, torso, torso))
+        };
         let starts = orientations(600).flat_map(|chest| {
             [-0.7, 0.0, 0.7, 1.4].map(|bend: f32| {
                 let (rotation, waist) = (chest * Quat::from_rotation_x(-bend), WAIST * figure.scale);
@@ -150,8 +187,15 @@ impl Searcher<'_> {
             _ if part.is_arm() => &[0.0, -0.9, -1.8, 0.9],
             _ => &[0.0, 0.9, 1.8, -0.9],
         };
-        let starts = orientations(400).flat_map(|turn| bends.iter().map(move |&bend| Placement { rotation: socket.rotation * turn, bend, ..socket }));
-        self.search(part, &|placed| probe.cost(placed) + CAUTION * oddity(part, placed, &socket), starts.chain([socket]).collect(), 6)
+        let starts = orientations(400).flat_map(|turn| {
+            bends.iter().map(move |&bend| Placement { rotation: socket.rotation * turn, bend, ..socket })
+        });
+        self.search(
+            part,
+            &|placed| probe.cost(placed) + CAUTION * oddity(part, placed, &socket),
+            starts.chain([socket]).collect(),
+            6,
+        )
     }
 }
 

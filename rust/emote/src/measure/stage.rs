@@ -64,8 +64,10 @@ impl<'a> Stage<'a> {
         let (mut seen, mut drawn) = (Vec4::splat(1e-3), Vec4::splat(1e-3));
         for picture in observation.pictures(Level::Medium) {
             seen += picture.pixels.iter().filter(|pixel| pixel.w < -0.5).map(|pixel| pixel.with_w(1.0)).sum::<Vec4>();
-            let fragments = Raster::new(&quads, self.model.skin(), &picture.lens).fragments.into_iter().filter(|at| at.is_some());
-            drawn += fragments.map(|at| self.texture(Level::Medium)[usize::from(at.subtexel)].extend(1.0)).sum::<Vec4>();
+            let fragments =
+                Raster::new(&quads, self.model.skin(), &picture.lens).fragments.into_iter().filter(|at| at.is_some());
+            drawn +=
+                fragments.map(|at| self.texture(Level::Medium)[usize::from(at.subtexel)].extend(1.0)).sum::<Vec4>();
         }
         let gain = Vec3A::from_vec4((seen / seen.w + 0.01) / (drawn / drawn.w + 0.01));
         // A tint is limited, so that another skin altogether is not passed off as coloured light.
@@ -89,7 +91,9 @@ impl Observation<'_> {
         // Not inside `get_or_init`: a thread that waits there could be handed a job that waits for the same slot.
         slot.get().unwrap_or_else(|| {
             let views = self.frames.par_iter().zip(self.stage.capture.views());
-            let pictures = views.map(|(frame, view)| self.picture(frame, &view.camera, PIXELS_PER_TEXEL[level as usize])).collect();
+            let pictures = views
+                .map(|(frame, view)| self.picture(frame, &view.camera, PIXELS_PER_TEXEL[level as usize]))
+                .collect();
             slot.get_or_init(|| pictures)
         })
     }
@@ -103,11 +107,14 @@ impl Observation<'_> {
         let (low, high) = bounds(frame);
         let margin = (MARGIN * pixels_per_texel).ceil() as u32;
         let is_cut = low.min_element() == 0 || high.cmpge(size).any();
-        let (corner, end) = ((low / shrink).saturating_sub(UVec2::splat(margin)), (high / shrink + margin + 1).min(size / shrink));
+        let (corner, end) =
+            ((low / shrink).saturating_sub(UVec2::splat(margin)), (high / shrink + margin + 1).min(size / shrink));
         let extent = end.saturating_sub(corner).max(UVec2::ONE);
         let sums = shrunk(frame, shrink, corner, extent);
 
-        let mut alphas: Image2d<Unorm8> = Image2d::from_fn(extent.x as usize, extent.y as usize, |x, y| Unorm8::encode(sums[y * extent.x as usize + x].w));
+        let mut alphas: Image2d<Unorm8> = Image2d::from_fn(extent.x as usize, extent.y as usize, |x, y| {
+            Unorm8::encode(sums[y * extent.x as usize + x].w)
+        });
         let radius = 2.0 * margin as f32;
         let params = esdt::Params { pad: 0, radius, cutoff: 0.5, solidify: false, preprocess: false };
         let field = esdt::glyph_to_sdf(&mut alphas, params, None).0;
@@ -151,7 +158,9 @@ fn bounds(frame: &RgbaImage) -> (UVec2, UVec2) {
         let (first, last) = (row.iter().position(|pixel| pixel[3] > 8)?, row.iter().rposition(|pixel| pixel[3] > 8)?);
         Some((UVec2::new(first as u32, y), UVec2::new(last as u32 + 1, y + 1)))
     });
-    spans.reduce(|(low, high), (from, to)| (low.min(from), high.max(to))).unwrap_or((UVec2::ONE, UVec2::from(frame.dimensions()) - 1))
+    spans
+        .reduce(|(low, high), (from, to)| (low.min(from), high.max(to)))
+        .unwrap_or((UVec2::ONE, UVec2::from(frame.dimensions()) - 1))
 }
 
 /// Means of blocks of `shrink` pixels square, with premultiplied alpha. `corner` and `extent` count blocks.
@@ -181,7 +190,9 @@ fn blurred_skin(model: &Model, width: f32) -> Vec<Vec3A> {
             let middle = (Vec2::new(x as f32, y as f32) + 0.5) / SUBTEXELS as f32;
             let (from, to) = ((middle - width / 2.0).max(low), (middle + width / 2.0).min(high));
             let mut sum = Vec4::ZERO;
-            for texel in (from.y as u32..to.y.ceil() as u32).flat_map(|y| (from.x as u32..to.x.ceil() as u32).map(move |x| UVec2::new(x, y))) {
+            for texel in (from.y as u32..to.y.ceil() as u32)
+                .flat_map(|y| (from.x as u32..to.x.ceil() as u32).map(move |x| UVec2::new(x, y)))
+            {
                 let colour = Vec4::from(model.skin().image()[texel.into()].0.map(f32::from)) / 255.0;
                 let overlap = (to.min(texel.as_vec2() + 1.0) - from.max(texel.as_vec2())).element_product();
                 sum += colour.with_w(1.0) * if face.is_overlay && colour.w < 0.5 { 0.0 } else { overlap };

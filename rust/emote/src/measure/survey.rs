@@ -23,22 +23,32 @@ pub(super) struct Glimpse {
 }
 
 pub(super) fn frames(capture: &Capture, tick: usize) -> Result<Vec<RgbaImage>, Error> {
-    (0..capture.views().len()).into_par_iter().map(|view| capture.frame(view, tick)).collect::<Vec<_>>().into_iter().collect()
+    (0..capture.views().len())
+        .into_par_iter()
+        .map(|view| capture.frame(view, tick))
+        .collect::<Vec<_>>()
+        .into_iter()
+        .collect()
 }
 
 pub(super) fn survey(capture: &Capture, ticks: Range<usize>, progress: &Progress) -> Result<Vec<Glimpse>, Error> {
-    let glimpses: Vec<_> = ticks.into_par_iter().map(|tick| progress.advance(0.1).and_then(|()| glimpse(capture, tick))).collect();
+    let glimpses: Vec<_> =
+        ticks.into_par_iter().map(|tick| progress.advance(0.1).and_then(|()| glimpse(capture, tick))).collect();
     glimpses.into_iter().collect()
 }
 
 fn glimpse(capture: &Capture, tick: usize) -> Result<Glimpse, Error> {
     let frames = frames(capture, tick)?;
     let size = UVec2::from(capture.size()).as_vec2();
-    let outlines = frames.iter().zip(capture.views()).map(|(frame, view)| (Lens::new(&view.camera, size, 1.0), silhouette(frame)));
+    let outlines =
+        frames.iter().zip(capture.views()).map(|(frame, view)| (Lens::new(&view.camera, size, 1.0), silhouette(frame)));
     let seen: Vec<(Lens, (f32, Vec2))> = outlines.filter(|(_, (area, _))| *area >= 4.0).collect();
     if seen.len() < 2 {
         let empty = frames.iter().position(|frame| silhouette(frame).0 < 4.0).unwrap_or(0);
-        return Err(Error::file(&capture.frame_path(empty, tick), "it is empty. Aim the cameras so that they see the whole figure"));
+        return Err(Error::file(
+            &capture.frame_path(empty, tick),
+            "it is empty. Aim the cameras so that they see the whole figure",
+        ));
     }
 
     // The point nearest to the lines of sight through the silhouettes' centres.
@@ -55,13 +65,15 @@ fn glimpse(capture: &Capture, tick: usize) -> Result<Glimpse, Error> {
         let cause = "its cameras' lines of sight do not meet in front of them. Check the matrices, and view the figure from all sides";
         return Err(Error::file(&capture.folder().join("views.json"), cause));
     };
-    let area = seen.iter().map(|(lens, (area, _))| area / lens.pixels_per_unit(centre).powi(2)).sum::<f32>() / seen.len() as f32;
+    let area = seen.iter().map(|(lens, (area, _))| area / lens.pixels_per_unit(centre).powi(2)).sum::<f32>()
+        / seen.len() as f32;
     Ok(Glimpse { thumbnail: Thumbnail::new(&frames), centre, scale: (area / TYPICAL_AREA).sqrt() })
 }
 
 /// Its area in pixels, and its centre.
 fn silhouette(frame: &RgbaImage) -> (f32, Vec2) {
     let covered = frame.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] >= 128);
-    let [count, x, y] = covered.fold([0u64; 3], |[count, sum_x, sum_y], (x, y, _)| [count + 1, sum_x + u64::from(x), sum_y + u64::from(y)]);
+    let [count, x, y] = covered
+        .fold([0u64; 3], |[count, sum_x, sum_y], (x, y, _)| [count + 1, sum_x + u64::from(x), sum_y + u64::from(y)]);
     (count as f32, Vec2::new(x as f32, y as f32) / count.max(1) as f32 + 0.5)
 }

@@ -57,7 +57,7 @@ impl Tracker<'_> {
 
     /// Refines the starts, and searches for whatever then fits worse than it has been fitting.
     fn next(&self, observation: &Observation, starts: &[Figure], recent: &[(usize, Fit)], anchor: &Fit) -> Fit {
-        let refiner = Refiner::default();
+        let refiner = Refiner { frees_scale: false, guide: starts.first() };
         let searcher = Searcher { observation, refiner, seed: self.seed };
         let mut fit = Fit::best(starts.iter().map(|start| refiner.fit(observation, *start))).expect("there is a start");
         // The anchor counts too, so that a fit cannot get used to being wrong.
@@ -67,7 +67,9 @@ impl Tracker<'_> {
             values[(values.len() - 1) / 2].min(1.3 * measure(anchor))
         };
         let has_lost_some = fit.comparison.uncovered > usual(&|fit| fit.comparison.uncovered) + 1.5;
-        let stands_out = |part: &Part| fit.comparison.residual_of(*part) > 1.25 * usual(&|fit| fit.comparison.residual_of(*part)) + 0.02;
+        let stands_out = |part: &Part| {
+            fit.comparison.residual_of(*part) > 1.25 * usual(&|fit| fit.comparison.residual_of(*part)) + 0.02
+        };
         let suspects: Vec<Part> = Part::BOXES.into_iter().filter(|part| has_lost_some || stands_out(part)).collect();
         fit = searcher.mend(fit, &suspects);
 
@@ -83,15 +85,20 @@ impl Tracker<'_> {
         let count = fits.len();
         let refit = |index: usize| {
             self.progress.advance(0.3)?;
-            let neighbour = |step: usize| if self.is_loop { (index + count + step - 1) % count } else { (index + step).clamp(1, count) - 1 };
+            let neighbour = |step: usize| {
+                if self.is_loop { (index + count + step - 1) % count } else { (index + step).clamp(1, count) - 1 }
+            };
             let (own, [before, after]) = (&fits[index], [0, 2].map(|step| &fits[neighbour(step)]));
             let between = blend(&before.figure, &after.figure, 0.5);
-            let (guide, observation) = (blend(&own.figure, &between, 0.5), self.observe(index)?);
-            let refiner = Refiner { frees_scale, guide: Some(&guide) };
-            let better = [before, after].into_iter().filter(|other| other.cost < 0.9 * own.cost).map(|other| other.figure);
-            let tries = better.chain([between]).map(|start| refiner.fit(&observation, start));
-            // A pose that agrees with its neighbours wins a tie.
-            let best = Fit::best(tries).filter(|best| best.cost < own.cost + 0.1).map_or(own.figure, |best| best.figure);
+            let observation = self.observe(index)?;
+            let refiner = Refiner { frees_scale, guide: Some(&between) };
+            let better =
+                [before, after].into_iter().filter(|other| other.cost < 0.9 * own.cost).map(|other| other.figure);
+            let tries = [between].into_iter().chain(better).map(|start| refiner.fit(&observation, start));
+            let best = Fit::best(tries.chain([refiner.judge(&observation, own.figure)]))
+                .map_or(own.figure, |best| best.figure);
+            let guide = blend(&best, &between, 0.5);
+            let refiner = Refiner { guide: Some(&guide), ..refiner };
             Ok(Fit::new(&observation, refiner.descend(&observation, level, best, 5)))
         };
         (0..count).into_par_iter().map(refit).collect::<Vec<_>>().into_iter().collect()
