@@ -1,8 +1,10 @@
 //! The `understudy` command.
 
+mod emote;
 mod inspect;
 mod options;
 mod retarget;
+mod web;
 
 use std::process::ExitCode;
 
@@ -14,11 +16,14 @@ use clap::Parser;
 enum Command {
     Retarget(retarget::Arguments),
     Inspect(inspect::Arguments),
+    #[command(subcommand)]
+    Emote(emote::Command),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Retarget(arguments) => retarget::run(&arguments),
+        Command::Emote(command) => emote::run(&command),
         Command::Inspect(arguments) => inspect::run(&arguments),
     };
     match outcome {

@@ -31,9 +31,29 @@ pub struct MeasuredTick {
     pub residual: f32,
 }
 
+impl std::fmt::Display for Measurement {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let kind = if self.period.is_some() { "loop" } else { "one-shot" };
+        let worst = self.ticks.iter().map(|tick| tick.residual).fold(0.0, f32::max);
+        write!(out, "a {kind} of {} ticks, with a residual of {:.1}% at worst", self.ticks.len(), 100.0 * worst)
+    }
+}
+
 impl Measurement {
     /// A tick whose residual is above this is a poor fit.
     pub const POOR: f32 = 0.08;
+
+    /// Says which ticks were fitted poorly, if any were.
+    pub fn complaint(&self) -> Option<String> {
+        let poor = self.poor_ticks();
+        let runs = poor.chunk_by(|one, next| one + 1 == *next).map(|run| match run {
+            [first, .., last] => format!("{first} to {last}"),
+            single => single[0].to_string(),
+        });
+        let advice = "Check that the skin is the one in the frames, and that nothing else is in them";
+        (!poor.is_empty())
+            .then(|| format!("the fit is poor at ticks {}. {advice}", runs.collect::<Vec<_>>().join(", ")))
+    }
 
     /// The capture's ticks that were fitted poorly.
     pub fn poor_ticks(&self) -> Vec<usize> {

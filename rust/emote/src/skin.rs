@@ -98,7 +98,7 @@ fn mirror_limb(image: &mut RgbaImage, from: [u32; 2], to: [i64; 2]) {
 }
 
 pub(crate) fn read_png(path: &Path) -> Result<RgbaImage, Error> {
-    let bytes = understudy_formats::read_limited(path, limits::FILE_SIZE).map_err(|error| Error::file(path, error))?;
+    let bytes = understudy_files::read_limited(path, limits::FILE_SIZE).map_err(|error| Error::file(path, error))?;
     decode_png(&bytes).map_err(|cause| Error::file(path, cause))
 }
 

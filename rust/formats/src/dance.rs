@@ -253,7 +253,7 @@ mod tests {
             ("\"upper\"", "\"uper\"", 3, "the mask \"uper\""),
             ("110", "\n0", 2, "outside 1 to 1000"),
             ("4.0", "-4", 3, "above 0"),
-            ("\"bpm\"", "\"version\": 2, \"bpm\"", 1, "Update Understudy"),
+            ("\"bpm\"", "\"version\": 2, \"bpm\"", 3, "Update Understudy"),
         ] {
             let error = error(from, to);
             assert!(error.line == line && error.cause.contains(cause), "{to}: {error}");

@@ -4,14 +4,12 @@ use crate::Format;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    #[error("it cannot be read: {0}. Check the path and its permissions")]
-    Unreadable(std::io::Error),
+    #[error(transparent)]
+    Unreadable(#[from] understudy_files::ReadError),
     #[error("it is not a kind of motion file that Understudy reads. Use one of: {}", endings())]
     UnknownFormat,
-    #[error("it holds {size} bytes, and the limit is {limit}. Export less in one file")]
-    TooLarge { size: u64, limit: u64 },
-    #[error("it is a Git LFS pointer, and not the file itself. Run `git lfs pull`")]
-    LfsPointer,
+    #[error("{0}")]
+    Emote(String),
     #[error("it is truncated. Download, copy or export it again")]
     Truncated,
     #[error("it is not valid {format}: {cause}. Export it again")]

@@ -3,7 +3,6 @@
 mod dance;
 mod error;
 mod fbx;
-mod file;
 mod gltf;
 mod report;
 mod text;
@@ -12,12 +11,12 @@ use std::path::Path;
 
 pub use dance::{Dance, LayerSpec, Move, MoveSource};
 pub use error::Error;
-pub use file::{read_limited, write_whole};
+use understudy_emote::{Emote, Pose};
+pub use understudy_files::{TextError, parse_json, read_limited, write_whole};
 use understudy_motion::Source;
 
 pub use self::gltf::{Armature, is_pack, write_pack};
 pub use self::report::Report;
-pub use self::text::{TextError, parse_json};
 
 /// The largest motion file that is read, in bytes.
 pub const MAX_FILE_SIZE: u64 = 1 << 30;
@@ -47,11 +46,14 @@ pub struct Header {
 pub enum Format {
     Fbx,
     Gltf,
+    /// An Emotecraft file.
+    Emote,
 }
 
 impl Format {
     /// File endings in lower case, without the first dot.
-    pub const ENDINGS: &[(&str, Self)] = &[("fbx", Self::Fbx), ("glb", Self::Gltf), ("gltf", Self::Gltf)];
+    pub const ENDINGS: &[(&str, Self)] =
+        &[("fbx", Self::Fbx), ("glb", Self::Gltf), ("gltf", Self::Gltf), ("emote.json", Self::Emote)];
 
     /// The format that a file's ending stands for, in any case, and the name before that ending.
     pub fn of(path: &Path) -> Option<(Self, String)> {
@@ -67,6 +69,10 @@ impl Format {
         match self {
             Self::Fbx => fbx::parse(bytes),
             Self::Gltf => gltf::parse(bytes, folder),
+            Self::Emote => Ok(Document {
+                header: Header { format: "Emotecraft".into(), unit: 1.0 / Pose::BLOCK, up_axis: "-Y" },
+                source: Emote::parse(bytes).map_err(Error::Emote)?.to_source(),
+            }),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A capture: a folder of frames from fixed cameras.
 
+mod recorder;
 mod views;
 
 use std::path::{Path, PathBuf};
@@ -7,6 +8,7 @@ use std::path::{Path, PathBuf};
 use image::RgbaImage;
 use xxhash_rust::xxh3::Xxh3;
 
+pub use self::recorder::{Recorder, encode_png, save_png};
 use crate::skin::read_png;
 use crate::{Camera, Error, Skin, limits};
 
@@ -76,6 +78,12 @@ impl Capture {
     }
 
     pub fn frame(&self, view: usize, tick: usize) -> Result<RgbaImage, Error> {
+        if view >= self.views.len() {
+            return Err(Error::file(
+                &self.folder,
+                format!("it has no view {view}. Choose one below {}", self.views.len()),
+            ));
+        }
         let path = self.frame_path(view, tick);
         let frame = read_png(&path)?;
         let ((width, height), [wanted_width, wanted_height]) = (frame.dimensions(), self.size);
@@ -100,8 +108,7 @@ impl Capture {
             (0..self.views.len()).flat_map(|view| (0..self.tick_count).map(move |tick| self.frame_path(view, tick)))
         {
             hash.update(
-                &understudy_formats::read_limited(&path, limits::FILE_SIZE)
-                    .map_err(|error| Error::file(&path, error))?,
+                &understudy_files::read_limited(&path, limits::FILE_SIZE).map_err(|error| Error::file(&path, error))?,
             );
         }
         Ok(format!("{:016x}", hash.digest()))

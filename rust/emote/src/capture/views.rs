@@ -36,8 +36,8 @@ pub(super) fn read(path: &Path) -> Result<([u32; 2], Vec<View>), Error> {
             "it is missing. Choose a capture's folder, which holds this file and a folder for each view",
         ));
     }
-    let bytes = understudy_formats::read_limited(path, limits::FILE_SIZE).map_err(|error| Error::file(path, error))?;
-    let file: File = understudy_formats::parse_json(&bytes).map_err(|error| Error::file(path, error))?;
+    let bytes = understudy_files::read_limited(path, limits::FILE_SIZE).map_err(|error| Error::file(path, error))?;
+    let file: File = understudy_files::parse_json(&bytes).map_err(|error| Error::file(path, error))?;
     check(&file).map_err(|cause| Error::file(path, cause))?;
     let view = |entry: Entry| match camera(&entry) {
         Ok(camera) => Ok(View { name: entry.name, camera }),
@@ -100,4 +100,15 @@ fn camera(entry: &Entry) -> Result<Camera, String> {
         return Err("projection is neither perspective nor orthographic".into());
     }
     Ok(camera)
+}
+
+pub(super) fn to_json([width, height]: [u32; 2], views: &[View]) -> Result<Vec<u8>, String> {
+    let entry = |view: &View| Entry {
+        name: view.name.clone(),
+        world_to_camera: view.camera.world_to_camera.to_cols_array().into(),
+        projection: view.camera.projection.to_cols_array().into(),
+    };
+    let file = File { version: VERSION, tick_ms: TICK_MS, width, height, views: views.iter().map(entry).collect() };
+    check(&file)?;
+    serde_json::to_vec_pretty(&file).map_err(|error| error.to_string())
 }

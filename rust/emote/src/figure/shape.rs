@@ -95,4 +95,19 @@ mod tests {
             "the knee is a corner"
         );
     }
+
+    #[test]
+    fn points_go_where_the_games_own_bend_puts_them() {
+        let Some(shared) = xtask::shared() else { return };
+        let table = std::fs::read_to_string(shared.join("emotes/samples/expected/bend_vertices.csv")).unwrap();
+        assert!(table.lines().count() > 100);
+        for row in table.lines().skip(1) {
+            let (name, numbers) = row.split_once(',').unwrap();
+            let numbers: Vec<f32> = numbers.split(',').map(|number| number.parse().unwrap()).collect();
+            let part = Part::BOXES.into_iter().find(|part| part.name() == name).unwrap();
+            let bender = Shape::of(part, false).bender(numbers[1], numbers[2], numbers[0]);
+            let bent = bender.apply(Vec3::from_slice(&numbers[3..]));
+            assert!(bent.abs_diff_eq(Vec3::from_slice(&numbers[6..]), 1e-4), "{row} gives {bent}");
+        }
+    }
 }

@@ -94,18 +94,16 @@ pub fn measure(
     })
 }
 
-/// Searches for the pose at `index` in `measurement.ticks` again, with another `seed`. The better of the two is given.
+/// Searches for the pose at the capture's `tick` again, with another `seed`, and keeps the better of the two.
 pub fn refit(
     capture: &Capture,
     skin: &Skin,
-    measurement: &Measurement,
-    index: usize,
+    measurement: &mut Measurement,
+    tick: usize,
     seed: u64,
-) -> Result<MeasuredTick, Error> {
-    let old = measurement
-        .ticks
-        .get(index)
-        .ok_or_else(|| Error::file(capture.folder(), format!("tick {index} was not measured")))?;
+) -> Result<(), Error> {
+    let found = measurement.ticks.iter().enumerate().find(|(_, measured)| measured.tick == tick);
+    let (index, old) = found.ok_or_else(|| Error::file(capture.folder(), format!("tick {tick} was not measured")))?;
     let glimpse = &survey::survey(capture, old.tick..old.tick + 1, &Progress::new(&|_| true, 1.0))?[0];
     let mut stage = Stage::new(capture, Model::new(skin.clone()), measurement.units_per_px);
     stage.calibrate_light(old.tick, glimpse, &Figure::new(&old.pose))?;
@@ -119,7 +117,10 @@ pub fn refit(
         old.tick,
         &Fit::new(&observation, searcher.refiner.descend(&observation, Level::Fine, best.figure, 5)),
     );
-    Ok(if new.residual < old.residual { new } else { old.clone() })
+    if new.residual < old.residual {
+        measurement.ticks[index] = new;
+    }
+    Ok(())
 }
 
 fn measured(tick: usize, fit: &Fit) -> MeasuredTick {

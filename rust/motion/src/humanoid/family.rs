@@ -49,6 +49,13 @@ const FAMILIES: &[Family] = &[
         fingers: ["B-thumb0#.*", "B-indexFinger0#.*", "B-middleFinger0#.*", "B-ringFinger0#.*", "B-pinky0#.*"],
     },
     Family {
+        name: "Godot, Unity or VRM humanoid",
+        sides: ["Left", "Right"],
+        trunk: ["Hips", "Neck", "Head"],
+        limbs: ["*Shoulder", "*UpperArm", "*LowerArm", "*Hand", "*UpperLeg", "*LowerLeg", "*Foot", "*Toes"],
+        fingers: ["*Thumb#", "*Index#", "*Middle#", "*Ring#", "*Little#"],
+    },
+    Family {
         name: "Unreal or Quaternius",
         sides: ["l", "r"],
         trunk: ["pelvis", "neck_01", "head"],

@@ -1,5 +1,6 @@
 //! The time and memory that a command takes.
 
+use std::borrow::Borrow;
 use std::ffi::{OsStr, OsString};
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -17,11 +18,17 @@ pub(super) struct Cost {
 }
 
 impl Cost {
-    /// On Linux a child's peak memory starts from its parent's, so a fresh copy of this program is the parent.
     pub(super) fn of(command: &Command, runs: usize) -> Result<Self> {
-        let mut parent = Command::new(std::env::current_exe()?);
-        parent.args(["measure", "--"]).arg(command.get_program()).args(command.get_args());
-        let samples = (0..runs).map(|_| Ok(serde_json::from_str(&process::read(&mut parent)?)?));
+        Self::of_each(std::iter::repeat_n(command, runs))
+    }
+
+    /// On Linux a child's peak memory starts from its parent's, so a fresh copy of this program is the parent.
+    pub(super) fn of_each(runs: impl Iterator<Item = impl Borrow<Command>>) -> Result<Self> {
+        let samples = runs.map(|command| {
+            let (command, mut parent) = (command.borrow(), Command::new(std::env::current_exe()?));
+            parent.args(["measure", "--"]).arg(command.get_program()).args(command.get_args());
+            Ok(serde_json::from_str(&process::read(&mut parent)?)?)
+        });
         let samples: Vec<(f64, u64)> = samples.collect::<Result<_>>()?;
         Ok(Self {
             time: samples.iter().map(|&(seconds, _)| seconds).collect(),

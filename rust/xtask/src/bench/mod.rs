@@ -2,6 +2,7 @@
 
 mod command_line;
 mod cost;
+mod emotes;
 mod import;
 mod long_takes;
 mod sources;
@@ -21,6 +22,10 @@ pub enum Benchmark {
     CommandLine,
     /// Time and peak memory for takes of one minute and ten.
     LongTakes,
+    /// From frames to an emote, beside CMA-ES alone, and how the time grows with the ticks.
+    Emotes,
+    /// How many emotes come back from synthetic captures.
+    EmoteSweep,
 }
 
 /// Runs the `chosen` benchmarks, or all if there are none, and takes each measurement `runs` times.
@@ -33,9 +38,18 @@ pub fn run(chosen: &[Benchmark], runs: usize) -> Result<()> {
             Benchmark::Import => import::run(runs)?,
             Benchmark::CommandLine => command_line::run(runs)?,
             Benchmark::LongTakes => long_takes::run(runs)?,
+            Benchmark::Emotes => emotes::speed(runs)?,
+            Benchmark::EmoteSweep => emotes::sweep()?,
         }
     }
     Ok(())
+}
+
+/// A file or folder among other people's, if those are at hand.
+fn real(path: &str) -> Option<std::path::PathBuf> {
+    let named = std::env::var_os("UNDERSTUDY_SHARED");
+    let path = crate::paths::repo().join(named.as_deref().unwrap_or("../shared".as_ref())).join(path);
+    (named.is_some() || path.exists()).then_some(path)
 }
 
 fn print_heading(title: &str, columns: &[&str]) {

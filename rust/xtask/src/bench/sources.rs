@@ -1,6 +1,5 @@
 //! The batch of motion files that benchmarks work on.
 
-use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -17,12 +16,10 @@ pub(super) struct Sources {
 impl Sources {
     /// The real files that have measured joint positions, if they are at hand, or else the fixtures.
     pub(super) fn find() -> Result<Self> {
-        let named = env::var_os("UNDERSTUDY_SHARED");
-        let corpus = paths::repo().join(named.as_deref().unwrap_or("../shared".as_ref())).join("corpus");
-        let truth = corpus.join("truth");
-        if named.is_none() && !truth.exists() {
+        let Some(corpus) = super::real("corpus") else {
             return Ok(Self { files: files::below(&paths::repo().join("fixtures/clips"))?, kind: "fixtures" });
-        }
+        };
+        let truth = corpus.join("truth");
         let answers = files::below(&truth)?;
         ensure!(!answers.is_empty(), "{} is empty", truth.display());
         let sources = answers.iter().map(|answer| Ok(corpus.join(answer.strip_prefix(&truth)?).with_extension("fbx")));

@@ -4,8 +4,10 @@ mod debian;
 mod display;
 mod gdlint;
 mod godot;
+mod npm;
 
 pub use debian::program;
 pub use display::{Display, has_display};
 pub use gdlint::gdlint;
 pub use godot::{godot, release_template};
+pub use npm::node_modules;

@@ -1,0 +1,47 @@
+//! Writing the form that both of the game's players show alike.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::Emote;
+use crate::Error;
+
+impl Emote {
+    /// Version 3, in radians, with linear keys. It is exact for what [`crate::finish`] makes, which is in that form.
+    pub(crate) fn to_json(&self) -> String {
+        let mut moves: BTreeMap<i32, Value> = BTreeMap::new();
+        for ((part, channel), keys) in &self.curves {
+            for key in keys {
+                let step = moves.entry(key.tick).or_insert_with(|| json!({"tick": key.tick, "easing": "linear"}));
+                step[part.name()][channel.name()] = json!((f64::from(key.value) * 1e5).round() / 1e5 + 0.0);
+            }
+        }
+        let file = json!({
+            "version": 3,
+            "name": self.title,
+            "author": self.author,
+            "applyBendToOtherBones": true,
+            "emote": {
+                "beginTick": self.begin,
+                "endTick": self.end,
+                "stopTick": self.stop,
+                "isLoop": self.loop_start.is_some(),
+                "returnTick": self.loop_start.unwrap_or(1),
+                "degrees": false,
+                "easeBeforeKeyframe": true,
+                "moves": moves.into_values().collect::<Vec<_>>(),
+            },
+        });
+        format!("{file:#}\n")
+    }
+
+    /// Replaces an emote at `path`, but no other kind of file.
+    pub(crate) fn write(&self, path: &Path) -> Result<(), Error> {
+        if path.metadata().is_ok_and(|file| file.len() > 0) && Self::read(path).is_err() {
+            return Err(Error::file(path, "it exists, and is not an emote. Choose another name"));
+        }
+        crate::error::write(path, self.to_json().as_bytes())
+    }
+}

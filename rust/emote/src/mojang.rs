@@ -1,0 +1,221 @@
+//! Skins by Minecraft username, from Mojang's public services.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use base64::Engine;
+use serde_json::Value;
+use ureq::Agent;
+
+use crate::skin::decode_png;
+use crate::{Error, Skin, save_png};
+
+/// Mojang limits requests by the minute, and players seldom change their skin.
+const KEPT_FOR: Duration = Duration::from_secs(24 * 60 * 60);
+const TIME_LIMIT: Duration = Duration::from_secs(8);
+const LARGEST_REPLY: u64 = 1 << 20;
+
+impl Skin {
+    /// `choice` is `builtin`, a PNG's path, or a Minecraft username, whose skin is fetched and then kept for a day.
+    pub fn choose(choice: &str) -> Result<Self, Error> {
+        Mojang::real().choose(choice.trim())
+    }
+}
+
+struct Mojang {
+    agent: Agent,
+    /// Addresses, to which a name, an id and a texture's hash are added.
+    names: String,
+    profiles: String,
+    textures: String,
+    cache: Option<PathBuf>,
+}
+
+enum Failure {
+    /// An old copy will do meanwhile.
+    Passing(String),
+    Lasting(&'static str),
+}
+
+impl Mojang {
+    fn real() -> Self {
+        Self {
+            agent: Agent::config_builder().timeout_global(Some(TIME_LIMIT)).build().into(),
+            names: "https://api.mojang.com/users/profiles/minecraft/".into(),
+            profiles: "https://sessionserver.mojang.com/session/minecraft/profile/".into(),
+            textures: "https://textures.minecraft.net/texture/".into(),
+            cache: dirs::cache_dir().map(|folder| folder.join("understudy/skins")),
+        }
+    }
+
+    fn choose(&self, choice: &str) -> Result<Skin, Error> {
+        let is_a_name =
+            (1..=16).contains(&choice.len()) && choice.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
+        match choice {
+            "builtin" => Ok(Skin::builtin()),
+            _ if is_a_name => self.skin_of(choice),
+            _ => Skin::read(choice.as_ref()),
+        }
+    }
+
+    fn skin_of(&self, name: &str) -> Result<Skin, Error> {
+        // Windows reserves some plain names, such as `aux`.
+        let file = self.cache.as_ref().map(|folder| folder.join(format!("player-{}.png", name.to_lowercase())));
+        let kept = file.as_deref().and_then(|file| Skin::read(file).ok());
+        let age = file.as_ref().and_then(|file| file.metadata().ok()?.modified().ok()?.elapsed().ok());
+        if let Some(kept) = kept.clone().filter(|_| age.is_some_and(|age| age < KEPT_FOR)) {
+            return Ok(kept);
+        }
+        let failed = |cause: String| Error::Player { name: name.into(), cause };
+        match self.fetch(name) {
+            Ok(skin) => {
+                // A cache that cannot be written only costs another request.
+                file.inspect(|file| _ = save_png(skin.image(), file));
+                Ok(skin)
+            }
+            Err(Failure::Passing(cause)) => kept.ok_or_else(|| failed(cause)),
+            Err(Failure::Lasting(cause)) => Err(failed(cause.into())),
+        }
+    }
+
+    fn fetch(&self, name: &str) -> Result<Skin, Failure> {
+        const UNKNOWN: &str = "there is no such Minecraft player. Check the spelling; a file's name needs its .png";
+        const NO_SKIN: &str = "this player wears one of the game's default skins. Choose a PNG, or builtin";
+        let json = |bytes: &[u8]| serde_json::from_slice::<Value>(bytes).map_err(|_| garbled());
+
+        let player = json(&self.get(&self.names, name)?.ok_or(Failure::Lasting(UNKNOWN))?)?;
+        let id = player["id"].as_str().ok_or_else(garbled)?;
+        let profile = json(&self.get(&self.profiles, id)?.ok_or(Failure::Lasting(UNKNOWN))?)?;
+        let mut properties = profile["properties"].as_array().into_iter().flatten();
+        let encoded = properties.find(|property| property["name"] == "textures").and_then(|it| it["value"].as_str());
+        let decoded = base64::prelude::BASE64_STANDARD.decode(encoded.ok_or(Failure::Lasting(NO_SKIN))?);
+        let textures = json(&decoded.map_err(|_| garbled())?)?;
+        let entry = &textures["textures"]["SKIN"];
+        // The profile's own address is plain HTTP, and only its hash is followed.
+        let hash = entry["url"].as_str().and_then(|url| url.rsplit('/').next()).ok_or(Failure::Lasting(NO_SKIN))?;
+        let png = self.get(&self.textures, hash)?.ok_or_else(garbled)?;
+        let skin = decode_png(&png).and_then(Skin::from_image).map_err(|_| garbled())?;
+        Ok(skin.with_slim_arms(entry["metadata"]["model"] == "slim"))
+    }
+
+    /// None if there is nothing under that `key`.
+    fn get(&self, address: &str, key: &str) -> Result<Option<Vec<u8>>, Failure> {
+        if !key.bytes().all(|letter| letter.is_ascii_alphanumeric() || b"_-".contains(&letter)) {
+            return Err(garbled());
+        }
+        let reply = self.agent.get(format!("{address}{key}")).call();
+        let cause = match reply.and_then(|mut reply| reply.body_mut().with_config().limit(LARGEST_REPLY).read_to_vec())
+        {
+            Ok(bytes) => return Ok(Some(bytes).filter(|bytes| !bytes.is_empty())),
+            Err(ureq::Error::StatusCode(404)) => return Ok(None),
+            Err(ureq::Error::StatusCode(429)) => {
+                "Mojang has had too many requests from here. Try again in a minute".into()
+            }
+            Err(ureq::Error::StatusCode(code)) => {
+                format!("Mojang answered with error {code}. Try again, or choose a PNG")
+            }
+            Err(error) => format!("Mojang cannot be reached ({error}). Check the connection, or choose a PNG"),
+        };
+        Err(Failure::Passing(cause))
+    }
+}
+
+fn garbled() -> Failure {
+    Failure::Passing("Mojang's answer makes no sense. Try again later, or choose a PNG".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Arc, Mutex};
+    use std::time::SystemTime;
+
+    use serde_json::json;
+    use tiny_http::{Response, Server};
+
+    use super::*;
+
+    fn answer(path: &str) -> (u16, Vec<u8>) {
+        let profile = |textures: Value| {
+            let value = base64::prelude::BASE64_STANDARD.encode(json!({"textures": textures}).to_string());
+            json!({"properties": [{"name": "textures", "value": value}]}).to_string()
+        };
+        let text = match path {
+            "/names/Slim" => json!({"id": "a1"}).to_string(),
+            "/names/Plain" => json!({"id": "b2"}).to_string(),
+            "/names/Busy" => return (429, Vec::new()),
+            "/names/Gone" => return (204, Vec::new()),
+            "/names/Portal" => "<html>".into(),
+            "/profiles/a1" => {
+                profile(json!({"SKIN": {"url": "http://127.0.0.1/texture/c3", "metadata": {"model": "slim"}}}))
+            }
+            "/profiles/b2" => profile(json!({})),
+            "/textures/c3" => return (200, crate::encode_png(Skin::builtin().image())),
+            _ => return (404, Vec::new()),
+        };
+        (200, text.into())
+    }
+
+    fn client(address: impl std::fmt::Display, cache: &tempfile::TempDir) -> Mojang {
+        let [names, profiles, textures] = ["names", "profiles", "textures"].map(|it| format!("http://{address}/{it}/"));
+        let agent = Agent::config_builder().proxy(None).timeout_global(Some(TIME_LIMIT)).build().into();
+        Mojang { agent, names, profiles, textures, cache: Some(cache.path().into()) }
+    }
+
+    /// A stand-in for the services on loopback, and the paths that it has been asked for.
+    fn mock(cache: &tempfile::TempDir) -> (Mojang, Arc<Mutex<Vec<String>>>) {
+        let (server, asked) = (Server::http("127.0.0.1:0").unwrap(), Arc::new(Mutex::new(Vec::new())));
+        let (mojang, log) = (client(server.server_addr(), cache), asked.clone());
+        std::thread::spawn(move || {
+            for request in server.incoming_requests() {
+                log.lock().unwrap().push(request.url().to_owned());
+                let (status, body) = answer(request.url());
+                request.respond(Response::from_data(body).with_status_code(status)).unwrap();
+            }
+        });
+        (mojang, asked)
+    }
+
+    /// A server of ours that hangs up on every caller.
+    fn unreachable(cache: &tempfile::TempDir) -> Mojang {
+        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        let mojang = client(listener.local_addr().unwrap(), cache);
+        std::thread::spawn(move || listener.incoming().for_each(drop));
+        mojang
+    }
+
+    #[test]
+    fn a_skin_is_fetched_once_a_day_and_outlasts_the_network() {
+        let cache = tempfile::tempdir().unwrap();
+        let (mojang, asked) = mock(&cache);
+        let skin = mojang.choose("Slim").unwrap();
+        assert!(skin.is_slim());
+        assert_eq!(mojang.choose("slim").unwrap(), skin);
+        assert_eq!(*asked.lock().unwrap(), ["/names/Slim", "/profiles/a1", "/textures/c3"]);
+
+        let file = std::fs::File::options().write(true).open(cache.path().join("player-slim.png")).unwrap();
+        file.set_modified(SystemTime::now() - 2 * KEPT_FOR).unwrap();
+        drop(file);
+        assert_eq!(unreachable(&cache).choose("Slim").unwrap(), skin);
+        mojang.choose("Slim").unwrap();
+        assert_eq!(asked.lock().unwrap().len(), 6);
+    }
+
+    #[test]
+    fn each_failure_says_why() {
+        let cache = tempfile::tempdir().unwrap();
+        let (mojang, asked) = mock(&cache);
+        for (choice, cause) in [
+            ("Nobody", "no such Minecraft player"),
+            ("Gone", "no such Minecraft player"),
+            ("Plain", "default skins"),
+            ("Busy", "too many requests"),
+            ("Portal", "makes no sense"),
+            ("../a?b", "cannot be read"),
+        ] {
+            let error = mojang.choose(choice).unwrap_err().to_string();
+            assert!(error.starts_with(choice) && error.contains(cause), "{error}");
+        }
+        assert!(!asked.lock().unwrap().concat().contains('?'), "only a name goes into an address");
+        assert!(unreachable(&cache).choose("Slim").unwrap_err().to_string().contains("cannot be reached"));
+    }
+}

@@ -1,0 +1,100 @@
+//! From frames to an emote.
+
+use glam::Vec3;
+use tempfile::tempdir;
+use understudy_emote::{Capture, Error, FinishOptions, MeasureOptions, Measurement, Skin, finish, measure, refit};
+
+use crate::score::{Score, landmarks};
+use crate::{capture_of, fixture, measured};
+
+#[test]
+fn a_loop_comes_back_with_its_period() {
+    let (folder, march) = (tempdir().unwrap(), fixture("march"));
+    let measurement = measured(&capture_of(&march, folder.path(), 1));
+    assert_eq!(measurement.period, Some(8));
+    assert_eq!(measurement.complaint(), None);
+    let score =
+        Score::of(finish(&measurement, &FinishOptions::default()).emote(), &landmarks(&march, 1..13, false), false);
+    assert!(score.is_recovered(), "{score:?}");
+}
+
+#[test]
+fn an_upside_down_one_shot_comes_back_the_same_on_any_number_of_threads() {
+    let (folder, handstand) = (tempdir().unwrap(), fixture("handstand"));
+    let capture = capture_of(&handstand, folder.path(), 2);
+    let on =
+        |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| measured(&capture));
+    let measurement = on(1);
+    assert_eq!(measurement, on(3));
+    assert_eq!(measurement.period, None);
+    let score =
+        Score::of(finish(&measurement, &FinishOptions::default()).emote(), &landmarks(&handstand, 1..6, false), false);
+    assert!(score.is_recovered(), "{score:?}");
+}
+
+#[test]
+fn a_frame_with_something_else_in_it_is_reported_as_poor() {
+    let folder = tempdir().unwrap();
+    let capture = capture_of(&fixture("handstand"), folder.path(), 0);
+    for (index, view) in capture.views().iter().enumerate() {
+        let mut frame = capture.frame(index, 3).unwrap();
+        let blot = image::RgbaImage::from_pixel(36, 36, image::Rgba([255, 0, 255, 255]));
+        image::imageops::replace(&mut frame, &blot, 60, 60);
+        frame.save(capture.folder().join(&view.name).join("3.png")).unwrap();
+    }
+    let measurement = measured(&capture);
+    assert_eq!(measurement.poor_ticks(), [3]);
+    assert!(measurement.complaint().unwrap().contains("poor at ticks 3."));
+}
+
+#[test]
+fn a_measurement_is_kept_until_its_frames_change_and_a_bad_tick_can_be_refitted() {
+    let folder = tempdir().unwrap();
+    let (capture, skin) = (capture_of(&fixture("handstand"), folder.path(), 0), Skin::builtin());
+    let (mut measurement, rig) = (measured(&capture), folder.path().join("rig.json"));
+    let current = || Measurement::read_current(&rig, &capture, &skin, &MeasureOptions::default()).unwrap();
+    measurement.write(&rig).unwrap();
+    assert_eq!(current().as_ref(), Some(&measurement));
+
+    (measurement.ticks[2].pose, measurement.ticks[2].residual) = (Default::default(), 0.9);
+    refit(&capture, &skin, &mut measurement, 2, 1).unwrap();
+    assert_eq!(measurement.complaint(), None);
+
+    std::fs::copy(capture.folder().join("v0/0.png"), capture.folder().join("v0/4.png")).unwrap();
+    assert_eq!(current(), None);
+
+    let notes = folder.path().join("notes.json");
+    std::fs::write(&notes, "{}").unwrap();
+    assert!(measurement.write(&notes).unwrap_err().to_string().contains("not a rig file"));
+    assert_eq!(std::fs::read(notes).unwrap(), b"{}");
+}
+
+#[test]
+fn measuring_can_be_cancelled() {
+    let folder = tempdir().unwrap();
+    let capture = capture_of(&fixture("handstand"), folder.path(), 0);
+    let outcome = measure(&capture, &Skin::builtin(), &MeasureOptions::default(), &|_| false);
+    assert!(matches!(outcome, Err(Error::Cancelled)));
+}
+
+#[test]
+fn captures_from_other_renderers_are_recovered() {
+    let Some(shared) = xtask::shared() else { return };
+    for (name, mean, worst_part) in
+        [("twerk", 0.3, 1.0), ("lean80", 0.3, 1.0), ("walk", 0.3, 1.0), ("twobox", 0.8, 2.5)]
+    {
+        let folder = shared.join("emotes/captures").join(name);
+        let truth: serde_json::Value =
+            serde_json::from_slice(&std::fs::read(folder.with_extension("truth.json")).unwrap()).unwrap();
+        let unit = truth["units_per_px"].as_f64().unwrap() as f32;
+        let mut ticks: Vec<Vec<Vec3>> = serde_json::from_value(truth["ticks"].clone()).unwrap();
+        ticks.iter_mut().flatten().for_each(|point| *point /= unit);
+
+        let measurement = measured(&Capture::open(&folder).unwrap());
+        assert_eq!(measurement.period.map(|period| period as u64), truth["period"].as_u64(), "{name}");
+        let finished = finish(&measurement, &FinishOptions::default());
+        let score = Score::of(finished.emote(), &ticks, truth["slim"] == true);
+        assert!(score.mean <= mean && score.worst_part <= worst_part, "{name}: {score:?}");
+        assert!(name != "walk" || finished.keyed_share() < 0.25, "walk keys {}", finished.keyed_share());
+    }
+}

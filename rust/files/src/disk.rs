@@ -1,0 +1,35 @@
+use std::io::Write;
+use std::path::Path;
+
+/// Why a file's bytes cannot be had. Each message gives the cause and the remedy; callers add the file.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    #[error("it cannot be read: {0}. Check the path and its permissions")]
+    Unreadable(#[from] std::io::Error),
+    #[error("it holds {size} bytes, and the limit is {limit}. Export less in one file")]
+    TooLarge { size: u64, limit: u64 },
+    #[error("it is a Git LFS pointer, and not the file itself. Run `git lfs pull`")]
+    LfsPointer,
+}
+
+/// A file's bytes, unless there are more than `limit` of them.
+pub fn read_limited(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
+    let size = std::fs::metadata(path)?.len();
+    if size > limit {
+        return Err(ReadError::TooLarge { size, limit });
+    }
+    let bytes = std::fs::read(path)?;
+    if bytes.starts_with(b"version https://git-lfs") { Err(ReadError::LfsPointer) } else { Ok(bytes) }
+}
+
+/// Writes a file whole or not at all, and makes its folder if need be.
+pub fn write_whole(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder)?;
+    // `File::create_new` gives the usual permissions, where a temporary file would be private.
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    draft.write_all(bytes)?;
+    draft.persist(path)?;
+    Ok(())
+}

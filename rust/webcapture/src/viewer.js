@@ -1,0 +1,90 @@
+// Finds a three.js page's scene and camera through the hook that three.js offers to developer tools, and draws that
+// scene from cameras of ours.
+(() => {
+  const views = new Map();
+  let hasRenderer = false;
+
+  window.__THREE_DEVTOOLS__ = new EventTarget();
+  window.__THREE_DEVTOOLS__.addEventListener("observe", ({ detail: renderer }) => {
+    if (!renderer.domElement || !renderer.render) return;
+    hasRenderer = true;
+    const draw = renderer.render.bind(renderer);
+    // Nobody sees the page's own frames, and in software they are slow. Post-processing passes are no scenes.
+    renderer.render = (scene, camera) => {
+      if (!scene.isScene) return;
+      scene.updateMatrixWorld();
+      views.set(scene, { renderer, draw, scene, camera });
+    };
+  });
+
+  const getContext = HTMLCanvasElement.prototype.getContext;
+  HTMLCanvasElement.prototype.getContext = function (kind, options) {
+    return getContext.call(this, kind, kind.includes("webgl") ? { ...options, alpha: true, antialias: true } : options);
+  };
+
+  const meshes = (scene) => {
+    const found = [];
+    scene.traverseVisible((node) => node.isMesh && found.push(node));
+    return found;
+  };
+  const mainView = () =>
+    [...views.values()]
+      .filter(({ scene }) => meshes(scene).length > 0)
+      .sort((one, other) => meshes(other.scene).length - meshes(one.scene).length)[0];
+
+  const state = () => {
+    if (document.readyState !== "complete" || location.href === "about:blank") return "loading";
+    if (hasRenderer) return mainView() ? "ready" : "nothing_shown";
+    return document.querySelector("canvas") ? "no_three" : "no_canvas";
+  };
+
+  const eye = () => {
+    const { camera } = mainView();
+    camera.updateMatrixWorld();
+    return [camera.matrixWorld.elements.slice(12, 15), camera.near];
+  };
+
+  const shoot = (matrices, size) => {
+    const { renderer, draw, scene, camera: theirs } = mainView();
+    scene.background = scene.fog = null;
+    renderer.setRenderTarget(null);
+    renderer.setScissorTest(false);
+    renderer.setPixelRatio(1);
+    renderer.setSize(size, size, false);
+    renderer.setClearColor(0, 0);
+    const camera = new theirs.constructor();
+    camera.layers.mask = theirs.layers.mask;
+    return matrices.map(([cameraToWorld, projection]) => {
+      camera.matrix.fromArray(cameraToWorld).decompose(camera.position, camera.quaternion, camera.scale);
+      camera.updateMatrixWorld(true);
+      camera.projectionMatrix.fromArray(projection);
+      renderer.clear();
+      draw(scene, camera);
+      return renderer.domElement.toDataURL("image/png");
+    });
+  };
+
+  // Of the textures with a skin's shape, the one that most meshes wear.
+  const skin = () => {
+    const images = meshes(mainView().scene)
+      .flatMap((mesh) => mesh.material)
+      .map((material) => material.map?.image)
+      .filter((image) => image?.width % 64 === 0 && [1, 2].includes(image.width / image.height));
+    const wearers = (image) => images.filter((other) => other === image).length;
+    const [image] = images.toSorted((one, other) => wearers(other) - wearers(one));
+    if (!image || image.data) return null;
+    const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
+    canvas.getContext("2d").drawImage(image, 0, 0);
+    return canvas.toDataURL("image/png");
+  };
+
+  // The setup script may wait on the page's timers.
+  const setUp = async (script) => {
+    viewer.isBusy = true;
+    await script().finally(() => (viewer.isBusy = false));
+    return true;
+  };
+
+  const viewer = { isBusy: false, hasScene: () => state() === "ready", state, setUp, eye, shoot, skin };
+  window.__understudyViewer = viewer;
+})();

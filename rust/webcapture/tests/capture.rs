@@ -1,0 +1,106 @@
+//! Pages on loopback, in a real Chromium.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use tiny_http::{Header, Response, Server};
+use understudy_emote::{Channel, FinishOptions, MeasureOptions, Part, Skin, finish, measure};
+use understudy_webcapture::{Error, Options, capture};
+use xtask::provision;
+
+const SETUP: &str = "document.querySelector('button').click();
+    await viewer.loadSkin(skin, {model: slim ? 'slim' : 'default'}); // A closing comment does no harm.";
+
+fn page_folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/page")
+}
+
+/// Serves `files` by name, and never answers for `never`. Gives its address, and the bodies that are posted to it.
+fn serve(files: Vec<(&'static str, Vec<u8>)>) -> (String, Receiver<String>) {
+    let (server, (posts, posted)) = (Server::http("127.0.0.1:0").unwrap(), channel());
+    let address = format!("http://{}/", server.server_addr());
+    std::thread::spawn(move || {
+        let mut unanswered = Vec::new();
+        for mut request in server.incoming_requests() {
+            let body = std::io::read_to_string(request.as_reader()).unwrap();
+            if !body.is_empty() {
+                posts.send(body).ok();
+            }
+            let name = &request.url()[1..];
+            if name == "never" {
+                unanswered.push(request);
+                continue;
+            }
+            let kind = if name.ends_with(".js") { "text/javascript" } else { "text/html" };
+            let file = files.iter().find(|file| file.0 == name).map(|file| file.1.clone()).unwrap_or_default();
+            request
+                .respond(Response::from_data(file).with_header(Header::from_bytes("Content-Type", kind).unwrap()))
+                .ok();
+        }
+    });
+    (address, posted)
+}
+
+fn options() -> Options {
+    let mut options = Options::default();
+    options.browser = Some(provision::program("chromium", "chromium").unwrap());
+    options
+}
+
+#[test]
+fn a_skinview3d_page_gives_back_its_own_limb_angles() {
+    let modules = provision::node_modules(&page_folder().join("package.json")).unwrap();
+    let (address, posted) = serve(vec![
+        ("", std::fs::read(page_folder().join("index.html")).unwrap()),
+        ("skinview3d.bundle.js", std::fs::read(modules.join("skinview3d/bundles/skinview3d.bundle.js")).unwrap()),
+    ]);
+    let (scratch, mut options) = (tempfile::tempdir().unwrap(), options());
+    (options.setup, options.time_limit) = (Some(SETUP.into()), Duration::from_secs(120));
+    let captured = capture(&address, &scratch.path().join("walk"), &options, &|_| {}).unwrap();
+    let skin = captured.skin().unwrap();
+    assert_eq!(skin.image()[(9, 12)], Skin::builtin().image()[(9, 12)], "the page's skin is kept");
+
+    let measurement = measure(&captured, &skin, &MeasureOptions::default(), &|_| true).unwrap();
+    assert_eq!((measurement.period, measurement.complaint()), (Some(12), None));
+    let finished = finish(&measurement, &FinishOptions::default());
+    // One stride, with three frames to a tick. The capture begins somewhere in it.
+    let theirs: Vec<[f32; 4]> = serde_json::from_str(&posted.try_recv().unwrap()).unwrap();
+    let worst_from = |first: usize| {
+        let misses = (0..12).flat_map(|tick| {
+            let pose = finished.emote().sample(1.0 + tick as f64);
+            let limbs = Part::BOXES[2..].iter().zip(theirs[(first + 3 * tick) % 36]);
+            limbs.map(move |(&limb, angle)| (pose[(limb, Channel::Pitch)] - angle).abs().to_degrees())
+        });
+        misses.fold(0.0, f32::max)
+    };
+    let worst = (0..36).map(worst_from).fold(f32::MAX, f32::min);
+    assert!(theirs.iter().any(|angles| angles[0] > 0.4), "the page moved");
+    assert!(worst < 2.0, "a limb is {worst}° off");
+}
+
+#[test]
+fn each_kind_of_bad_page_says_what_is_wrong_and_leaves_nothing() {
+    let pages = [("plain", "<p>Words"), ("canvas", "<canvas></canvas>"), ("frozen", "<script>for (;;);</script>")];
+    let (address, _) = serve(pages.map(|(name, html)| (name, html.into())).to_vec());
+    let scratch = tempfile::tempdir().unwrap();
+    let failure = |url: &str, setup: Option<&str>| {
+        let mut options = options();
+        (options.setup, options.time_limit) = (setup.map(Into::into), Duration::from_secs(8));
+        capture(url, &scratch.path().join("out"), &options, &|_| {}).unwrap_err()
+    };
+    let at = |page: &str, setup| failure(&format!("{address}{page}"), setup);
+    std::thread::scope(|scope| {
+        scope.spawn(|| ["never", "frozen"].map(|page| assert_starts(at(page, None), "the page did not load")));
+        assert_starts(at("plain", None), "the page has no canvas");
+        assert_starts(at("canvas", None), "the page has a canvas, but");
+    });
+    assert_starts(at("plain", Some("missing()")), "the setup script failed: ReferenceError: missing");
+    assert_starts(failure("--version", None), "it is not a web address");
+    assert_eq!(scratch.path().read_dir().unwrap().count(), 0);
+}
+
+#[track_caller]
+fn assert_starts(error: Error, start: &str) {
+    assert!(error.to_string().starts_with(start), "{error}");
+}
