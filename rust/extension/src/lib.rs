@@ -5,6 +5,7 @@
 // The game's library leaves out the editor, and with it the only callers of some shared code.
 #![cfg_attr(not(feature = "editor"), allow(dead_code))]
 
+mod block_figure;
 mod catalog;
 mod composite;
 mod dance;

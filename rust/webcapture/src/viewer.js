@@ -52,6 +52,11 @@
     renderer.setPixelRatio(1);
     renderer.setSize(size, size, false);
     renderer.setClearColor(0, 0);
+    // Colours leave in the space that the skin came in, which a page may see to in a pass that we skip.
+    const worn = skinTexture();
+    renderer.toneMapping = 0;
+    if (worn && "colorSpace" in worn) renderer.outputColorSpace = worn.colorSpace || "srgb-linear";
+    else if (worn) renderer.outputEncoding = worn.encoding;
     const camera = new theirs.constructor();
     camera.layers.mask = theirs.layers.mask;
     return matrices.map(([cameraToWorld, projection]) => {
@@ -65,13 +70,17 @@
   };
 
   // Of the textures with a skin's shape, the one that most meshes wear.
-  const skin = () => {
-    const images = meshes(mainView().scene)
+  const skinTexture = () => {
+    const textures = meshes(mainView().scene)
       .flatMap((mesh) => mesh.material)
-      .map((material) => material.map?.image)
-      .filter((image) => image?.width % 64 === 0 && [1, 2].includes(image.width / image.height));
-    const wearers = (image) => images.filter((other) => other === image).length;
-    const [image] = images.toSorted((one, other) => wearers(other) - wearers(one));
+      .map((material) => material.map)
+      .filter((map) => map?.image?.width % 64 === 0 && [1, 2].includes(map.image.width / map.image.height));
+    const wearers = (texture) => textures.filter((other) => other === texture).length;
+    return textures.toSorted((one, other) => wearers(other) - wearers(one))[0];
+  };
+
+  const skin = () => {
+    const image = skinTexture()?.image;
     if (!image || image.data) return null;
     const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
     canvas.getContext("2d").drawImage(image, 0, 0);

@@ -61,12 +61,22 @@ pub fn measure(
     progress.advance(1.6 * (asked.len() - ticks.len()) as f32)?;
     glimpses.truncate(ticks.len());
 
-    let clearest = (0..glimpses.len())
-        .rev()
-        .max_by(|&one, &other| glimpses[one].scale.total_cmp(&glimpses[other].scale))
-        .unwrap_or(0);
-    let mut stage = Stage::new(capture, Model::new(skin.clone()), glimpses[clearest].scale);
-    let first = search_with_scale(&mut stage, ticks.start + clearest, &glimpses[clearest], options.seed, &progress)?;
+    let start_from = |index: usize| {
+        let mut stage = Stage::new(capture, Model::new(skin.clone()), glimpses[index].scale);
+        let fit = search_with_scale(&mut stage, ticks.start + index, &glimpses[index], options.seed, &progress)?;
+        Ok::<_, Error>((index, stage, fit))
+    };
+    let mut by_size: Vec<usize> = (0..glimpses.len()).collect();
+    by_size.sort_by(|&one, &other| glimpses[other].scale.total_cmp(&glimpses[one].scale));
+    // The largest outline is the clearest, unless something else is in it. That must not spoil the other ticks.
+    let mut start = start_from(by_size[0])?;
+    if start.2.comparison.residual() > Measurement::POOR && by_size.len() > 1 {
+        let typical = start_from(by_size[by_size.len() / 2])?;
+        start = std::cmp::min_by(start, typical, |one, other| {
+            one.2.comparison.residual().total_cmp(&other.2.comparison.residual())
+        });
+    }
+    let (clearest, stage, first) = start;
 
     let tracker = Tracker {
         stage: &stage,

@@ -57,9 +57,9 @@ fn real_emotes_load_and_sample_as_in_the_game() {
         compared += 1;
         for row in table.lines().skip(1) {
             let [tick, part, channel, value] = row.split(',').collect::<Vec<_>>()[..] else { panic!("{row}") };
-            // Held items are no part of the figure.
+            // Capes and held items are no part of the figure.
             let Some(part) = Part::ALL.into_iter().find(|known| known.name() == part) else {
-                assert!(part.ends_with("Item"), "{row}");
+                assert!(part == "cape" || part.ends_with("Item"), "{row}");
                 continue;
             };
             let channel = Channel::ALL.into_iter().find(|known| known.name() == channel).unwrap();

@@ -1,9 +1,10 @@
-use godot::classes::{EditorExportPlugin, IEditorExportPlugin};
+use godot::classes::{EditorExportPlugin, FileAccess, IEditorExportPlugin};
 use godot::prelude::*;
+use understudy_formats::Format;
 
 use crate::catalog;
 
-/// Ships the clip index with an exported game.
+/// Ships the clip index and the emotes with an exported game.
 #[derive(GodotClass)]
 #[class(base = EditorExportPlugin, tool, init, internal)]
 pub(super) struct UnderstudyExport {
@@ -19,6 +20,13 @@ impl IEditorExportPlugin for UnderstudyExport {
     fn export_begin(&mut self, _features: PackedStringArray, _is_debug: bool, _path: GString, _flags: u32) {
         catalog::files_changed(super::import::clips_of);
         self.base_mut().add_file(&catalog::index_path(), &catalog::exported_index().into(), false);
+    }
+
+    /// An imported file's source is not exported, and a `BlockFigure` reads an emote's.
+    fn export_file(&mut self, path: GString, _type: GString, _features: PackedStringArray) {
+        if Format::of(path.to_string().as_ref()).is_some_and(|(format, _)| format == Format::Emote) {
+            self.base_mut().add_file(&path, &FileAccess::get_file_as_bytes(&path), false);
+        }
     }
 
     // Godot only calls the rest for a plugin that asks to customise, but the binding requires them.

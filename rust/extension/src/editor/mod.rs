@@ -1,7 +1,10 @@
 //! What only the editor's library has.
 
+mod background;
+mod emotes;
 mod export;
 mod import;
 mod pack_frame_rate;
 mod plugin;
 mod setting_hints;
+mod ui;

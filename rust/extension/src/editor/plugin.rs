@@ -1,6 +1,7 @@
-use godot::classes::{EditorInterface, EditorPlugin, GltfDocument, IEditorPlugin, ProjectSettings};
+use godot::classes::{EditorDock, EditorInterface, EditorPlugin, GltfDocument, IEditorPlugin, ProjectSettings};
 use godot::prelude::*;
 
+use super::emotes::UnderstudyEmoteDock;
 use super::export::UnderstudyExport;
 use super::import::{self, RetargetImporter};
 use super::pack_frame_rate::UnderstudyPackFrameRate;
@@ -18,6 +19,7 @@ struct Parts {
     importer: Gd<RetargetImporter>,
     export: Gd<UnderstudyExport>,
     pack_frame_rate: Gd<UnderstudyPackFrameRate>,
+    docks: Vec<Gd<EditorDock>>,
 }
 
 #[godot_api]
@@ -28,10 +30,12 @@ impl IEditorPlugin for UnderstudyPlugin {
             importer: RetargetImporter::new_gd(),
             export: UnderstudyExport::new_gd(),
             pack_frame_rate: UnderstudyPackFrameRate::new_gd(),
+            docks: vec![UnderstudyEmoteDock::create().upcast()],
         };
         self.base_mut().add_import_plugin(&parts.importer);
         self.base_mut().add_export_plugin(&parts.export);
         GltfDocument::register_gltf_document_extension(&parts.pack_frame_rate);
+        parts.docks.iter().for_each(|dock| self.base_mut().add_dock(dock));
         self.parts = Some(parts);
         import::editor_opened();
 
@@ -51,6 +55,10 @@ impl IEditorPlugin for UnderstudyPlugin {
             self.base_mut().remove_import_plugin(&parts.importer);
             self.base_mut().remove_export_plugin(&parts.export);
             GltfDocument::unregister_gltf_document_extension(&parts.pack_frame_rate);
+            for dock in parts.docks {
+                self.base_mut().remove_dock(&dock);
+                dock.free();
+            }
         }
     }
 }

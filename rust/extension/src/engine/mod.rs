@@ -5,6 +5,7 @@ pub(crate) mod character;
 pub(crate) mod files;
 pub(crate) mod library;
 mod link;
+pub(crate) mod pictures;
 
 use glam::{Mat4, Vec3};
 use godot::prelude::*;

@@ -24,7 +24,7 @@ fn no_point_of_the_skin_strays_past_the_bound() {
             let on_and_between_frames = (0..=(motion.duration() * 120.0) as u32).map(|half| half as f32 / 120.0);
             let bones =
                 on_and_between_frames.flat_map(|time| played.matrices(time).into_iter().zip(exact.matrices(time)));
-            let errors = bones.map(|(got, wanted)| most(skin().map(|at| (got - wanted).transform_point3(at).length())));
+            let errors = bones.map(|(got, wanted)| most(skin().map(|at| ((got - wanted) * at.extend(1.0)).length())));
             assert_in!(most(errors), 0.2 * bound..1.01 * bound, "{motion:?}");
             assert_in!(played.0.clip.key_count(), ..keys, "keys of {motion:?} at {bound}");
             keys = played.0.clip.key_count();

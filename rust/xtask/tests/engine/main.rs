@@ -1,3 +1,4 @@
 //! The add-on inside Godot. Each test is a throwaway project, and may run suites from the `tests` folder.
 
+mod emotes;
 mod import;

@@ -11,6 +11,7 @@ mod draft;
 mod importer;
 mod job;
 mod ledger;
+mod save;
 mod sidecar;
 mod target;
 
@@ -23,6 +24,7 @@ use godot::classes::EditorInterface;
 use godot::prelude::*;
 pub(super) use importer::RetargetImporter;
 pub(super) use ledger::clips_of;
+pub(super) use save::save_clips;
 
 use crate::engine::files;
 use crate::settings;

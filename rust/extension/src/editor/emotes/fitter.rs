@@ -1,0 +1,131 @@
+use godot::classes::Engine;
+use godot::prelude::*;
+use understudy_emote::Error;
+
+use super::request::{Fitting, Request};
+use crate::editor::background::Background;
+
+/// Fits an Emotecraft emote to a capture: frames of a block figure from fixed cameras. It is not in exported games.
+///
+/// The options, all optional:
+///
+/// `out`: a file to write the emote to. `title`, `author`: stored in it.
+///
+/// `symmetric`: averages each tick with the mirror of the pose half a loop on. `loop`: true or false, in place of what
+/// was found. `tolerance`: multiplies the 1° and 0.1 px by which keys may miss.
+///
+/// `skin`: a PNG, `builtin` or a Minecraft username, in place of the capture's own. `ticks`: a [Vector2i], from a tick
+/// up to but not including another. `seed`: of the search.
+///
+/// `rig`: where the measurement is kept, in place of the capture's `rig.json`. While that is current, a fit only
+/// finishes it again, which is quick. `refit`: a tick to search for afresh.
+///
+/// The result has `ok`, `cancelled` and `error`. If it is ok, it also has `json` (the emote's text), `period` (0 for a
+/// one-shot), `residuals` (for each tick, the share of pixels left unexplained), `poor_ticks`, `lopsided` and `warnings`.
+#[derive(GodotClass)]
+#[class(base = RefCounted, tool, init)]
+pub(super) struct EmoteFitter {
+    base: Base<RefCounted>,
+    running: Option<Background<Result<Fitting, Failure>>>,
+    attempts: u64,
+    /// What the last run in the background gave, for the dock to take.
+    pub(super) fitting: Option<Fitting>,
+}
+
+enum Failure {
+    Cancelled,
+    Because(String),
+}
+
+#[godot_api]
+impl EmoteFitter {
+    /// Emitted each frame after [method start], with how much is done, from 0 to 1.
+    #[signal]
+    fn progress(fraction: f32);
+
+    /// Emitted once for each [method start] that gave true, also after an error or [method cancel].
+    #[signal]
+    fn finished(result: VarDictionary);
+
+    /// Fits, and gives the result. It takes seconds.
+    #[func]
+    fn fit(&mut self, capture_dir: GString, options: VarDictionary) -> VarDictionary {
+        result(&self.work(&capture_dir, &options)(&|_| true))
+    }
+
+    /// As [method fit], in the background. Gives false, and does nothing, while another fit runs. Freeing the fitter
+    /// cancels it.
+    #[func]
+    pub(super) fn start(&mut self, capture_dir: GString, options: VarDictionary) -> bool {
+        let Some(mut tree) = Engine::singleton().get_main_loop().filter(|_| !self.is_running()) else { return false };
+        self.running = Some(Background::spawn(self.work(&capture_dir, &options)));
+        tree.connect("process_frame", &self.base().callable("_look_in"));
+        true
+    }
+
+    /// Stops the fit that runs in the background. Nothing is written.
+    #[func]
+    pub(super) fn cancel(&self) {
+        self.running.iter().for_each(Background::cancel);
+    }
+
+    /// Whether a fit runs in the background.
+    #[func]
+    pub(super) fn is_running(&self) -> bool {
+        self.running.is_some()
+    }
+
+    /// The fitter is not borrowed while it signals, so a handler may use it freely.
+    #[func(gd_self)]
+    fn _look_in(mut this: Gd<Self>) {
+        let Some((done, outcome)) = this.bind_mut().running.as_mut().map(|it| (it.progress(), it.poll())) else {
+            return;
+        };
+        let Some(outcome) = outcome else { return this.signals().progress().emit(done) };
+        let outcome = outcome.unwrap_or_else(|bug| Err(Failure::Because(bug)));
+        if let Some(mut tree) = Engine::singleton().get_main_loop() {
+            tree.disconnect("process_frame", &this.callable("_look_in"));
+        }
+        let result = result(&outcome);
+        this.bind_mut().running = None;
+        this.bind_mut().fitting = outcome.ok();
+        this.signals().finished().emit(&result);
+    }
+}
+
+type Work = Box<dyn FnOnce(&(dyn Fn(f32) -> bool + Sync)) -> Result<Fitting, Failure> + Send>;
+
+impl EmoteFitter {
+    fn work(&mut self, capture: &GString, options: &VarDictionary) -> Work {
+        self.attempts += 1;
+        let (request, attempt) = (Request::parse(&capture.to_string(), options), self.attempts);
+        Box::new(move |progress| {
+            request.map_err(Failure::Because)?.run(attempt, progress).map_err(|error| match error {
+                Error::Cancelled => Failure::Cancelled,
+                error => Failure::Because(error.to_string()),
+            })
+        })
+    }
+}
+
+fn result(outcome: &Result<Fitting, Failure>) -> VarDictionary {
+    let Fitting { measurement, finished, warnings, .. } = match outcome {
+        Ok(fitting) => fitting,
+        Err(Failure::Cancelled) => return vdict! { "ok" => false, "cancelled" => true, "error" => "it was cancelled" },
+        Err(Failure::Because(cause)) => {
+            return vdict! { "ok" => false, "cancelled" => false, "error" => cause.as_str() };
+        }
+    };
+    let texts = |texts: Vec<String>| texts.iter().map(GString::from).collect::<PackedStringArray>();
+    vdict! {
+        "ok" => true,
+        "cancelled" => false,
+        "error" => "",
+        "json" => finished.to_json(),
+        "period" => measurement.period.unwrap_or(0) as i64,
+        "residuals" => &measurement.ticks.iter().map(|tick| tick.residual).collect::<PackedFloat32Array>(),
+        "poor_ticks" => &measurement.poor_ticks().into_iter().map(|tick| tick as i32).collect::<PackedInt32Array>(),
+        "lopsided" => &texts(finished.lopsided().iter().map(ToString::to_string).collect()),
+        "warnings" => &texts([warnings, finished.warnings()].concat()),
+    }
+}

@@ -1,0 +1,26 @@
+//! A script's dictionary of options.
+
+use godot::prelude::*;
+
+pub(super) struct Options<'a>(&'a VarDictionary);
+
+impl<'a> Options<'a> {
+    pub(super) fn new(given: &'a VarDictionary, known: &[&str]) -> Result<Self, String> {
+        match given.iter_shared().map(|(key, _)| key.to_string()).find(|key| !known.contains(&key.as_str())) {
+            Some(key) => Err(format!("\"{key}\" is not an option. Use any of: {}", known.join(", "))),
+            None => Ok(Self(given)),
+        }
+    }
+
+    /// None for an option that is missing or null.
+    pub(super) fn get<T: FromGodot>(&self, name: &str) -> Result<Option<T>, String> {
+        let value = self.0.get(name).filter(|value| !value.is_nil());
+        let typed = |value: Variant| value.try_to_relaxed().map_err(|_| format!("the option {name} cannot be {value}"));
+        value.map(typed).transpose()
+    }
+
+    /// None for an empty text too.
+    pub(super) fn text(&self, name: &str) -> Result<Option<String>, String> {
+        Ok(self.get::<String>(name)?.filter(|text| !text.trim().is_empty()))
+    }
+}
