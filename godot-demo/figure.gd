@@ -1,16 +1,10 @@
 extends Node3D
-## A mannequin that plays one clip over and over, with the clip's name at its feet.
+## A mannequin, with a catalog that plays clips on it.
 
 const MANNEQUIN := "res://addons/understudy/mannequin.glb"
 const BLEND_SECONDS := 0.2
 
-var _clip: String
-var _catalog := ClipCatalog.new()
-
-
-## The clip is a reference such as "mixamo/Walk".
-func _init(clip: String) -> void:
-	_clip = clip
+var catalog := ClipCatalog.new()
 
 
 func _ready() -> void:
@@ -18,21 +12,21 @@ func _ready() -> void:
 	var player := AnimationPlayer.new()
 	mannequin.add_child(player)
 	add_child(mannequin)
-	add_child(_make_label())
-
-	_catalog.player = player
-	add_child(_catalog)
-	_catalog.play(_clip, 0.0)
-	player.animation_finished.connect(_replay.unbind(1))
+	catalog.player = player
+	add_child(catalog)
 
 
-func _replay() -> void:
-	_catalog.play(_clip, BLEND_SECONDS)
+## Plays a clip such as "mixamo/Walk" over and over, with its name at the figure's feet.
+func present(clip: String) -> void:
+	add_child(_make_label(clip))
+	catalog.play(clip, 0.0)
+	# A clip that was imported not to loop does end.
+	catalog.player.animation_finished.connect(catalog.play.bind(clip, BLEND_SECONDS).unbind(1))
 
 
-func _make_label() -> Label3D:
+func _make_label(clip: String) -> Label3D:
 	var label := Label3D.new()
-	label.text = _clip.replace("/", "/\n")
+	label.text = clip.replace("/", "/\n")
 	label.font_size = 48
 	label.pixel_size = 0.0028
 	label.outline_modulate = Color(0.07, 0.08, 0.11)

@@ -1,27 +1,40 @@
 extends Node3D
-## Shows every clip under res://animations. With `-- --picture FILE`, saves a PNG and quits.
+## Pages through and searches every clip. With `-- --picture FILE`, saves a PNG of the first page and quits.
 
 const Figure := preload("figure.gd")
 
+const CLIPS_PER_PAGE := 10
 ## Metres between neighbours in a row, and between rows.
 const SPACING := Vector2(1.9, 3.9)
 ## Far enough into the clips that everyone is in mid-motion.
 const PICTURE_SECONDS := 0.8
 
-@onready var _camera: Camera3D = $Camera
+var _clips: PackedStringArray
+var _matches: PackedStringArray
+var _page := 0
+
+@onready var _camera: Camera3D = $Stage/Camera
 
 
 func _ready() -> void:
-	var clips := _list_clips()
-	if clips.is_empty():
+	_clips = _list_clips()
+	if _clips.is_empty():
 		push_error("There are no clips in res://animations. Start the demo with `cargo xtask demo`.")
 		get_tree().quit(1)
 		return
-	_line_up(clips)
+	_search("")
+	%Search.grab_focus()
 
 	var arguments := OS.get_cmdline_user_args()
 	if arguments.size() == 2 and arguments[0] == "--picture":
 		_save_picture(arguments[1])
+
+
+func _input(event: InputEvent) -> void:
+	if event.is_action_pressed("ui_page_up"):
+		_turn_page(-1)
+	elif event.is_action_pressed("ui_page_down"):
+		_turn_page(1)
 
 
 func _list_clips() -> PackedStringArray:
@@ -31,6 +44,29 @@ func _list_clips() -> PackedStringArray:
 	return catalog.list_clips()
 
 
+## Keeps the clips that have every word, in any case and order.
+func _search(text: String) -> void:
+	var words := Array(text.split(" ", false))
+	_matches = Array(_clips).filter(func(clip: String) -> bool: return words.all(clip.containsn))
+	_page = 0
+	_turn_page(0)
+
+
+func _turn_page(step: int) -> void:
+	var pages := maxi(1, ceili(float(_matches.size()) / CLIPS_PER_PAGE))
+	_page = posmod(_page + step, pages)
+	%Previous.disabled = pages == 1
+	%Next.disabled = pages == 1
+	%Status.text = "Page %d of %d, %d of %d clips" % [_page + 1, pages, _matches.size(), _clips.size()]
+	for figure in %Figures.get_children():
+		figure.free()
+	_line_up(_matches.slice(_page * CLIPS_PER_PAGE, (_page + 1) * CLIPS_PER_PAGE))
+
+
+func _open_dances() -> void:
+	get_tree().change_scene_to_file("res://dance_bed.tscn")
+
+
 func _line_up(clips: PackedStringArray) -> void:
 	# About three columns to a row's depth fills a wide window.
 	var rows := maxi(1, roundi(sqrt(clips.size() / 3.0)))
@@ -38,11 +74,12 @@ func _line_up(clips: PackedStringArray) -> void:
 	for row in rows:
 		var in_row := clips.slice(row * columns, (row + 1) * columns)
 		for column in in_row.size():
-			var figure := Figure.new(in_row[column])
+			var figure := Figure.new()
 			figure.position.x = (column - (in_row.size() - 1) / 2.0) * SPACING.x
 			figure.position.z = (row - (rows - 1) / 2.0) * SPACING.y
-			add_child(figure)
-	_frame(Vector2(maxi(columns, 3), rows - 1) * SPACING)
+			%Figures.add_child(figure)
+			figure.present(in_row[column])
+	_frame(Vector2(maxi(columns, 4), rows - 1) * SPACING)
 
 
 ## Backs the camera away along its view until a stage of this width and depth fits.
@@ -52,6 +89,7 @@ func _frame(stage: Vector2) -> void:
 
 
 func _save_picture(path: String) -> void:
+	%Controls.hide()
 	await get_tree().create_timer(PICTURE_SECONDS).timeout
 	await RenderingServer.frame_post_draw
 	get_tree().quit(get_viewport().get_texture().get_image().save_png(path))

@@ -1,6 +1,7 @@
 //! The project's tasks, the tools that they fetch, and the harness for tests that run inside Godot.
 
 pub mod bench;
+pub mod csharp;
 pub mod engine;
 mod files;
 pub mod paths;

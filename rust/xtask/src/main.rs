@@ -31,6 +31,8 @@ enum Task {
         #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
         runs: u16,
     },
+    /// Generate the C# wrappers again, from the extension's classes.
+    Csharp,
     /// Run a command for a benchmark, and print what it cost.
     #[command(hide = true)]
     Measure { program: OsString, arguments: Vec<OsString> },
@@ -42,6 +44,7 @@ fn main() -> Result<()> {
         Task::Build { editor_only: false } => tasks::build(Libraries::EditorAndGame),
         Task::Demo { picture } => tasks::demo(picture),
         Task::Test => tasks::test(),
+        Task::Csharp => xtask::csharp::update(),
         Task::Bench { names, runs } => bench::run(&names, runs.into()),
         Task::Measure { program, arguments } => bench::print_cost(&program, &arguments),
     }

@@ -7,9 +7,10 @@ use std::rc::{Rc, Weak};
 use godot::classes::Animation;
 use godot::classes::animation::{LoopMode, TrackType};
 use godot::prelude::*;
-use understudy_motion::{Bone, Clip, Curve, Fit, Options, Rig, RootMotion, Skeleton, Transform};
+use understudy_motion::{Bone, Clip, Curve, Rig, Skeleton, Transform};
 
 use super::pack_file::PackFile;
+use super::retarget;
 use crate::engine::animation::{self, bone_of, bone_path};
 use crate::engine::character::Character;
 use crate::engine::files::Stamp;
@@ -48,7 +49,8 @@ pub(crate) struct Build {
     members: RefCell<Vec<InstanceId>>,
     /// The bones and track types that some member keys, and so all must.
     channels: RefCell<BTreeSet<(usize, i32)>>,
-    warned_files: RefCell<HashSet<String>>,
+    /// The bones that clips have and the skeleton lacks, each of which has had its warning.
+    lacking: RefCell<HashSet<String>>,
 }
 
 impl Build {
@@ -63,7 +65,7 @@ impl Build {
                     rig: OnceCell::new(),
                     fitted: RefCell::default(),
                     members: RefCell::default(),
-                    warned_files: RefCell::default(),
+                    lacking: RefCell::default(),
                     character,
                 });
                 builds.retain(|_, build| build.strong_count() > 0);
@@ -107,44 +109,12 @@ impl Build {
         if let Some(fitted) = self.fitted.borrow().get(&key).and_then(Weak::upgrade) {
             return Some(fitted);
         }
-        let mut animation = self.retargeted(file, name).unwrap_or_else(|| self.remapped(file, source));
+        let mut animation = retarget::if_needed(file, name, self).unwrap_or_else(|| self.remapped(file, source));
         animation.set_name(name);
         animation.set_loop_mode(if force_loop { LoopMode::LINEAR } else { source.get_loop_mode() });
         let fitted = self.adopt(animation);
         self.fitted.borrow_mut().insert(key, Rc::downgrade(&fitted));
         Some(fitted)
-    }
-
-    /// None if the clip can play as it is, or if either skeleton is no humanoid.
-    fn retargeted(&self, file: &PackFile, name: &str) -> Option<Gd<Animation>> {
-        let (source, made_for) = (file.clips.get(name)?, file.character.as_ref()?);
-        // A ready-made pack is meant for every body on its layout. Ours were fitted to one, down to the feet.
-        let good_enough = if file.is_ours { Fit::Same } else { Fit::Compatible };
-        if made_for.skeleton.fit(&self.character.skeleton) >= good_enough {
-            return None;
-        }
-        let (from, to) = (file.rig()?, self.rig()?);
-        let take = animation::to_clip(source, source.get_track_count(), made_for);
-        let root = take.tracks.iter().find(|track| Some(track.bone) == from.root());
-        let root_moves = root.is_some_and(|root| root.translation.times().len() > 1 || root.rotation.times().len() > 1);
-        let mut options = Options::default();
-        options.root_motion = if root_moves && to.root().is_some() { RootMotion::RootBone } else { RootMotion::Keep };
-        options.loop_mode = match source.get_loop_mode() {
-            LoopMode::LINEAR => understudy_motion::LoopMode::Linear,
-            _ => understudy_motion::LoopMode::None,
-        };
-        let retargeted = understudy_motion::retarget(from, &take, to, name, &options);
-        let mut retargeted = retargeted
-            .inspect_err(|error| report_warning(&file.path, format!("\"{name}\" cannot be retargeted: {error}")))
-            .ok()?;
-        if let Some(velocity) =
-            source.has_meta("velocity").then(|| source.get_meta("velocity").try_to::<Vector3>().ok()).flatten()
-        {
-            retargeted.velocity = from.scale_velocity_to(to, velocity.to_array().into());
-        }
-        let mut animation = animation::from_retargeted(&retargeted, &self.character);
-        animation::copy_events(source, &mut animation);
-        Some(animation)
     }
 
     /// The same keys, under this build's path and `motion_scale`.
@@ -153,9 +123,9 @@ impl Build {
         let lacking: BTreeSet<String> = tracks
             .clone()
             .filter_map(|track| bone_of(source, track))
-            .filter(|bone| !self.bones.contains_key(bone))
+            .filter(|bone| !self.bones.contains_key(bone) && self.lacking.borrow_mut().insert(bone.clone()))
             .collect();
-        if !lacking.is_empty() && self.warned_files.borrow_mut().insert(file.path.clone()) {
+        if !lacking.is_empty() {
             let some: Vec<&str> = lacking.iter().take(8).map(String::as_str).collect();
             let more = if lacking.len() > some.len() { ", and more" } else { "" };
             report_warning(

@@ -7,7 +7,9 @@ mod names;
 mod node;
 mod pack_file;
 mod packs;
+mod retarget;
 mod shelf;
+mod source_file;
 
 use std::sync::atomic::AtomicU64;
 

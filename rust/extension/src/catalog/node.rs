@@ -9,8 +9,8 @@ use godot::prelude::*;
 use super::build::{Build, Fitted};
 use super::packs::{Packs, Places};
 use super::shelf::{self, Looping, Shelf};
-use super::{GENERATION, mixer};
-use crate::engine::{Link, report_error};
+use super::{GENERATION, mixer, source_file};
+use crate::engine::{Link, files, report_error};
 use crate::settings;
 
 /// Finds clips by `"pack/Clip"`, and fits them to the skeleton that [member player] drives.
@@ -123,6 +123,19 @@ impl ClipCatalog {
         played.map_or_else(|cause| self.fail(&cause), Some).is_some()
     }
 
+    /// Adds a motion file from outside the project, such as a mod's under `user://`, to [param pack], which may be new.
+    /// Returns references to its clips. A file that gives none logs why.
+    #[func]
+    fn add_source(&mut self, pack: GString, file: GString) -> PackedStringArray {
+        let path = files::normalize(&file.to_string());
+        if !source_file::is_source(&path) {
+            report_error(&path, "it is not a motion file outside res://. For a resource, use extra_packs");
+            return PackedStringArray::new();
+        }
+        let clips = self.shelf.add_source(&pack.to_string(), &path);
+        clips.iter().map(|clip| GString::from(&format!("{pack}/{clip}"))).collect()
+    }
+
     /// Loads a pack's files in the background, and then emits [signal pack_loaded]. Returns whether there is such a pack.
     #[func]
     fn preload_pack(&mut self, pack: GString) -> bool {
@@ -215,11 +228,12 @@ impl ClipCatalog {
         build: Option<&Rc<Build>>,
     ) -> Result<Rc<Fitted>, String> {
         self.keep_up_with_editor();
-        self.shelf.bind(&self.player_link);
+        self.shelf.bind_lazily(&self.player_link);
         let build = build.filter(|_| self.shelf.binding.is_none());
         if let Some(fitted) = self.shelf.cached(reference, looping).filter(|_| build.is_none()) {
             return Ok(fitted.clone());
         }
+        self.shelf.bind(&self.player_link);
         let reference = reference.to_string();
         let packs = self.packs_with(&reference);
         if let Some(cause) = shelf::why_missing(&packs, &reference, self.offers_root_motion()) {

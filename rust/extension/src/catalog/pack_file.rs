@@ -10,9 +10,10 @@ use godot::prelude::*;
 use understudy_motion::Rig;
 
 use super::mixer;
+use super::source_file::{SourceFile, is_source};
 use crate::engine::character::{Character, descendants, with_instance};
 use crate::engine::files::Stamp;
-use crate::engine::library;
+use crate::engine::{animation, library, report_error};
 
 type Opened = ([Stamp; 2], Weak<PackFile>);
 
@@ -31,6 +32,7 @@ pub(super) struct PackFile {
     pub character: Option<Character>,
     pub is_ours: bool,
     pub is_loop_mode_chosen: bool,
+    pub source: Option<SourceFile>,
     rig: OnceCell<Option<Rig>>,
     /// Held so that the game's own `load` shares it.
     library: Option<Gd<AnimationLibrary>>,
@@ -55,11 +57,20 @@ impl PackFile {
         match resource.map(|resource| resource.try_cast::<AnimationLibrary>().map_err(Gd::try_cast::<PackedScene>)) {
             Some(Ok(library)) => file.read_library(library),
             Some(Err(Ok(scene))) => _ = with_instance(&scene, |root| file.read_scene(root)),
+            _ if is_source(path) => file.read_source().unwrap_or_else(|error| report_error(path, error)),
             _ => {}
         }
         let file = Rc::new(file);
         OPENED.with_borrow_mut(|opened| opened.insert(path.into(), (stamp, Rc::downgrade(&file))));
         file
+    }
+
+    fn read_source(&mut self) -> Result<(), understudy_formats::Error> {
+        let (source, clips, character) = SourceFile::read(&self.path)?;
+        let named = clips.iter().map(|made| (made.clip.name.clone(), animation::from_retargeted(made, &character)));
+        self.clips = named.collect();
+        (self.source, self.character, self.is_ours) = (Some(source), Some(character), true);
+        Ok(())
     }
 
     fn read_library(&mut self, library: Gd<AnimationLibrary>) {

@@ -1,7 +1,7 @@
 //! Which packs there are, and which file has each clip. Nothing here loads a clip while the index is current.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::collections::btree_map::Entry::{Occupied, Vacant};
 use std::path::Path;
 use std::rc::{Rc, Weak};
@@ -27,6 +27,8 @@ pub(super) struct Places {
     /// Pack name and file, or folder.
     pub named: BTreeMap<String, String>,
     folders: Vec<String>,
+    /// Pack name and file, as given to `add_source`.
+    added: BTreeSet<(String, String)>,
 }
 
 impl Places {
@@ -37,7 +39,12 @@ impl Places {
         Self {
             named: named.collect(),
             folders: [settings::folders(), settings::paths(&extra_folders.to_variant())].concat(),
-        }
+ added: BTreeSet::new(),
+ }
+    }
+
+    pub(super) fn with(self, added: &BTreeSet<(String, String)>) -> Self {
+        Self { added: added.clone(), ..self }
     }
 }
 
@@ -88,6 +95,14 @@ impl Packs {
                 add(&stem, File { entry, origin: path.clone(), path });
             } else if places.named.get(files::split(&folder).1) != Some(&folder) {
                 add(files::split(&folder).1, File { entry, origin: folder.clone(), path });
+            }
+        }
+        for (name, path) in &places.added {
+            let files = &mut by_name.entry(name.clone()).or_default().files;
+            if files.iter().all(|file| file.path != *path) {
+                // Joining a pack is what the game asked for, and no clash.
+                let origin = files.first().map_or(path, |first| &first.origin).clone();
+                files.push(File { entry: index::entry(path, is_exported), origin, path: path.clone() });
             }
         }
         let packs = Rc::new(Self { places, by_name });

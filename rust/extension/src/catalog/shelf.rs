@@ -1,6 +1,6 @@
 //! What one catalog has found, loaded and fitted.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use godot::classes::{AnimationMixer, Engine, Skeleton3D};
@@ -12,6 +12,7 @@ use super::packs::{Packs, Places};
 use super::{mixer, names};
 use crate::engine::Link;
 use crate::engine::character::Character;
+use crate::engine::files::Stamp;
 
 /// Whether a clip is made to loop.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,6 +36,8 @@ pub(super) struct Shelf {
     /// Another catalog's findings serve for hits, which spares a crowd from searching the folders once each.
     is_borrowed: bool,
     pub binding: Option<Binding>,
+    /// Pack name and file.
+    added: BTreeSet<(String, String)>,
     /// By pack.
     loaded: HashMap<String, Vec<Rc<PackFile>>>,
     loading: HashMap<String, Vec<Loading>>,
@@ -64,13 +67,17 @@ impl Shelf {
         }
     }
 
-    /// Follows the player to its skeleton. The path to that is checked once a frame, which keeps a hit quick.
+    /// As [`Self::bind`], but at most once a frame, which keeps a hit quick.
+    pub(super) fn bind_lazily(&mut self, player: &Link<AnimationMixer>) {
+        let frame = || Engine::singleton().get_process_frames();
+        if !self.binding.as_ref().is_some_and(|bound| bound.checked_in_frame == frame() && bound.skeleton.is_alive()) {
+            self.bind(player);
+        }
+    }
+
+    /// Follows the player to its skeleton.
     pub(super) fn bind(&mut self, player: &Link<AnimationMixer>) {
         let frame = Engine::singleton().get_process_frames();
-        if self.binding.as_ref().is_some_and(|binding| binding.checked_in_frame == frame && binding.skeleton.is_alive())
-        {
-            return;
-        }
         let player = player.get().map(|player| mixer::holder(&player));
         if let Some((binding, player)) = self.binding.as_mut().zip(player.as_ref())
             && binding.still_holds(player)
@@ -92,17 +99,28 @@ impl Shelf {
         self.fitted[looping as usize].get(reference.chars())
     }
 
+    /// Takes in a motion file, and gives its clips' names. It logs why there are none.
+    pub(super) fn add_source(&mut self, pack: &str, path: &str) -> Vec<String> {
+        let file = PackFile::open(path, Stamp::of_resource(path));
+        if !file.clips.is_empty() {
+            self.added.insert((pack.into(), path.into()));
+            self.keep(pack, &file);
+            self.refresh();
+        }
+        file.clips.keys().cloned().collect()
+    }
+
     /// This catalog's own view of the files.
     pub(super) fn packs(&mut self, places: impl FnOnce() -> Places) -> Rc<Packs> {
         let own = self.packs.take().filter(|_| !self.is_borrowed);
         self.is_borrowed = false;
-        self.packs.insert(own.unwrap_or_else(|| Packs::discover(places()))).clone()
+        self.packs.insert(own.unwrap_or_else(|| Packs::discover(places().with(&self.added)))).clone()
     }
 
     /// A view that has `reference`, if any has.
     pub(super) fn packs_with(&mut self, reference: &str, places: impl Fn() -> Places) -> Rc<Packs> {
         if self.packs.is_none() {
-            self.packs = Packs::borrow(&places());
+            self.packs = Packs::borrow(&places().with(&self.added));
             self.is_borrowed = self.packs.is_some();
         }
         self.packs.clone().filter(|packs| packs.find(reference).is_some()).unwrap_or_else(|| self.packs(places))

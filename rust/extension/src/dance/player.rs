@@ -14,6 +14,8 @@ use crate::engine::{Link, describe, report_error};
 
 /// Past this, seconds lose the precision that a beat needs.
 const LATEST_TIME: f64 = 1e8;
+/// Any time below zero shows the first pose, and signals nothing.
+const BEFORE_START: f64 = -1.0;
 
 /// Plays dances on a catalog's [AnimationPlayer], fading from move to move on the beat.
 ///
@@ -63,7 +65,16 @@ struct Playing {
     routine: Rc<Routine>,
     loan: Loan,
     clock: MusicClock,
-    time: f64,
+    /// None until the music reaches the first beat.
+    time: Option<f64>,
+    /// An edit starts the move afresh, but must not signal its beat twice.
+    signalled_beat: Option<u64>,
+}
+
+impl Playing {
+    fn beat(&self) -> Option<f64> {
+        Some(self.time? / self.routine.timeline.seconds_per_beat())
+    }
 }
 
 #[godot_api]
@@ -83,7 +94,8 @@ impl DancePlayer {
     /// Starts a dance from its first beat. A mistake logs an error and gives false.
     #[func]
     fn play(&mut self, dance: GString) -> bool {
-        let found = self.library.get_or_insert_with(DanceLibrary::new_gd).bind_mut().find(&dance.to_string());
+        let mut library = self.library.get_or_insert_with(DanceLibrary::new_gd).clone();
+        let found = self.reentrantly(|| library.bind_mut().find(&dance.to_string()));
         let Some((file, dance)) = found else {
             report_error(
                 &describe(&self.base()),
@@ -99,10 +111,11 @@ impl DancePlayer {
             routine,
             loan: Loan::new(player),
             clock: MusicClock::default(),
-            time: 0.0,
-        });
+            time: None,
+ signalled_beat: None,
+ });
         self.base_mut().set_process_internal(true);
-        self.go(None, 0.0);
+        self.go(None, if self.music_link.is_alive() { BEFORE_START } else { 0.0 });
         true
     }
 
@@ -110,10 +123,11 @@ impl DancePlayer {
     #[func]
     fn stop(&mut self) {
         self.cue += 1;
-        if let Some(playing) = self.playing.take().filter(|playing| !playing.loan.is_recalled()) {
-            playing.loan.player().inspect(|player| player.clone().pause());
-        }
         self.base_mut().set_process_internal(false);
+        let dancing = self.playing.take().filter(|playing| !playing.loan.is_recalled());
+        if let Some(mut player) = dancing.and_then(|playing| playing.loan.player()) {
+            self.reentrantly(|| player.pause());
+        }
     }
 
     /// Whether a dance is under way.
@@ -125,7 +139,10 @@ impl DancePlayer {
     /// Jumps to [param seconds] into the dance. With [member music], seek the music instead.
     #[func]
     fn seek(&mut self, seconds: f64) {
-        self.go(None, seconds);
+        if let Some(playing) = &mut self.playing {
+            playing.signalled_beat = None;
+        }
+        self.go(None, seconds.max(0.0));
     }
 
     /// Moves the dance on by [param seconds]. The node does this each frame, unless its processing is disabled.
@@ -138,16 +155,18 @@ impl DancePlayer {
         }
         let from = playing.time;
         let to = match self.music_link.get() {
-            Some(mut music) => playing.clock.time(&mut music).map_or(from, |heard| heard - self.music_offset),
-            None => from + seconds,
+            Some(mut music) => playing.clock.time(&mut music).map(|heard| heard - self.music_offset),
+            None => Some((from.unwrap_or(0.0) + seconds).max(0.0)).filter(|_| !seconds.is_nan()),
         };
-        self.go(Some(from), to);
+        if let Some(to) = to.filter(|&to| to >= 0.0 || from.is_some()) {
+            self.go(from, to);
+        }
     }
 
     /// Beats since the dance began, with the fraction of the present one.
     #[func]
     fn get_beat(&self) -> f64 {
-        self.playing.as_ref().map_or(0.0, |playing| playing.time / playing.routine.timeline.seconds_per_beat())
+        self.playing.as_ref().and_then(Playing::beat).unwrap_or(0.0)
     }
 
     /// Seconds in one pass through the present dance; 0 if none is playing.
@@ -182,6 +201,12 @@ impl DancePlayer {
 }
 
 impl DancePlayer {
+    /// For work that emits other objects' signals, whose handlers may call back into this node.
+    fn reentrantly<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let _released = self.base_mut();
+        work()
+    }
+
     fn prepare(&mut self, file: &str, dance: Rc<Dance>) -> Option<(Rc<Routine>, Gd<AnimationPlayer>)> {
         let player = self.get_catalog().and_then(|mut catalog| catalog.bind_mut().bound_player()?.try_cast().ok());
         let Some((mut catalog, player)) = self.get_catalog().zip(player) else {
@@ -203,9 +228,9 @@ impl DancePlayer {
             return;
         };
         playing.seen = edited.clone();
-        let (file, beat) = (playing.file.clone(), self.get_beat());
+        let (file, beat) = (playing.file.clone(), playing.beat());
         if let Some(((routine, _), playing)) = self.prepare(&file, edited).zip(self.playing.as_mut()) {
-            let time = beat * routine.timeline.seconds_per_beat();
+            let time = beat.map_or(BEFORE_START, |beat| beat * routine.timeline.seconds_per_beat());
             playing.routine = routine;
             self.go(None, time);
         }
@@ -217,18 +242,20 @@ impl DancePlayer {
         let Some(playing) = self.playing.as_mut().filter(|_| !to.is_nan()) else { return };
         let Some(mut player) = playing.loan.player() else { return self.stop() };
         let has_ended = !self.looping && to >= length;
-        playing.time = if has_ended { length - 1e-6 } else { to.clamp(0.0, LATEST_TIME) };
-        let (routine, to) = (playing.routine.clone(), playing.time);
+        let has_begun = to >= 0.0;
+        let to = if has_ended { length - 1e-6 } else { to.clamp(0.0, LATEST_TIME) };
+        playing.time = has_begun.then_some(to);
+        let routine = playing.routine.clone();
+        let last_beat = has_begun.then(|| routine.timeline.beat_at(to));
+        let signalled_beat = std::mem::replace(&mut playing.signalled_beat, last_beat);
         self.cue += 1;
         let (cue, blend) = (self.cue, self.blend_beats.max(0.0) * routine.timeline.seconds_per_beat());
 
-        // The player's signals, like ours, may call back into this node.
-        let reentrant = self.base_mut();
-        routine.perform(&mut player, from, to, blend);
-        drop(reentrant);
+        self.reentrantly(|| routine.perform(&mut player, from, to, blend));
         for event in routine.events(from, to) {
             match event {
-                _ if self.cue != cue => return,
+                _ if self.cue != cue || !has_begun => return,
+ Event::Beat(index) if signalled_beat == Some(index) => {}
                 Event::Move(index) => self.signals().move_started().emit(index as i64),
                 Event::Beat(index) => self.signals().beat().emit(index as i64),
             }

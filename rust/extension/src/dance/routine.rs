@@ -95,6 +95,10 @@ impl Routine {
             self.start(player, step, blend.min(timeline.start(step + 1) - time));
         }
         player.advance((to - time).max(0.0));
+        // A player weighs a fade as it stood before the step, which would leave it a frame behind.
+        if time - timeline.start(timeline.step_at(to)) < blend {
+            player.advance(0.0);
+        }
     }
 
     fn start(&self, player: &mut Gd<AnimationPlayer>, step: usize, blend: f64) {

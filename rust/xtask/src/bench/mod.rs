@@ -5,6 +5,7 @@ mod cost;
 mod emotes;
 mod import;
 mod long_takes;
+mod runtime;
 mod sources;
 mod timings;
 
@@ -26,6 +27,8 @@ pub enum Benchmark {
     Emotes,
     /// How many emotes come back from synthetic captures.
     EmoteSweep,
+    /// Lookups, composites and retargeting in a running game.
+    Runtime,
 }
 
 /// Runs the `chosen` benchmarks, or all if there are none, and takes each measurement `runs` times.
@@ -40,6 +43,7 @@ pub fn run(chosen: &[Benchmark], runs: usize) -> Result<()> {
             Benchmark::LongTakes => long_takes::run(runs)?,
             Benchmark::Emotes => emotes::speed(runs)?,
             Benchmark::EmoteSweep => emotes::sweep()?,
+            Benchmark::Runtime => runtime::run(runs)?,
         }
     }
     Ok(())

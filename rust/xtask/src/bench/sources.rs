@@ -10,20 +10,20 @@ pub(super) const BATCH_SIZE: usize = 199;
 
 pub(super) struct Sources {
     files: Vec<PathBuf>,
-    kind: &'static str,
+    corpus: Option<PathBuf>,
 }
 
 impl Sources {
     /// The real files that have measured joint positions, if they are at hand, or else the fixtures.
     pub(super) fn find() -> Result<Self> {
         let Some(corpus) = super::real("corpus") else {
-            return Ok(Self { files: files::below(&paths::repo().join("fixtures/clips"))?, kind: "fixtures" });
+            return Ok(Self { files: files::below(&paths::repo().join("fixtures/clips"))?, corpus: None });
         };
         let truth = corpus.join("truth");
         let answers = files::below(&truth)?;
         ensure!(!answers.is_empty(), "{} is empty", truth.display());
         let sources = answers.iter().map(|answer| Ok(corpus.join(answer.strip_prefix(&truth)?).with_extension("fbx")));
-        Ok(Self { files: sources.collect::<Result<_>>()?, kind: "real files" })
+        Ok(Self { files: sources.collect::<Result<_>>()?, corpus: Some(corpus) })
     }
 
     /// Fills `folder` with a batch: the sources over and over, each round in a subfolder.
@@ -36,6 +36,12 @@ impl Sources {
     }
 
     pub(super) fn describe_batch(&self) -> String {
-        format!("{BATCH_SIZE} files ({} {}, repeated)", self.files.len(), self.kind)
+        let kind = if self.corpus.is_some() { "real files" } else { "fixtures" };
+        format!("{BATCH_SIZE} files ({} {kind}, repeated)", self.files.len())
+    }
+
+    /// The folder of real files, if they are in use.
+    pub(super) fn corpus(&self) -> Option<&Path> {
+        self.corpus.as_deref()
     }
 }

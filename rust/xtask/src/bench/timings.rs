@@ -7,6 +7,12 @@ impl Timings {
     pub(super) fn median(&self) -> f64 {
         self.0[(self.0.len() - 1) / 2].midpoint(self.0[self.0.len() / 2])
     }
+
+    /// The median and the range, in a unit given by how many of it make a second, and by its symbol.
+    pub(super) fn in_unit(&self, (per_second, symbol): (f64, &str)) -> String {
+        let [median, least, most] = [self.median(), self.0[0], self.0[self.0.len() - 1]].map(|time| time * per_second);
+        format!("{median:.2} {symbol} ({least:.2} to {most:.2})")
+    }
 }
 
 impl FromIterator<f64> for Timings {
@@ -19,6 +25,6 @@ impl FromIterator<f64> for Timings {
 
 impl fmt::Display for Timings {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{:.2} s ({:.2} to {:.2})", self.median(), self.0[0], self.0[self.0.len() - 1])
+        formatter.write_str(&self.in_unit((1.0, "s")))
     }
 }

@@ -134,6 +134,12 @@ impl Project {
         self.run(self.headless()?.arg("--import"))
     }
 
+    /// Godot's description of every class, the extension's included, as JSON.
+    pub(crate) fn dump_api(&mut self) -> Result<String> {
+        self.run(self.headless()?.arg("--dump-extension-api"))?;
+        self.read("extension_api.json")
+    }
+
     /// Runs a `SceneTree` script, which finds `arguments` in `OS.get_cmdline_user_args()`.
     pub fn run_script(&mut self, script: impl AsRef<Path>, arguments: &[&str]) -> Result<Log> {
         self.run(self.headless()?.arg("--script").arg(script.as_ref()).arg("--").args(arguments))

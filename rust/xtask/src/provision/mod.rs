@@ -2,12 +2,14 @@
 
 mod debian;
 mod display;
+mod dotnet;
 mod gdlint;
 mod godot;
 mod npm;
 
 pub use debian::program;
 pub use display::{Display, has_display};
+pub use dotnet::dotnet;
 pub use gdlint::gdlint;
 pub use godot::{godot, release_template};
 pub use npm::node_modules;

@@ -2,3 +2,7 @@
 
 mod emotes;
 mod import;
+mod runtime;
+mod demo;
+mod manual;
+mod csharp;

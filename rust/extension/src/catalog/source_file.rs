@@ -1,0 +1,39 @@
+//! Motion files that the editor has never seen, such as a mod's.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use understudy_formats::{Armature, Error, Format};
+use understudy_motion::{Clip, Options, Performer, Retargeted, Rig};
+
+use crate::engine::character::Character;
+use crate::engine::files;
+use crate::settings;
+
+/// Whether the catalog must read the file itself: Godot imports nothing outside the project.
+pub(super) fn is_source(path: &str) -> bool {
+    !path.starts_with("res://") && Format::of(Path::new(path)).is_some()
+}
+
+/// A file's own rig and takes, from which each character's clips are made.
+pub(super) struct SourceFile {
+    pub rig: Rig,
+    /// By the name of the clip.
+    pub takes: BTreeMap<String, Clip>,
+    pub options: Options,
+}
+
+impl SourceFile {
+    /// Also gives what importing the file for the mannequin would, and that character.
+    pub(super) fn read(path: &str) -> Result<(Self, Vec<Retargeted>, Character), Error> {
+        let performer = Performer::new(understudy_formats::read(&files::on_disk(path))?.source)?;
+        let mut options = Options::default();
+        options.root_motion = settings::root_motion().parse()?;
+        let skeleton = Armature::mannequin().skeleton;
+        let stem = Format::of(Path::new(path)).map(|(_, stem)| stem).unwrap_or_default();
+        let clips = performer.clips(&Rig::new(skeleton.clone())?, &stem, "", &options)?;
+        let takes = clips.iter().map(|retargeted| retargeted.clip.name.clone()).zip(performer.takes).collect();
+        let mannequin = Character { skeleton, path: "Armature/Skeleton3D".into(), motion_scale: 1.0 };
+        Ok((Self { rig: performer.rig, takes, options }, clips, mannequin))
+    }
+}

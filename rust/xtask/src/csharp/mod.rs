@@ -1,0 +1,49 @@
+//! The C# wrappers, generated from what the game's library registers with Godot.
+
+mod api;
+mod summaries;
+mod wrapper;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use self::summaries::Summaries;
+use crate::paths::{self, ADDON};
+use crate::tasks::{self, Libraries};
+
+/// Where the wrappers are.
+pub fn folder() -> PathBuf {
+    paths::repo().join(ADDON).join("csharp")
+}
+
+/// Each wrapper's file name and text, as they should be for the library that is built.
+pub fn generate() -> Result<BTreeMap<String, String>> {
+    let classes = api::runtime_classes()?;
+    let file = |class: &api::Class| {
+        Ok((format!("{}.g.cs", class.name), wrapper::write(class, &classes, &Summaries::of(&class.name)?)?))
+    };
+    classes.iter().map(file).collect()
+}
+
+/// The same, as they are on disk.
+pub fn generated() -> Result<BTreeMap<String, String>> {
+    let mut found = BTreeMap::new();
+    for entry in fs::read_dir(folder())? {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        if name.ends_with(".g.cs") {
+            found.insert(name.clone(), fs::read_to_string(folder().join(name))?.replace("\r\n", "\n"));
+        }
+    }
+    Ok(found)
+}
+
+/// Builds the extension, and writes the wrappers again.
+pub fn update() -> Result<()> {
+    tasks::build(Libraries::EditorAndGame)?;
+    let wrappers = generate()?;
+    generated()?.keys().try_for_each(|name| fs::remove_file(folder().join(name)))?;
+    Ok(wrappers.iter().try_for_each(|(name, text)| fs::write(folder().join(name), text))?)
+}

@@ -1,0 +1,65 @@
+@tool
+extends "editor_suite.gd"
+## The runtime classes as tools, in the editor.
+
+const Figure := preload("res://tests/runtime/figure.gd")
+const SCENE := "res://edited.tscn"
+
+
+func test_new_and_reimported_files_are_served_without_a_refresh() -> void:
+	await settle()
+	var hero: Figure = add(Figure.new())
+	var baker := CompositeClipBaker.new()
+	baker.catalog = hero.catalog
+	check(hero.catalog.play("mixamo/Walk") and not hero.catalog.has_clip("new/Move"))
+	var lengths := {"Walk.fbx": 1.0, "Clap.fbx": 2.0}
+	for file: String in lengths:
+		await drop({file: "res://animations/new/Move.fbx"})
+		file_system.reimport_files(["res://animations/new/Move.fbx"])
+		await settle()
+		check(hero.catalog.play("new/Move"))
+		check_near(hero.player.current_animation_length, lengths[file])
+		check_near(baker.bake([{"clip": "new/Move"}]).length, lengths[file])
+	DirAccess.remove_absolute("res://animations/new/Move.fbx")
+	file_system.scan()
+	await settle()
+	check("new" not in hero.catalog.list_packs())
+
+
+func test_the_scene_dock_shows_configuration_warnings() -> void:
+	EditorInterface.open_scene_from_path(SCENE)
+	await settle()
+	var root := EditorInterface.get_edited_scene_root()
+	var catalog: ClipCatalog = root.get_node("Catalog")
+	check("Set Player" in await _warnings(catalog))
+	check("Set Catalog" in await _warnings(root.get_node("Dancer")))
+	catalog.player = root.get_node("Empty/Player")
+	check("drives no Skeleton3D" in await _warnings(catalog))
+	catalog.player = root.get_node("Player")
+	catalog.extra_packs = {"Lost": "res://lost.glb"}
+	check("res://lost.glb, which does not exist" in await _warnings(catalog))
+	catalog.extra_packs = {}
+	check_eq(await _warnings(catalog), "")
+
+
+func test_clips_are_not_saved_with_the_scene() -> void:
+	var catalog: ClipCatalog = EditorInterface.get_edited_scene_root().get_node("Catalog")
+	check(catalog.play("mixamo/Walk"))
+	EditorInterface.save_scene_as(SCENE, false)
+	var saved := FileAccess.get_file_as_string(SCENE)
+	check('player = NodePath("../Player")' in saved and "mixamo" not in saved, saved.left(2000))
+	check(catalog.player.has_animation("mixamo/Walk"))
+
+
+## Scripts cannot ask a node for its warnings, so this reads them where the user does.
+func _warnings(node: Node) -> String:
+	# The dock looks again half a second after a change.
+	await get_tree().create_timer(0.6).timeout
+	await settle()
+	var dock := EditorInterface.get_base_control().find_children("*", "SceneTreeDock", true, false)[0]
+	var tips := ""
+	for tree: Tree in dock.find_children("*", "Tree", true, false):
+		for item: TreeItem in tree.get_root().get_children() if tree.get_root() else []:
+			for button in item.get_button_count(0) if item.get_text(0) == node.name else 0:
+				tips += item.get_button_tooltip_text(0, button).replace("\n", " ")
+	return tips

@@ -1,0 +1,73 @@
+extends "runtime_suite.gd"
+## Freed nodes, wrong types and odd numbers give an error or a sane result.
+
+const LAYERS := [{"clip": "mixamo/Walk"}]
+
+
+func test_a_freed_player_or_skeleton() -> void:
+	for part: String in ["player", "skeleton"]:
+		var hero := figure()
+		var dancer := _dancing(hero)
+		hero.get(part).free()
+		check(hero.catalog.get_clip("mixamo/Walk") != null)
+		expect_error("its player is not set, or drives no Skeleton3D")
+		check(not hero.catalog.play("mixamo/Walk"))
+		check_eq(hero.catalog.get_root_motion(), Transform3D.IDENTITY)
+		hero.catalog.release_pack("mixamo")
+		dancer.advance(1.0)
+		dancer.stop()
+		expect_error("it has nobody to dance")
+		check(not dancer.play("Clap stomp"))
+
+
+func test_a_freed_catalog_music_or_dancer() -> void:
+	var hero := figure()
+	var baker := baker_for(hero.catalog)
+	var dancer := _dancing(hero)
+	dancer.music = AudioStreamPlayer.new()
+	dancer.music.free()
+	hero.catalog.free()
+	expect_error("its catalog is not set, or has been freed")
+	check_eq([baker.bake(LAYERS), baker.catalog, dancer.catalog, dancer.music], [null, null, null, null])
+	dancer.advance(6.0)
+	check_near(dancer.get_beat(), 11.0)
+	dancer.free()
+	hero.player.advance(1.0)
+
+
+func test_wrong_types() -> void:
+	var hero := figure()
+	var baker := baker_for(hero.catalog)
+	for wrong: Array in [[hero.catalog, "get_clip", 7], [hero.catalog, "play", null], [baker, "bake", "upper"]]:
+		expect_error("parameter #")
+		expect_error("Error calling method")
+		wrong[0].callv(wrong[1], [wrong[2]])
+	hero.catalog.extra_packs = {7: Vector3.ONE, null: null, "self": hero}
+	check(hero.catalog.play("mixamo/Walk") and hero.catalog.list_packs().size() == 10)
+
+
+func test_odd_times() -> void:
+	var hero := figure()
+	var dancer := _dancing(hero)
+	for odd: float in [NAN, INF, -INF, -1.0, 1e300]:
+		dancer.blend_beats = odd
+		dancer.advance(odd)
+		dancer.seek(odd)
+		dancer.advance(5.0)
+		check(hero.at("hand_l").is_finite() and is_finite(dancer.get_beat()), "a dance at %s" % odd)
+	dancer.stop()
+	for odd: float in [NAN, INF, -INF]:
+		for clip: String in ["mixamo/Walk", "cc/Wave"]:
+			hero.catalog.play(clip, odd)
+			hero.player.advance(0.1)
+			hero.player.advance(0.1)
+			check(hero.at("hand_l").is_finite(), "a blend of %s" % odd)
+	expect_error('there is no dance "none"')
+	check(not dancer.play("none"))
+
+
+func _dancing(hero: Figure) -> DancePlayer:
+	var dancer: DancePlayer = add(DancePlayer.new())
+	dancer.catalog = hero.catalog
+	check(dancer.play("Clap stomp"))
+	return dancer
