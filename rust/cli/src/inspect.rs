@@ -4,8 +4,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use understudy_formats::Report;
-use understudy_motion::Performer;
+use understudy_formats::{Format, Report};
+use understudy_motion::Options;
+
+use crate::options::RigOptions;
 
 /// Prints a motion file's family, bone map, rest pose, units and takes
 #[derive(clap::Args)]
@@ -14,12 +16,23 @@ pub(crate) struct Arguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// Also retarget onto this glTF or GLB character, and print the limb error and foot slide
+    #[arg(long, value_name = "RIG")]
+    target: Option<PathBuf>,
+    #[command(flatten)]
+    rig: RigOptions,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let target = arguments.target.as_deref().map(|path| crate::retarget::read_target(Some(path))).transpose()?;
     let describe = || -> Result<Report> {
-        let document = understudy_formats::read(&arguments.file)?;
-        Ok(Report::new(&document.header, &Performer::new(document.source)?))
+        let (header, performer) = arguments.rig.to_casting().read(&arguments.file)?;
+        let mut report = Report::new(&header, &performer);
+        if let Some((_, target)) = &target {
+            let stem = Format::of(&arguments.file).map(|(_, stem)| stem).unwrap_or_default();
+            report.add_clips(&performer.clips(target, &stem, "", &Options::default())?);
+        }
+        Ok(report)
     };
     let report = describe().with_context(|| arguments.file.display().to_string())?;
     let text = if arguments.json { serde_json::to_string_pretty(&report)? + "\n" } else { report.to_string() };

@@ -1,6 +1,36 @@
 //! The flags that match the Import dock's options.
 
-use understudy_motion::{LoopMode, Options, RootMotion};
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use understudy_formats::Casting;
+use understudy_motion::{LoopMode, Options, Role, RootMotion};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Source rig")]
+pub(crate) struct RigOptions {
+    /// Give a role to one of the source's bones, as in LeftHand=wrist.L; with no bone, to none. May be repeated
+    #[arg(long = "role", value_name = "ROLE=BONE", value_parser = pair::<Role>)]
+    roles: Vec<(Role, String)>,
+    /// A file of the same rig, from which to take the rest pose
+    #[arg(long, value_name = "FILE")]
+    pub reference: Option<PathBuf>,
+}
+
+impl RigOptions {
+    pub(crate) fn to_casting(&self) -> Casting {
+        let mut casting = Casting::default();
+        casting.roles.extend(self.roles.iter().cloned());
+        casting.reference.clone_from(&self.reference);
+        casting
+    }
+}
+
+/// Reads `KEY=BONE`.
+pub(crate) fn pair<Key: FromStr<Err: ToString>>(text: &str) -> Result<(Key, String), String> {
+    let (key, bone) = text.split_once('=').ok_or("it needs two names with = between them")?;
+    Ok((key.trim().parse().map_err(|error: Key::Err| error.to_string())?, bone.trim().into()))
+}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Clip options")]
@@ -35,6 +65,9 @@ pub(crate) struct ClipOptions {
     /// Millimetres by which dropping keys may move any point of the body
     #[arg(long, default_value_t = 1.0, value_name = "MM")]
     max_error: f32,
+    /// Let a source bone outside the body, such as a weapon's, drive one of the target's. May be repeated
+    #[arg(long = "prop", value_name = "SOURCE=TARGET", value_parser = pair::<String>)]
+    props: Vec<(String, String)>,
 }
 
 impl ClipOptions {
@@ -50,6 +83,7 @@ impl ClipOptions {
         options.foot_contacts = !self.no_foot_contacts;
         options.hand_contacts = !self.no_hand_contacts;
         options.max_error = self.max_error / 1000.0;
+        options.props.extend(self.props.iter().cloned());
         options
     }
 }

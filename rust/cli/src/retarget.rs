@@ -1,15 +1,15 @@
 //! `understudy retarget`: many motion files into one pack.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::ParallelProgressIterator;
 use rayon::prelude::*;
-use understudy_formats::{Armature, Format};
-use understudy_motion::{Clip, Options, Performer, Retargeted, Rig};
+use understudy_formats::{Armature, Casting, Format};
+use understudy_motion::{Clip, Options, Retargeted, Rig, Role};
 
-use crate::options::ClipOptions;
+use crate::options::{ClipOptions, RigOptions, pair};
 
 /// The rate to which Godot resamples a GLB unless it is told otherwise.
 const GODOT_FRAME_RATE: f32 = 30.0;
@@ -26,9 +26,14 @@ pub(crate) struct Arguments {
     /// The character, as glTF or GLB [default: the built-in mannequin]
     #[arg(long, value_name = "RIG")]
     target: Option<PathBuf>,
+    /// Give a role to one of the target's bones. May be repeated
+    #[arg(long = "target-role", value_name = "ROLE=BONE", value_parser = pair::<Role>)]
+    target_roles: Vec<(Role, String)>,
     /// The clip's name, for a single file; it goes before the names of several takes
     #[arg(long)]
     name: Option<String>,
+    #[command(flatten)]
+    rig: RigOptions,
     #[command(flatten)]
     options: ClipOptions,
 }
@@ -41,7 +46,7 @@ struct Input {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let (armature, target) = read_target(arguments.target.as_deref())?;
+    let (armature, target) = read_mapped_target(arguments.target.as_deref(), &arguments.target_roles)?;
     let inputs = find_inputs(arguments)?;
     ensure!(
         arguments.name.is_none() || inputs.len() == 1,
@@ -51,16 +56,18 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     check_out(arguments)?;
 
     let (name, options) = (arguments.name.as_deref().unwrap_or(""), arguments.options.to_options());
+    let casting = arguments.rig.to_casting();
     let in_progress = inputs.par_iter().progress_with(crate::progress_bar(inputs.len()));
-    let results: Vec<_> = in_progress.map(|input| convert(input, &target, name, &options)).collect();
+    let results: Vec<_> = in_progress.map(|input| convert(input, &casting, &target, name, &options)).collect();
 
     let (mut clips, mut names, mut failures) = (Vec::new(), HashSet::new(), 0);
     for (input, result) in inputs.iter().zip(results) {
         let file = input.path.display();
         match result {
             Ok(Outcome::Clips(retargeted)) => {
-                for Retargeted { mut clip, warnings, .. } in retargeted {
-                    warnings.iter().for_each(|warning| eprintln!("warning: {file}: {warning}"));
+                let warnings: BTreeSet<&String> = retargeted.iter().flat_map(|clip| &clip.warnings).collect();
+                warnings.iter().for_each(|warning| eprintln!("warning: {file}: {warning}"));
+                for Retargeted { mut clip, .. } in retargeted {
                     if let Some(clashed) = make_distinct(&mut clip.name, &mut names) {
                         eprintln!(
                             "warning: {file}: the name \"{clashed}\" is taken, so this clip is \"{}\"",
@@ -84,10 +91,18 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
 }
 
 pub(crate) fn read_target(path: Option<&Path>) -> Result<(Armature, Rig)> {
+    read_mapped_target(path, &[])
+}
+
+fn read_mapped_target(path: Option<&Path>, roles: &[(Role, String)]) -> Result<(Armature, Rig)> {
+    let with_rig = |armature: Armature| {
+        let roles = armature.roles.clone().into_iter().chain(roles.iter().cloned()).collect();
+        let rig = Rig::with_bone_map(armature.skeleton.clone(), &roles)?;
+        Ok((armature, rig))
+    };
     let Some(path) = path else {
         eprintln!("No --target was given, so the clips are for the built-in mannequin.");
-        let armature = Armature::mannequin();
-        return Ok((armature.clone(), Rig::new(armature.skeleton)?));
+        return with_rig(Armature::mannequin());
     };
     let read = || {
         let is_fbx = matches!(Format::of(path), Some((Format::Fbx, _)));
@@ -95,10 +110,11 @@ pub(crate) fn read_target(path: Option<&Path>) -> Result<(Armature, Rig)> {
             !is_fbx,
             "Godot gives an FBX rig other rests than the file has. Export the rig as glTF, or import the clips in the editor"
         );
-        let armature = Armature::read(path)?;
-        Ok((armature.clone(), Rig::new(armature.skeleton)?))
+        with_rig(Armature::read(path)?)
     };
-    read().with_context(|| format!("the target {}", path.display()))
+    let (armature, rig) = read().with_context(|| format!("the target {}", path.display()))?;
+    rig.humanoid().warning().inspect(|warning| eprintln!("warning: the target {}: {warning}", path.display()));
+    Ok((armature, rig))
 }
 
 fn is_same_file(one: &Path, other: &Path) -> bool {
@@ -135,7 +151,7 @@ fn check_out(arguments: &Arguments) -> Result<()> {
     if !out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("glb")) {
         bail!("{}: a pack is a GLB. Give --out a name that ends in .glb", out.display());
     }
-    if arguments.sources.iter().chain(&arguments.target).any(|input| is_same_file(input, out)) {
+    if arguments.sources.iter().chain(&arguments.target).chain(&arguments.rig.reference).any(|input| is_same_file(input, out)) {
         bail!("{}: it is one of the inputs. Give --out another name", out.display());
     }
     if out.exists() && !understudy_formats::is_pack(out) {
@@ -152,11 +168,10 @@ enum Outcome {
     PassedOver(understudy_motion::Error),
 }
 
-fn convert(input: &Input, target: &Rig, name: &str, options: &Options) -> Result<Outcome> {
-    let source = understudy_formats::read(&input.path)?.source;
+fn convert(input: &Input, casting: &Casting, target: &Rig, name: &str, options: &Options) -> Result<Outcome> {
     let stem = Format::of(&input.path).map(|(_, stem)| stem).unwrap_or_default();
-    match Performer::new(source) {
-        Err(error) if !input.is_named && error.is_no_humanoid() => Ok(Outcome::PassedOver(error)),
+    match casting.read(&input.path).map(|(_, performer)| performer) {
+        Err(understudy_formats::Error::Motion(error)) if !input.is_named && error.is_no_humanoid() => Ok(Outcome::PassedOver(error)),
         Ok(performer) if !input.is_named && performer.is_only_a_model() => {
             Ok(Outcome::PassedOver(understudy_motion::Error::NoMotion))
         }

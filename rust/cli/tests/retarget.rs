@@ -175,5 +175,5 @@ fn inspect_describes_a_file_in_words_and_in_json() {
 
     let (out, err) = folder.run("inspect fixtures/odd/Dog.fbx --json", 1);
     assert_eq!(out, "");
-    assert_says(&err, &["Dog.fbx", "not a humanoid", "LeftHand"]);
+    assert_says(&err, &["Dog.fbx", "not a humanoid", "animal"]);
 }

@@ -135,7 +135,7 @@ fn to_source(name: &str, poses: &[Pose], duration: f32) -> Source {
         }
     }
     let take = Clip { name: name.into(), duration, frame_rate: (1.0 / step).round(), tracks };
-    Source { skeleton: skeleton(&joints), bind_pose: None, takes: vec![take] }
+    Source::new(skeleton(&joints), vec![take])
 }
 
 /// The pose at each tick of a clip that is keyed on the figure's skeleton. A loop's closing pose is left out.

@@ -18,6 +18,8 @@ pub enum Error {
     MissingBuffer(String),
     #[error("it has no skeleton. Choose a skinned character")]
     NoSkeleton,
+    #[error("the reference file {} cannot be used: {cause}", file.display())]
+    Reference { file: std::path::PathBuf, cause: Box<Self> },
     #[error(transparent)]
     Motion(#[from] understudy_motion::Error),
 }

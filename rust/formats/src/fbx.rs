@@ -44,10 +44,10 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Document, Error> {
     let takes = takes.collect::<Result<_, _>>()?;
     let header = Header {
         format: format!("FBX {}, {}", scene.metadata.version, if scene.metadata.ascii { "ASCII" } else { "binary" }),
-        unit: scene.settings.unit_meters as f32,
+        unit: Some(scene.settings.unit_meters as f32),
         up_axis: ["+X", "-X", "+Y", "-Y", "+Z", "-Z"].get(scene.settings.axes.up as usize).unwrap_or(&"+Y"),
     };
-    Ok(Document { header, source: Source { bind_pose: bind_pose(&scene, &skeleton), skeleton, takes } })
+    Ok(Document { header, source: Source { bind_pose: bind_pose(&scene, &skeleton), ..Source::new(skeleton, takes) } })
 }
 
 /// Whether an ASCII file stops inside a section, or before the one that ties its objects together.

@@ -1,14 +1,18 @@
 //! Motion files in, GLB packs out. What is read is converted once, to a right-handed world with Y up, in metres.
 
+mod bvh;
+mod casting;
 mod dance;
 mod error;
 mod fbx;
 mod gltf;
-mod report;
+mod landmarks;
+pub mod report;
 mod text;
 
 use std::path::Path;
 
+pub use casting::Casting;
 pub use dance::{Dance, LayerSpec, Move, MoveSource};
 pub use error::Error;
 use understudy_emote::{Emote, Pose};
@@ -34,8 +38,8 @@ pub struct Document {
 pub struct Header {
     /// Such as "FBX 7400, binary".
     format: String,
-    /// Metres in one of the file's own units.
-    unit: f32,
+    /// Metres in one of the file's own units, if it says.
+    unit: Option<f32>,
     /// The file's own up axis, such as "+Z".
     up_axis: &'static str,
 }
@@ -45,7 +49,11 @@ pub struct Header {
 #[non_exhaustive]
 pub enum Format {
     Fbx,
+    /// Also VRM and VRMA.
     Gltf,
+    Bvh,
+    /// A video's pose landmarks.
+    Landmarks,
     /// An Emotecraft file.
     Emote,
 }
@@ -53,7 +61,7 @@ pub enum Format {
 impl Format {
     /// File endings in lower case, without the first dot.
     pub const ENDINGS: &[(&str, Self)] =
-        &[("fbx", Self::Fbx), ("glb", Self::Gltf), ("gltf", Self::Gltf), ("emote.json", Self::Emote)];
+        &[("fbx", Self::Fbx), ("glb", Self::Gltf), ("gltf", Self::Gltf), ("vrm", Self::Gltf), ("vrma", Self::Gltf), ("bvh", Self::Bvh), ("landmarks.json", Self::Landmarks), ("emote.json", Self::Emote)];
 
     /// The format that a file's ending stands for, in any case, and the name before that ending.
     pub fn of(path: &Path) -> Option<(Self, String)> {
@@ -69,8 +77,10 @@ impl Format {
         match self {
             Self::Fbx => fbx::parse(bytes),
             Self::Gltf => gltf::parse(bytes, folder),
+            Self::Bvh => bvh::parse(bytes),
+            Self::Landmarks => landmarks::parse(bytes),
             Self::Emote => Ok(Document {
-                header: Header { format: "Emotecraft".into(), unit: 1.0 / Pose::BLOCK, up_axis: "-Y" },
+                header: Header { format: "Emotecraft".into(), unit: Some(1.0 / Pose::BLOCK), up_axis: "-Y" },
                 source: Emote::parse(bytes).map_err(Error::Emote)?.to_source(),
             }),
         }
@@ -80,5 +90,6 @@ impl Format {
 /// Reads a motion file of any known format.
 pub fn read(path: &Path) -> Result<Document, Error> {
     let (format, _) = Format::of(path).ok_or(Error::UnknownFormat)?;
-    format.parse(&read_limited(path, MAX_FILE_SIZE)?, path.parent().unwrap_or(path))
+    let limit = if format == Format::Landmarks { landmarks::MAX_SIZE } else { MAX_FILE_SIZE };
+    format.parse(&read_limited(path, limit)?, path.parent().unwrap_or(path))
 }

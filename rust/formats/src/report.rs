@@ -3,48 +3,69 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use understudy_motion::Performer;
+use understudy_motion::{Performer, Retargeted};
 
 use crate::Header;
 
 /// Prints as a table. Its JSON form is that of `understudy inspect --json`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Report {
     version: u32,
-    format: String,
-    metres_per_unit: f32,
-    up_axis: String,
-    family: String,
-    skinned: bool,
-    rest_pose: RestPose,
-    takes: Vec<Take>,
-    dropped_takes: Vec<DroppedTake>,
-    bone_map: Vec<Mapping>,
+    pub format: String,
+    /// None for a format that has no unit.
+    pub metres_per_unit: Option<f32>,
+    pub up_axis: String,
+    pub family: String,
+    pub skinned: bool,
+    pub rest_pose: RestPose,
+    pub takes: Vec<Take>,
+    pub dropped_takes: Vec<DroppedTake>,
+    pub bone_map: Vec<Mapping>,
+    /// Empty until [`Self::add_clips`].
+    pub clips: Vec<Measured>,
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct RestPose {
-    from: String,
-    arm_droop_degrees: f32,
+#[non_exhaustive]
+pub struct RestPose {
+    pub from: String,
+    pub arm_droop_degrees: f32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Take {
-    name: String,
-    seconds: f32,
-    frame_rate: f32,
+#[non_exhaustive]
+pub struct Take {
+    pub name: String,
+    pub seconds: f32,
+    pub frame_rate: f32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct DroppedTake {
-    name: String,
-    reason: String,
+#[non_exhaustive]
+pub struct DroppedTake {
+    pub name: String,
+    pub reason: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Mapping {
-    role: String,
-    bone: String,
+#[non_exhaustive]
+pub struct Mapping {
+    pub role: String,
+    pub bone: String,
+    /// See [`understudy_motion::Evidence`].
+    pub confidence: f32,
+    pub found_by: String,
+}
+
+/// See [`understudy_motion::Accuracy`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Measured {
+    pub name: String,
+    pub limb_error_degrees: f32,
+    pub foot_slide_metres: f32,
 }
 
 impl Report {
@@ -52,7 +73,11 @@ impl Report {
         let rig = &performer.rig;
         let takes = performer.takes.iter();
         let dropped = performer.dropped.iter();
-        let roles = rig.humanoid().roles();
+        let mapping = |(role, bone): (understudy_motion::Role, usize)| {
+            let evidence = rig.humanoid().evidence(role)?;
+            let bone = rig.skeleton().bones()[bone].name.clone();
+            Some(Mapping { role: role.to_string(), bone, confidence: evidence.confidence(), found_by: evidence.to_string() })
+        };
         Self {
             version: 1,
             format: header.format.clone(),
@@ -70,9 +95,19 @@ impl Report {
             dropped_takes: dropped
                 .map(|take| DroppedTake { name: take.name.clone(), reason: take.reason.into() })
                 .collect(),
-            bone_map: roles
-                .map(|(role, bone)| Mapping { role: role.to_string(), bone: rig.skeleton().bones()[bone].name.clone() })
-                .collect(),
+            bone_map: rig.humanoid().roles().filter_map(mapping).collect(),
+            clips: Vec::new(),
+            warnings: performer.warnings(),
+        }
+    }
+
+    /// Notes how the takes came out on a target.
+    pub fn add_clips(&mut self, clips: &[Retargeted]) {
+        for Retargeted { clip, accuracy, warnings, .. } in clips {
+            let (limb_error_degrees, foot_slide_metres) = (accuracy.limb_error, accuracy.foot_slide);
+            self.clips.push(Measured { name: clip.name.clone(), limb_error_degrees, foot_slide_metres });
+            let new: Vec<String> = warnings.iter().filter(|warning| !self.warnings.contains(warning)).cloned().collect();
+            self.warnings.extend(new);
         }
     }
 }
@@ -81,7 +116,8 @@ impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let droop = self.rest_pose.arm_droop_degrees;
         writeln!(out, "Format     {}, {}", self.format, if self.skinned { "with a skin" } else { "without a skin" })?;
-        writeln!(out, "Units      {} m, {} up", self.metres_per_unit, self.up_axis)?;
+        let unit = self.metres_per_unit.map_or("not stated".into(), |unit| format!("{unit} m"));
+        writeln!(out, "Units      {unit}, {} up", self.up_axis)?;
         writeln!(out, "Family     {}", self.family)?;
         let shape = if droop < 10.0 { "T-pose" } else { "A-pose" };
         writeln!(out, "Rest pose  {shape}, arms {droop}° down, from {}", self.rest_pose.from)?;
@@ -92,7 +128,17 @@ impl fmt::Display for Report {
         for take in &self.dropped_takes {
             writeln!(out, "  \"{}\": dropped, as {}", take.name, take.reason)?;
         }
+        if !self.clips.is_empty() {
+            writeln!(out, "Clips")?;
+        }
+        for Measured { name, limb_error_degrees, foot_slide_metres } in &self.clips {
+            let slide = foot_slide_metres * 100.0;
+            writeln!(out, "  \"{name}\": limb error {limb_error_degrees:.1}°, foot slide {slide:.1} cm")?;
+        }
         writeln!(out, "Bone map")?;
-        self.bone_map.iter().try_for_each(|mapping| writeln!(out, "  {:24} {}", mapping.role, mapping.bone))
+        for Mapping { role, bone, confidence, found_by } in &self.bone_map {
+            writeln!(out, "  {role:24} {bone:30} {confidence:.1}, by {found_by}")?;
+        }
+        self.warnings.iter().try_for_each(|warning| writeln!(out, "Warning    {warning}"))
     }
 }

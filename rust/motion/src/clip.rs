@@ -55,6 +55,12 @@ impl<T: Interpolate> Curve<T> {
         self.times.iter().copied().zip(self.values.iter().copied())
     }
 
+    /// Without what comes before `start`, which becomes time zero.
+    pub(crate) fn starting_at(&self, start: f32) -> Self {
+        let later = self.keys().filter(|key| key.0 > start).map(|(time, value)| (time - start, value));
+        self.sample(start).map(|value| (0.0, value)).into_iter().chain(later).collect()
+    }
+
     /// None for a curve without keys.
     pub fn sample(&self, time: f32) -> Option<T> {
         let next = self.times.partition_point(|&key| key <= time);

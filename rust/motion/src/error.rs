@@ -12,9 +12,13 @@ pub enum Error {
     BadParent(String),
     #[error("bone \"{0}\" has a transform that is not a finite number. Remove that key and export the file again")]
     NotFinite(String),
-    #[error("it is not a humanoid: no bone was found for {}. Use a rig with two arms, two legs and a head", list(.0))]
+    #[error(
+        "it is not a humanoid: no bone was found for {}. Use a rig with two arms, two legs and a head, or give it a \
+         bone map",
+        list(.0)
+    )]
     MissingRoles(Vec<Role>),
-    #[error("it is not a humanoid: {0}. Check the rig and its bone map")]
+    #[error("it is not a humanoid: {0}. If it is one, give it a bone map")]
     Misshapen(String),
     #[error(
         "it was exported without motion. Export it again with the animation included (iClone and Character Creator: \
@@ -28,6 +32,8 @@ pub enum Error {
         limits::BONE_FRAMES
     )]
     TooLong { duration: f32, frame_rate: f32, bones: usize },
+    #[error("its landmarks show no body: {0}. Write MediaPipe's world landmarks, from a video of one person")]
+    BadLandmarks(&'static str),
     #[error("{0}. Correct that option")]
     BadOption(String),
 }

@@ -1,5 +1,6 @@
 use glam::{Mat4, Vec3};
 
+use crate::humanoid::plain;
 use crate::{Error, Transform, limits};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +78,15 @@ impl Skeleton {
     /// The first bone of that name.
     pub fn find(&self, name: &str) -> Option<usize> {
         self.bones.iter().position(|bone| bone.name == name)
+    }
+
+    /// The bone of that name, or else one whose name differs only in case, marks or namespace.
+    pub(crate) fn find_loosely(&self, name: &str) -> Option<usize> {
+        // Godot writes a namespace's colon as an underscore, which keeps the namespace in the name.
+        let spellings = |name: &str| [plain(name), plain(&name.replace(':', "_"))];
+        let wanted = spellings(name);
+        let is_alike = |bone: &Bone| spellings(&bone.name).iter().any(|own| !own.is_empty() && wanted.contains(own));
+        self.find(name).or_else(|| self.bones.iter().position(is_alike))
     }
 
     /// `bone`, then its parent, and so on to the top.

@@ -1,6 +1,6 @@
 use std::ops::Mul;
 
-use glam::{Mat4, Quat, Vec3};
+use glam::{Mat3, Mat4, Quat, Vec3};
 
 /// A transform as files and engines store it: scale, then rotation, then translation.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,6 +94,16 @@ pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
     } else {
         Quat::from_rotation_arc(from, to)
     }
+}
+
+/// The rotation that takes the first of `from` to the first of `to`, and the second as near to the second as it can.
+pub(crate) fn turning(from: [Vec3; 2], to: [Vec3; 2]) -> Quat {
+    let basis = |[main, second]: [Vec3; 2]| {
+        let main = main.normalize_or(Vec3::Y);
+        let second = second.reject_from_normalized(main).normalize_or(main.any_orthonormal_vector());
+        Quat::from_mat3(&Mat3::from_cols(main, second, main.cross(second)))
+    };
+    unit(basis(to) * basis(from).conjugate())
 }
 
 /// The signed angle about the unit `axis` from one vector to another, ignoring their parts along it.

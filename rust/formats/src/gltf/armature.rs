@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use understudy_motion::{Bone, Skeleton, Transform};
+use understudy_motion::{Bone, BoneMap, Skeleton, Transform};
 
 use super::Nodes;
 use crate::{Error, MAX_FILE_SIZE, read_limited};
@@ -14,6 +14,8 @@ pub struct Armature {
     pub skeleton: Skeleton,
     /// From the top of the scene down to the skeleton's parent. Godot makes track paths of their names.
     pub holders: Vec<(String, Transform)>,
+    /// Those that a VRM declares.
+    pub roles: BoneMap,
 }
 
 impl Armature {
@@ -54,8 +56,10 @@ impl Armature {
             ..all[node].clone()
         });
         let placement = above.iter().map(|&node| all[node].rest.to_matrix()).product();
+        let declared = super::vrm::declared_roles(&root, &nodes);
         Ok(Self {
             skeleton: Skeleton::new(bones.collect(), Transform::from_matrix(placement))?,
+            roles: declared.into_iter().filter(|found| is_bone[found.1]).map(|(role, node)| (role, all[node].name.clone())).collect(),
             holders: above.into_iter().map(|node| (all[node].name.clone(), all[node].rest)).collect(),
         })
     }

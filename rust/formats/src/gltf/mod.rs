@@ -7,6 +7,7 @@ mod accessors;
 mod animations;
 mod armature;
 mod pack;
+mod vrm;
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -31,8 +32,9 @@ pub(crate) fn parse(bytes: &[u8], folder: &Path) -> Result<Document, Error> {
     let takes = root.animations.iter().map(|animation| animations::read(animation, &nodes, &mut accessors));
     let takes = takes.collect::<Result<_, _>>()?;
     let bind_pose = bind_pose(&root, &nodes, &mut accessors)?;
-    let source = Source { skeleton: nodes.skeleton, bind_pose, takes };
-    Ok(Document { header: Header { format: "glTF 2.0".into(), unit: 1.0, up_axis: "+Y" }, source })
+    let declared_roles = vrm::declared_roles(&root, &nodes);
+    let source = Source { skeleton: nodes.skeleton, bind_pose, takes, declared_roles };
+    Ok(Document { header: Header { format: "glTF 2.0".into(), unit: Some(1.0), up_axis: "+Y" }, source })
 }
 
 /// A GLB's binary chunk.

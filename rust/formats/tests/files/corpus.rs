@@ -1,15 +1,15 @@
-//! Real exports of the three families.
+//! Real exports.
 
 use std::path::{Path, PathBuf};
 
 use glam::Vec3;
-use understudy_formats::Armature;
-use understudy_motion::{Options, Performer, Retargeted, Rig};
+use understudy_formats::{Armature, Casting};
+use understudy_motion::{Bone, Options, Performer, Retargeted, Rig, Role, Skeleton, Source};
 
 const MODELS: [&str; 4] =
     ["Malenia_autorig_actor", "chibi_base_mesh_accurig_calibrated_v1", "Basic Motions Dummy", "HumanM_Model"];
-/// A model with a take in it, and a rig with names of its own.
-const EITHER_WAY: [&str; 2] = ["BasicMotionsDummyModel", "great sword high spin attack"];
+/// A model with a take in it.
+const EITHER_WAY: [&str; 1] = ["BasicMotionsDummyModel"];
 
 fn files(shared: &Path, folders: &[&str]) -> Vec<PathBuf> {
     let entries = folders.iter().flat_map(|folder| walkdir::WalkDir::new(shared.join("corpus").join(folder)));
@@ -73,6 +73,49 @@ fn jolts(target: &Rig, result: &Retargeted) -> (f32, f32) {
         (0..at.len()).map(|bone| (before[bone] - 2.0 * at[bone] + after[bone]).length()).fold(0.0, f32::max)
     };
     (jolt(count - 1).max(jolt(0)), (1..count - 1).map(jolt).fold(0.0, f32::max))
+}
+
+#[test]
+fn other_rigs_give_faithful_clips_on_other_targets() {
+    let Some(shared) = xtask::shared() else { return };
+    let targets = ["target/Superhero_Male_FullBody.gltf", "targets-other/take1-male.glb", "targets-other/cryptovoxels.vrm"];
+    let targets = targets.map(|file| Rig::new(Armature::read(&shared.join("corpus").join(file)).unwrap().skeleton).unwrap());
+    let mut count = 0;
+    for path in files(&shared, &["other"]) {
+        let (_, performer) = Casting::default().read(&path).unwrap();
+        for target in targets.iter().filter(|_| !performer.is_only_a_model()) {
+            for result in performer.clips(target, stem(&path), "", &Options::default()).unwrap() {
+                let (name, accuracy) = (result.clip.name, result.accuracy);
+                assert!(accuracy.limb_error < 8.0 && accuracy.foot_slide < 0.02, "{name}: {accuracy:?}");
+                assert_eq!(result.warnings, [""; 0], "{name}");
+                count += 1;
+            }
+        }
+    }
+    assert!(count >= 9 * targets.len());
+}
+
+#[test]
+fn every_rig_maps_alike_without_its_names() {
+    let Some(shared) = xtask::shared() else { return };
+    let mut unlike = Vec::new();
+    for path in files(&shared, &["cc", "kevin", "mixamo", "other", "targets-other"]) {
+        let source = understudy_formats::read(&path).unwrap().source;
+        let bones = source.skeleton.bones().iter().map(|bone| Bone { name: "Bone".into(), ..bone.clone() });
+        let skeleton = Skeleton::new(bones.collect(), source.skeleton.placement()).unwrap();
+        let nameless = Performer::new(Source { skeleton, declared_roles: Default::default(), ..source.clone() });
+        let named = Performer::new(source).unwrap().rig;
+        let Ok(Performer { rig, .. }) = nameless.inspect_err(|error| unlike.push(format!("{}: {error}", stem(&path)))) else {
+            continue;
+        };
+        for role in Role::all().filter(|role| !matches!(role, Role::Finger(..))) {
+            let name = |rig: &Rig| rig.humanoid().get(role).map(|bone| named.skeleton().bones()[bone].name.clone());
+            if name(&rig) != name(&named) {
+                unlike.push(format!("{}: {role} is {:?}, not {:?}", stem(&path), name(&rig), name(&named)));
+            }
+        }
+    }
+    assert!(unlike.is_empty(), "{unlike:#?}");
 }
 
 #[test]

@@ -119,6 +119,26 @@ impl Contacts {
         standing
     }
 
+    /// The furthest that a foot of `rig` drifts from the source's during one stance, in metres.
+    pub(crate) fn slide(&self, rig: &Rig, motion: &Motion) -> f32 {
+        let mut furthest = 0.0f32;
+        for (side, [heel, ball]) in Side::BOTH.into_iter().zip(&self.feet) {
+            let ankle = rig.leg(side).end;
+            let sole = rig.sole(side).map(|point| rig.rest_model[ankle].inverse().apply(point));
+            let feet: Vec<_> = motion.poses().map(|pose| rig.model_of(pose, ankle)).collect();
+            let mut drift = Vec3::ZERO;
+            for frame in 1..feet.len() {
+                let pivot = [(ball, sole[1]), (heel, sole[0])].into_iter().find(|(point, _)| point.planted[frame]);
+                drift = pivot.map_or(Vec3::ZERO, |(point, in_foot)| {
+                    let miss = |frame: usize| feet[frame].apply(in_foot) - point.path[frame] * rig.leg_length;
+                    drift + level(miss(frame) - miss(frame - 1))
+                });
+                furthest = furthest.max(drift.length());
+            }
+        }
+        furthest
+    }
+
     /// In order of time.
     pub(crate) fn footfalls(&self) -> Vec<Footfall> {
         let last = self.wrists[0].path.len() - 1;

@@ -1,46 +1,114 @@
 //! Which bone plays which part of a human body.
 
+mod evidence;
+mod families;
 mod family;
+mod naming;
 mod role;
+mod shape;
 
 use std::collections::BTreeMap;
 
+pub use evidence::Evidence;
+pub(crate) use naming::{Words, plain};
 pub use role::{Finger, Role, Side};
 
+use self::shape::Figure;
 use crate::{Error, Skeleton};
+
+/// Bones' names by role, as a user gives them. An empty name leaves that role without a bone.
+pub type BoneMap = BTreeMap<Role, String>;
 
 /// A skeleton's bones by role. Every required role is filled, and limbs hang together in the right order.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Humanoid {
     family: &'static str,
-    roles: BTreeMap<Role, usize>,
+    roles: BTreeMap<Role, (usize, Evidence)>,
 }
 
 impl Humanoid {
-    pub fn find(skeleton: &Skeleton) -> Result<Self, Error> {
-        let (family, mut roles) = family::closest(skeleton);
-        add_spine(skeleton, &mut roles);
-        let humanoid = Self { family: family.name, roles };
-        humanoid.check(skeleton)?;
+    /// Roles come from the user's `chosen`, then from those that the file `declared`, then from a family's names,
+    /// and last from the shape of the rest pose. Whether they hang together is left to [`Self::check`].
+    pub(crate) fn find(skeleton: &Skeleton, declared: &BTreeMap<Role, usize>, chosen: &BoneMap) -> Result<Self, Error> {
+        let chosen = look_up(skeleton, chosen)?;
+        let figure = Figure::new(skeleton);
+        let (family, named) = family::closest(skeleton);
+        let corrected = |mut humanoid: Self| {
+            humanoid.correct(&chosen);
+            humanoid
+        };
+        let by_family = corrected(Self::of(family, &named, Evidence::Family));
+        let as_declared = corrected(Self::of("declared by the file", declared, Evidence::Declared));
+        let mut humanoid = if by_family.missing().is_empty() && (declared.is_empty() || !as_declared.missing().is_empty())
+        {
+            by_family
+        } else if as_declared.missing().is_empty() {
+            as_declared
+        } else {
+            let by_shape = figure.body().map(|roles| corrected(Self { family: "none", roles }));
+            // A rig that all but fits a family is better served by hearing what it lacks.
+            let is_nearly_named = by_family.missing().len() <= 4;
+            by_shape.map_err(|error| if is_nearly_named { Error::MissingRoles(by_family.missing()) } else { error })?
+        };
+        if !humanoid.missing().is_empty() {
+            return Err(Error::MissingRoles(humanoid.missing()));
+        }
+        if humanoid.roles.iter().all(|(role, found)| !role.is_required() || found.1 == Evidence::Chosen) {
+            humanoid.family = "your bone map";
+        }
+        humanoid.add_spine(skeleton);
+        Side::BOTH.into_iter().for_each(|side| humanoid.add_fingers(&figure, side));
+        humanoid.correct(&chosen);
         Ok(humanoid)
     }
 
+    fn of(family: &'static str, roles: &BTreeMap<Role, usize>, evidence: Evidence) -> Self {
+        Self { family, roles: roles.iter().map(|(&role, &bone)| (role, (bone, evidence))).collect() }
+    }
+
+    /// A bone that the user gave one role loses any other.
+    fn correct(&mut self, chosen: &BTreeMap<Role, Option<usize>>) {
+        self.roles.retain(|role, found| !chosen.contains_key(role) && !chosen.values().any(|&it| it == Some(found.0)));
+        self.roles.extend(chosen.iter().filter_map(|(&role, &bone)| Some((role, (bone?, Evidence::Chosen)))));
+    }
+
+    /// The rig family whose names the skeleton has, or else how its roles are known.
     pub fn family(&self) -> &'static str {
         self.family
     }
 
     pub fn get(&self, role: Role) -> Option<usize> {
-        self.roles.get(&role).copied()
+        self.roles.get(&role).map(|found| found.0)
+    }
+
+    /// None for a role without a bone.
+    pub fn evidence(&self, role: Role) -> Option<Evidence> {
+        self.roles.get(&role).map(|found| found.1)
     }
 
     /// Parents first.
     pub fn roles(&self) -> impl Iterator<Item = (Role, usize)> + '_ {
-        self.roles.iter().map(|(&role, &bone)| (role, bone))
+        self.roles.iter().map(|(&role, found)| (role, found.0))
+    }
+
+    /// What to tell the user if a required role rests on the skeleton's shape alone.
+    pub fn warning(&self) -> Option<String> {
+        let required = self.roles.iter().filter(|(role, _)| role.is_required());
+        let how = match required.map(|(_, found)| found.1).min()? {
+            Evidence::Guess => "from its shape, which leaves doubt",
+            Evidence::Shape => "from its shape, as their names say little",
+            _ => return None,
+        };
+        Some(format!("its bones were given their roles {how}. Check the bone map"))
+    }
+
+    pub(crate) fn is_sure(&self) -> bool {
+        self.roles.iter().all(|(role, found)| !role.is_required() || found.1 > Evidence::Guess)
     }
 
     /// The bone of a required role.
     pub(crate) fn bone(&self, role: Role) -> usize {
-        self.roles[&role]
+        self.roles[&role].0
     }
 
     /// The bone of `role`, or else of the nearest role above it.
@@ -49,35 +117,75 @@ impl Humanoid {
         found.expect("the hips are required")
     }
 
-    pub(crate) fn mirrored(&self) -> Self {
-        Self { roles: self.roles().map(|(role, bone)| (role.mirrored(), bone)).collect(), ..self.clone() }
+    pub(crate) fn role_of(&self, bone: usize) -> Option<Role> {
+        self.roles().find(|found| found.1 == bone).map(|found| found.0)
     }
 
-    fn check(&self, skeleton: &Skeleton) -> Result<(), Error> {
-        let missing: Vec<Role> = Role::all().filter(|&role| role.is_required() && self.get(role).is_none()).collect();
-        if !missing.is_empty() {
-            return Err(Error::MissingRoles(missing));
+    pub(crate) fn mirrored(&self) -> Self {
+        Self { roles: self.roles.iter().map(|(role, &found)| (role.mirrored(), found)).collect(), ..*self }
+    }
+
+    /// For the same bones in another order.
+    pub(crate) fn reordered(&self, places: &[usize]) -> Self {
+        Self { roles: self.roles.iter().map(|(&role, found)| (role, (places[found.0], found.1))).collect(), ..*self }
+    }
+
+    fn missing(&self) -> Vec<Role> {
+        Role::all().filter(|&role| role.is_required() && self.get(role).is_none()).collect()
+    }
+
+    /// Each role whose bone does not hang from the bone of the role above it, with those two bones.
+    pub(crate) fn loose<'a>(&'a self, skeleton: &'a Skeleton) -> impl Iterator<Item = (Role, [usize; 2])> + 'a {
+        let pairs = self.roles().filter_map(|(role, bone)| Some((role, [bone, self.nearest(role.parent()?)])));
+        pairs.filter(|&(_, [bone, above])| !skeleton.is_below(bone, above))
+    }
+
+    pub(crate) fn check(&self, skeleton: &Skeleton) -> Result<(), Error> {
+        let Some((role, bones)) = self.loose(skeleton).next() else { return Ok(()) };
+        let [name, parent] = bones.map(|bone| &skeleton.bones()[bone].name);
+        Err(Error::Misshapen(format!("its {role}, \"{name}\", does not hang from \"{parent}\"")))
+    }
+
+    /// Names the first, middle and last of the bones that lead from the hips to the neck and the arms.
+    fn add_spine(&mut self, skeleton: &Skeleton) {
+        let spine = [Role::Spine, Role::Chest, Role::UpperChest];
+        let (hips, evidence) = self.roles[&Role::Hips];
+        let arm = self.bone(Role::UpperArm(Side::Left));
+        let mut chain = skeleton.between(hips, self.get(Role::Neck).unwrap_or(self.bone(Role::Head)));
+        chain.retain(|&bone| skeleton.is_below(arm, bone) || !skeleton.is_below(arm, hips));
+        if chain.len() > 3 {
+            chain = vec![chain[0], chain[chain.len() / 2], chain[chain.len() - 1]];
         }
-        for (role, bone) in self.roles() {
-            let Some(above) = role.parent().map(|parent| self.nearest(parent)) else { continue };
-            if !skeleton.is_below(bone, above) {
-                let [name, parent] = [bone, above].map(|bone| &skeleton.bones()[bone].name);
-                return Err(Error::Misshapen(format!("its {role}, \"{name}\", does not hang from \"{parent}\"")));
+        // Where some are given, the others must keep their order with those.
+        let given: Vec<(Role, usize)> = self.roles().filter(|found| spine.contains(&found.0)).collect();
+        for (role, bone) in spine.into_iter().zip(chain) {
+            if given.iter().all(|&(other, its_bone)| role != other && role.cmp(&other) == bone.cmp(&its_bone)) {
+                self.roles.insert(role, (bone, evidence.min(Evidence::Family)));
             }
         }
-        Ok(())
+    }
+
+    /// For a hand whose fingers are not named.
+    fn add_fingers(&mut self, figure: &Figure, side: Side) {
+        let is_its_finger = |role: &Role| matches!(*role, Role::Finger(on, ..) if on == side);
+        if !self.roles.iter().any(|(role, found)| is_its_finger(role) && found.1 != Evidence::Chosen) {
+            self.roles.extend(figure.fingers(side, self.bone(Role::Hand(side))));
+        }
     }
 }
 
-/// Names the first, middle and last of the bones that lead from the hips to the neck and the arms.
-fn add_spine(skeleton: &Skeleton, roles: &mut BTreeMap<Role, usize>) {
-    let (Some(&hips), Some(&top)) = (roles.get(&Role::Hips), roles.get(&Role::Neck).or(roles.get(&Role::Head))) else {
-        return;
-    };
-    let mut chain = skeleton.between(hips, top);
-    chain.retain(|&bone| roles.get(&Role::UpperArm(Side::Left)).is_none_or(|&arm| skeleton.is_below(arm, bone)));
-    if chain.len() > 3 {
-        chain = vec![chain[0], chain[chain.len() / 2], chain[chain.len() - 1]];
+/// A name may be spelt as the file has it, or as Godot does.
+fn look_up(skeleton: &Skeleton, chosen: &BoneMap) -> Result<BTreeMap<Role, Option<usize>>, Error> {
+    let mut bones = BTreeMap::new();
+    for (&role, name) in chosen {
+        let bone = skeleton.find_loosely(name).filter(|_| !name.is_empty());
+        if bone.is_none() && !name.is_empty() {
+            return Err(Error::BadOption(format!("the bone map gives {role} to \"{name}\", and no bone has that name")));
+        }
+        if let Some((other, _)) = bones.iter().find(|(_, other)| bone.is_some() && **other == bone) {
+            return Err(Error::BadOption(format!("the bone map gives both {other} and {role} to \"{name}\"")));
+        }
+        bones.insert(role, bone);
     }
-    roles.extend([Role::Spine, Role::Chest, Role::UpperChest].into_iter().zip(chain));
+    Ok(bones)
 }

@@ -136,3 +136,17 @@ impl fmt::Display for Role {
         out.pad(&name)
     }
 }
+
+impl std::str::FromStr for Role {
+    type Err = crate::Error;
+
+    /// In any case, with or without spaces and underscores.
+    fn from_str(name: &str) -> Result<Self, crate::Error> {
+        let wanted = super::plain(name);
+        Self::all().find(|role| role.to_string().eq_ignore_ascii_case(&wanted)).ok_or_else(|| {
+            crate::Error::BadOption(format!(
+                "\"{name}\" is not a role. Roles are named as in Godot's SkeletonProfileHumanoid, such as LeftUpperArm"
+            ))
+        })
+    }
+}

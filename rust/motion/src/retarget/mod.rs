@@ -1,17 +1,22 @@
 //! The path of a take from one rig to another.
 
+mod accuracy;
 mod align;
 mod looping;
 mod options;
+mod props;
 mod smooth;
 mod transfer;
 mod travel;
+mod twist;
 
 use std::borrow::Cow;
 
 use glam::Vec3;
 
+pub use self::accuracy::Accuracy;
 pub use self::options::{LoopMode, Options, RootMotion};
+use self::props::Prop;
 use self::transfer::Transfer;
 use crate::contacts::{self, Contacts};
 use crate::{Clip, Error, Footfall, Rig, reduce};
@@ -28,6 +33,7 @@ pub struct Retargeted {
     /// The mean velocity at which the character must move for its feet to hold, also if the source was in place.
     pub stride_velocity: Vec3,
     pub footfalls: Vec<Footfall>,
+    pub accuracy: Accuracy,
     pub warnings: Vec<String>,
 }
 
@@ -36,8 +42,9 @@ pub fn retarget(source: &Rig, take: &Clip, target: &Rig, name: &str, options: &O
     options.check(take.duration)?;
     let frame_rate = options.frame_rate.unwrap_or(take.frame_rate);
     let duration = (take.duration - options.trim_start - options.trim_end).max(1.0 / frame_rate.max(take.frame_rate));
-    let mut performance = source.perform(take, options.trim_start, duration, frame_rate)?;
-    let mut source = Cow::Borrowed(source);
+    let mut performance = source.to_connected(source.perform(take, options.trim_start, duration, frame_rate)?);
+    let (real_target, target) = (target, target.connected());
+    let mut source = Cow::Borrowed(source.connected());
     if options.mirror {
         source = Cow::Owned(source.mirrored());
         performance.poses_mut().flatten().for_each(|bone| *bone = bone.mirrored());
@@ -54,13 +61,23 @@ pub fn retarget(source: &Rig, take: &Clip, target: &Rig, name: &str, options: &O
     let turns = looping::turn(&source, &performance) != 0.0;
     let contacts = Contacts::find(&source, &performance, is_loop && !turns);
     let mut motion = Transfer::new(&source, target).apply(&performance);
+    let limb_directions = accuracy::limb_directions(&source, &performance);
+    let (mut props, mut warnings) = (Vec::new(), Vec::new());
+    for (from, to) in &options.props {
+        match Prop::new((&source, from), (target, to), &performance)? {
+            Some(prop) => props.push(prop),
+            None => warnings.push(format!("it has no prop bone \"{from}\", so \"{to}\" stays at rest")),
+        }
+    }
     drop(performance);
     contacts::hold(&contacts, target, &mut motion, options);
     if is_loop {
         looping::close(target, &mut motion);
     }
 
-    let mut warnings = Vec::new();
+    let accuracy = Accuracy::measure(&limb_directions, &contacts, target, &motion);
+    twist::share_roll(target, &mut motion);
+
     let mut root_motion = options.root_motion;
     if root_motion == RootMotion::RootBone && target.root().is_none() {
         warnings.push("the target rig has no root bone on the floor, so travel stays on the hips".into());
@@ -72,13 +89,16 @@ pub fn retarget(source: &Rig, take: &Clip, target: &Rig, name: &str, options: &O
         looping::repeat_first_frame(target, &mut motion, root_motion);
     }
 
-    let tracks = reduce::to_tracks(target, &motion, options.max_error);
+    props.iter().for_each(|prop| prop.attach(target, &mut motion));
+    let motion = real_target.to_real(motion);
+    let tracks = reduce::to_tracks(real_target, &motion, options.max_error);
     Ok(Retargeted {
         clip: Clip { name: name.into(), duration: motion.duration, frame_rate, tracks },
         is_loop,
         velocity: target.model_to_world() * travel.removed_velocity,
         stride_velocity: target.model_to_world() * travel.stride_velocity,
         footfalls: contacts.footfalls(),
+        accuracy,
         warnings,
     })
 }

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use crate::{Error, limits};
@@ -79,6 +80,8 @@ pub struct Options {
     pub hand_contacts: bool,
     /// Metres by which dropping keys may move any point of the body.
     pub max_error: f32,
+    /// Source bones outside the body, such as a weapon's, and the target bone that each is to drive.
+    pub props: BTreeMap<String, String>,
 }
 
 impl Default for Options {
@@ -94,6 +97,7 @@ impl Default for Options {
             foot_contacts: true,
             hand_contacts: true,
             max_error: 0.001,
+            props: BTreeMap::new(),
         }
     }
 }

@@ -29,7 +29,7 @@ impl<'a> Transfer<'a> {
         let mut transfer = Self { source, target, drives: vec![None; target.rest_local.len()] };
         for (role, alignment) in align::alignments(source, target) {
             let Some(driver) = align::driver(source, role) else { continue };
-            let (bone, from) = (target.humanoid().bone(role), source.humanoid().bone(driver));
+            let (bone, from) = (target.humanoid().bone(role), last_of_segment(source, driver));
             let aligned_rest = alignment * target.rest_model[bone].rotation;
             transfer.drives[bone] = Some(Drive { from, to: from, blend: 0.0, aligned_rest });
         }
@@ -118,6 +118,16 @@ impl<'a> Transfer<'a> {
         let standing = (given.y / given_rest.y.max(1e-6)).clamp(0.0, 1.0);
         given * scale + level(surplus).with_y(surplus.y * standing)
     }
+}
+
+/// Where a twist bone continues an upper arm or a thigh, only that bone has all of its roll.
+fn last_of_segment(rig: &Rig, role: Role) -> usize {
+    let next = match role {
+        Role::UpperArm(side) => Role::LowerArm(side),
+        Role::UpperLeg(side) => Role::LowerLeg(side),
+        _ => return rig.humanoid().bone(role),
+    };
+    rig.parent(rig.humanoid().bone(next)).expect("a limb hangs together")
 }
 
 fn spine(rig: &Rig) -> Vec<usize> {

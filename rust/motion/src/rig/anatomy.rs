@@ -66,8 +66,9 @@ impl Rig {
 
     /// The middle knuckle at rest, or the nearest thing to it.
     pub(crate) fn knuckle(&self, side: Side) -> Option<Vec3> {
-        let middle = self.humanoid.get(Role::Finger(side, Finger::Middle, 0));
         let knuckles = self.knuckles(side);
+        // On a hand of two fingers, the second stands for three, and is off the middle.
+        let middle = self.humanoid.get(Role::Finger(side, Finger::Middle, 0)).filter(|_| knuckles.len() != 2);
         let mean = (!knuckles.is_empty()).then(|| knuckles.iter().sum::<Vec3>() / knuckles.len() as f32);
         middle.map(|bone| self.rest_model[bone].position).or(mean)
     }
@@ -106,6 +107,17 @@ impl Rig {
     pub fn arm_droop(&self) -> f32 {
         let droop = |side| self.direction(Role::UpperArm(side)).map_or(0.0, |direction| (-direction.y).asin());
         ((droop(Side::Left) + droop(Side::Right)) / 2.0).to_degrees()
+    }
+
+    /// Animals are rigged with a Biped's or Mixamo's names too. Only for a true rest pose: people crawl.
+    pub(crate) fn check_is_biped(&self) -> Result<(), Error> {
+        let (arm, leg) = (self.arm(Side::Left), self.leg(Side::Left));
+        let (forelimb, hindlimb) = (self.rest_offset(arm.upper, arm.end), self.rest_offset(leg.upper, leg.end));
+        let trunk = self.rest_offset(leg.upper, arm.upper).with_x(0.0);
+        if forelimb.angle_between(hindlimb) < 0.8 && trunk.angle_between(-hindlimb) > 1.05 {
+            return Err(Error::Misshapen("it stands on all fours".into()));
+        }
+        Ok(())
     }
 
     pub(super) fn check_limbs(&self) -> Result<(), Error> {

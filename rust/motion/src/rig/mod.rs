@@ -1,15 +1,17 @@
 //! A humanoid skeleton, measured and stood in model space.
 
 mod anatomy;
+mod stand_in;
 mod units;
 
 use glam::{Mat3, Quat, Vec3};
 
 pub(crate) use self::anatomy::Limb;
+use self::stand_in::StandIn;
 use self::units::Units;
 use crate::motion::Motion;
 use crate::transform::{Rigid, level};
-use crate::{Clip, Error, Humanoid, Role, Side, Skeleton, Transform, limits};
+use crate::{BoneMap, Clip, Error, Humanoid, Role, Side, Skeleton, Transform, limits};
 
 /// A skeleton that is ready to give or take motion.
 #[derive(Clone, Debug)]
@@ -18,6 +20,7 @@ pub struct Rig {
     humanoid: Humanoid,
     units: Units,
     world_to_model: Rigid,
+    stand_in: Option<Box<StandIn>>,
     pub(crate) rest_local: Vec<Rigid>,
     pub(crate) rest_model: Vec<Rigid>,
     /// Thigh and shin together, in metres: the measure of a character's size.
@@ -26,8 +29,17 @@ pub struct Rig {
 
 impl Rig {
     pub fn new(skeleton: Skeleton) -> Result<Self, Error> {
-        let humanoid = Humanoid::find(&skeleton)?;
-        Self::with_roles(skeleton, humanoid)
+        Self::with_bone_map(skeleton, &BoneMap::new())
+    }
+
+    /// The roles that `chosen` leaves out are found as usual.
+    pub fn with_bone_map(skeleton: Skeleton, chosen: &BoneMap) -> Result<Self, Error> {
+        let humanoid = Humanoid::find(&skeleton, &Default::default(), chosen)?;
+        let rig = Self::with_roles(skeleton, humanoid)?;
+        if chosen.is_empty() {
+            rig.check_is_biped()?;
+        }
+        Ok(rig)
     }
 
     pub(crate) fn with_roles(skeleton: Skeleton, humanoid: Humanoid) -> Result<Self, Error> {
@@ -46,9 +58,10 @@ impl Rig {
         let mut rest_local = vec![Rigid::IDENTITY; positions.len()];
         units::to_rigid(&skeleton, world_to_model, &skeleton.rest_pose(), &mut rest_local);
         let mut rig =
-            Self { skeleton, humanoid, units, world_to_model, rest_local, rest_model: Vec::new(), leg_length };
+            Self { skeleton, humanoid, units, world_to_model, stand_in: None, rest_local, rest_model: Vec::new(), leg_length };
         rig.rest_model = rig.model_pose(&rig.rest_local);
         rig.check_limbs()?;
+        rig.stand_in = StandIn::of(&rig)?;
         Ok(rig)
     }
 
@@ -73,6 +86,11 @@ impl Rig {
 
     pub(crate) fn model_to_world(&self) -> Quat {
         self.world_to_model.rotation.conjugate()
+    }
+
+    /// Whether the rest pose stood on the world's floor already.
+    pub(crate) fn rests_on_the_floor(&self) -> bool {
+        self.world_to_model.position.y == 0.0
     }
 
     pub(crate) fn hips(&self) -> usize {
@@ -120,6 +138,14 @@ impl Rig {
     /// The inverse of [`Self::to_rigid`], for one bone.
     pub(crate) fn to_native(&self, bone: usize, local: Rigid) -> (Vec3, Quat) {
         self.units.to_native(bone, local)
+    }
+
+    pub(crate) fn to_native_pose(&self, local: &[Rigid]) -> Vec<Transform> {
+        let native = |(bone, own): (usize, &crate::Bone)| {
+            let (translation, rotation) = self.to_native(bone, local[bone]);
+            Transform { translation, rotation, ..own.rest }
+        };
+        self.skeleton.bones().iter().enumerate().map(native).collect()
     }
 
     /// Samples `duration` seconds of `clip` from `start`.

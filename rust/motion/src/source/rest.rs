@@ -4,8 +4,8 @@ use std::fmt;
 
 use glam::Vec3;
 
-use super::{Source, takes};
-use crate::{Error, Humanoid, Rig, Role, Side};
+use super::{Hints, Source, floor, infer, takes};
+use crate::{Error, Humanoid, Rig, Role, Side, Transform};
 
 /// Where a source's rest pose came from.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +14,12 @@ pub enum RestOrigin {
     BindPose,
     NodeDefaults,
     Take(String),
+    /// Motion capture often opens with a T-pose.
+    FirstFrame,
+    /// Another file, of this name.
+    Reference(String),
+    /// Worked out from how the joints move.
+    Inferred,
 }
 
 impl fmt::Display for RestOrigin {
@@ -22,26 +28,72 @@ impl fmt::Display for RestOrigin {
             Self::BindPose => write!(out, "the skin's bind pose"),
             Self::NodeDefaults => write!(out, "the nodes' default transforms"),
             Self::Take(name) => write!(out, "the take \"{name}\""),
+            Self::FirstFrame => write!(out, "the T-pose in the first frame"),
+            Self::Reference(name) => write!(out, "the file \"{name}\""),
+            Self::Inferred => write!(out, "the motion"),
         }
     }
 }
 
-pub(super) fn choose(source: &Source, humanoid: &Humanoid) -> Result<(Rig, RestOrigin), Error> {
+pub(super) fn choose(source: &Source, humanoid: &Humanoid, hints: Hints) -> Result<(Rig, RestOrigin), Error> {
     let skeleton = &source.skeleton;
+    let rig_in = |pose: &[Transform]| Rig::with_roles(skeleton.resting_in(pose)?, humanoid.clone());
+    if let Some(reference) = hints.reference {
+        let rig = rig_in(&reference.pose_for(source, humanoid)?)?;
+        return Ok((rig, RestOrigin::Reference(reference.name.clone())));
+    }
+
     let bound = source.bind_pose.iter().map(|pose| (pose.clone(), RestOrigin::BindPose));
     let posed = source.takes.iter().filter(|take| takes::is_named_as_rest(&take.name));
     let posed = posed.map(|take| (take.pose(skeleton, 0.0), RestOrigin::Take(take.name.clone())));
+    let mut doubtful = None;
     for (pose, origin) in bound.chain([(skeleton.rest_pose(), RestOrigin::NodeDefaults)]).chain(posed) {
-        let rig = skeleton.resting_in(&pose).and_then(|skeleton| Rig::with_roles(skeleton, humanoid.clone()));
+        let Some(rig) = rig_in(&pose).ok().filter(stands_at_ease) else { continue };
+        if origin != RestOrigin::NodeDefaults || is_plainly_a_rest(&rig) {
+            return Ok((floor::mend(rig, source)?, origin));
+        }
+        doubtful = Some(rig);
+    }
+
+    let Some(take) = source.takes.iter().find(|take| takes::may_move(take)) else {
+        let (pose, origin) = match &source.bind_pose {
+            Some(pose) if doubtful.is_none() => (pose.clone(), RestOrigin::BindPose),
+            _ => (skeleton.rest_pose(), RestOrigin::NodeDefaults),
+        };
+        return Ok((rig_in(&pose)?, origin));
+    };
+    let opening = rig_in(&take.pose(skeleton, 0.0));
+    if let Some(rig) = opening.as_ref().ok().filter(|rig| stands_at_ease(rig) && takes::is_t_pose(rig, &rig.rest_model)) {
+        return Ok((floor::stand_on(rig, source)?, RestOrigin::FirstFrame));
+    }
+    for neighbour in hints.neighbours.map(|find| find()).unwrap_or_default() {
+        let rig = neighbour.pose_for(source, humanoid).and_then(|pose| rig_in(&pose));
         if let Some(rig) = rig.ok().filter(stands_at_ease) {
-            return Ok((rig, origin));
+            return Ok((rig, RestOrigin::Reference(neighbour.name.clone())));
         }
     }
-    Ok((Rig::with_roles(skeleton.clone(), humanoid.clone())?, RestOrigin::NodeDefaults))
+    if let Some(rig) = doubtful.filter(|rig| splay(rig) < MOST_SPLAY) {
+        return Ok((floor::mend(rig, source)?, RestOrigin::NodeDefaults));
+    }
+    let inferred = rig_in(&infer::rest_pose(&opening?, &source.takes)?)?;
+    Ok((floor::stand_on(&inferred, source)?, RestOrigin::Inferred))
+}
+
+/// Degrees from the vertical at which resting legs still have their feet flat. CMU's skeleton has 20, and has not.
+const MOST_SPLAY: f32 = 15.0;
+
+fn splay(rig: &Rig) -> f32 {
+    let leg = rig.leg(Side::Left);
+    rig.rest_offset(leg.upper, leg.end).angle_between(Vec3::NEG_Y).to_degrees()
+}
+
+/// With the arms right down, it may as well be a frame of an idle.
+fn is_plainly_a_rest(rig: &Rig) -> bool {
+    splay(rig) < MOST_SPLAY && rig.arm_droop() < 70.0
 }
 
 /// Upright and the same on both sides, with straightish limbs: a T-pose or an A-pose, and not a frame of motion.
-fn stands_at_ease(rig: &Rig) -> bool {
+pub(super) fn stands_at_ease(rig: &Rig) -> bool {
     let at = |role: Role| rig.rest_model[rig.humanoid().bone(role)].position - rig.hip_centre(&rig.rest_model);
     let joints = [Role::LowerArm, Role::Hand, Role::LowerLeg, Role::Foot];
     let lopsided =
@@ -49,8 +101,9 @@ fn stands_at_ease(rig: &Rig) -> bool {
     let bend = |limb: crate::rig::Limb| {
         rig.rest_offset(limb.upper, limb.lower).angle_between(rig.rest_offset(limb.lower, limb.end)).to_degrees()
     };
-    joints.iter().all(|role| lopsided(role) < 0.08 * rig.leg_length)
+    (takes::is_t_pose(rig, &rig.rest_model) || joints.iter().all(|role| lopsided(role) < 0.08 * rig.leg_length))
         && bend(rig.leg(Side::Left)) < 30.0
         && bend(rig.arm(Side::Left)) < 55.0
+        && splay(rig) < 45.0
         && at(Role::Head).angle_between(Vec3::Y).to_degrees() < 25.0
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::transform::Rigid;
-use crate::{Clip, Curve, Rig, Role, Side, Skeleton, Track};
+use crate::{Clip, Curve, Rig, Role, Side, Skeleton, Track, Transform};
 
 /// A take that gives no clip.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +17,33 @@ pub(super) fn is_named_as_rest(name: &str) -> bool {
     let words = super::names::words(name).join("_").to_lowercase();
     let endings = ["t_pose", "tpose", "a_pose", "apose", "bind_pose", "bindpose", "rest_pose", "restpose"];
     endings.iter().any(|ending| words == *ending || words.ends_with(&format!("_{ending}")))
+}
+
+pub(super) fn may_move(take: &Clip) -> bool {
+    !take.tracks.is_empty() && !is_named_as_rest(&take.name)
+}
+
+/// A few hundred poses, from all over the takes.
+pub(super) fn survey<'a>(takes: &'a [Clip], skeleton: &'a Skeleton) -> impl Iterator<Item = Vec<Transform>> + 'a {
+    let each = (240 / takes.len().max(1)).max(8);
+    takes.iter().filter(|take| may_move(take)).take(64).flat_map(move |take| {
+        (0..each).map(move |at| take.pose(skeleton, take.duration * (at as f32 + 0.5) / each as f32))
+    })
+}
+
+/// Cuts the T-pose with which motion capture opens, if the next frame jumps away from it.
+pub(super) fn cut_opening_t_pose(take: &mut Clip, rig: &Rig) {
+    let step = 1.0 / take.frame_rate;
+    let at = |frame: f32| rig.model_pose(&rig.to_rigid(&take.pose(rig.skeleton(), frame * step)));
+    let jumps = |from: &[Rigid], to: &[Rigid]| !alike(rig, from, to, 0.5);
+    if take.duration > 2.5 * step && is_t_pose(rig, &at(0.0)) && jumps(&at(0.0), &at(1.0)) && !jumps(&at(1.0), &at(2.0)) {
+        take.duration -= step;
+        for track in &mut take.tracks {
+            track.translation = track.translation.starting_at(step);
+            track.rotation = track.rotation.starting_at(step);
+            track.scale = track.scale.starting_at(step);
+        }
+    }
 }
 
 /// What a take leaves unkeyed stays at the node's default, which is not always where the rig rests.
@@ -60,7 +87,9 @@ pub(super) fn why_drop(take: &Clip, rig: &Rig, model: Option<&Skeleton>) -> Opti
         return None;
     }
     let is_as_modelled = model.is_some_and(|skeleton| alike(rig, &first, &in_model_space(skeleton.rest_pose()), 0.02));
-    let is_rest = is_named_as_rest(&take.name) || alike(rig, &first, &rig.rest_model, 0.02) || is_t_pose(rig, &first);
+    // On a rig that rests in a T-pose already, another one is a pose of the hands or the head.
+    let is_other_rest = rig.arm_droop() > 20.0 && is_t_pose(rig, &first);
+    let is_rest = is_named_as_rest(&take.name) || alike(rig, &first, &rig.rest_model, 0.02) || is_other_rest;
     (is_rest || is_as_modelled).then_some("it only holds the rest pose")
 }
 
@@ -72,14 +101,12 @@ fn alike(rig: &Rig, one: &[Rigid], other: &[Rigid], tolerance: f32) -> bool {
     })
 }
 
-/// The T-pose of a rig that rests in an A-pose. On one that rests so already, it is a pose of the hands or the head.
-fn is_t_pose(rig: &Rig, model: &[Rigid]) -> bool {
+pub(super) fn is_t_pose(rig: &Rig, model: &[Rigid]) -> bool {
     let points = |from: Role, to: Role, way: Vec3| {
         let [from, to] = [from, to].map(|role| model[rig.humanoid().bone(role)].position);
-        (to - from).angle_between(way).to_degrees() < 8.0
+        (to - from).angle_between(way).to_degrees() < 12.0
     };
-    rig.arm_droop() > 20.0
-        && Side::BOTH.into_iter().all(|side| {
+    Side::BOTH.into_iter().all(|side| {
             points(Role::UpperArm(side), Role::Hand(side), Vec3::X * side.sign())
                 && points(Role::UpperLeg(side), Role::Foot(side), Vec3::NEG_Y)
         })

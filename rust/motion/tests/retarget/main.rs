@@ -1,6 +1,11 @@
 //! The solver against the fixtures' known answers: from an FBX file to a clip on the mannequin.
 
+mod capture;
 mod contacts;
+mod mapping;
+mod rests;
+mod targets;
+mod workshop;
 mod keys;
 mod loops;
 mod options;

@@ -42,7 +42,7 @@ fn props_and_animals_are_no_humanoids() {
     for file in ["Crate.fbx", "Dog.fbx"] {
         let bytes = std::fs::read(repository_root().join("fixtures/odd").join(file)).unwrap();
         let error = Performer::new(source(&bytes)).unwrap_err();
-        assert!(error.is_no_humanoid() && error.to_string().contains("LeftUpperArm"), "{file}: {error}");
+        assert!(error.is_no_humanoid() && error.to_string().contains("not a humanoid"), "{file}: {error}");
     }
 }
 
@@ -50,6 +50,7 @@ fn props_and_animals_are_no_humanoids() {
 fn only_the_missing_role_is_named() {
     let mut bones: Vec<Bone> = MANNEQUIN.skeleton().bones().to_vec();
     bones[bone("knee_r")].name = "peg".into();
+    bones[bone("knee_r")].rest.translation *= 0.1;
     let error = Rig::new(Skeleton::new(bones, MANNEQUIN.skeleton().placement()).unwrap()).unwrap_err();
     assert!(error.to_string().contains("no bone was found for RightLowerLeg. "), "{error}");
 }

@@ -1,0 +1,89 @@
+//! The first half of a BVH file.
+
+use glam::Vec3;
+use understudy_motion::{Bone, Transform, limits};
+
+use super::Line;
+use crate::Error;
+
+/// What one column of the frames means. The number is an axis.
+#[derive(Clone, Copy)]
+pub(super) enum Channel {
+    Position(usize),
+    Rotation(usize),
+    Scale,
+}
+
+#[derive(Default)]
+pub(super) struct Hierarchy {
+    pub bones: Vec<Bone>,
+    /// By bone.
+    pub channels: Vec<Vec<Channel>>,
+}
+
+impl Hierarchy {
+    /// Reads up to and including the line `MOTION`.
+    pub(super) fn read<'a>(lines: &mut impl Iterator<Item = Line<'a>>) -> Result<Self, Error> {
+        let first = lines.next().ok_or(Error::Truncated)?;
+        if !first.text.eq_ignore_ascii_case("HIERARCHY") {
+            return Err(first.invalid("it does not start with HIERARCHY"));
+        }
+        let (mut hierarchy, mut open) = (Self::default(), Vec::<usize>::new());
+        for line in lines {
+            let text = line.text.trim_matches('{').trim();
+            let (keyword, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+            match (keyword.to_ascii_uppercase().as_str(), open.last().copied()) {
+                ("", _) => {}
+                ("ROOT", parent @ None) | ("JOINT", parent @ Some(_)) => open.push(hierarchy.add(rest.trim(), parent)?),
+                ("END", Some(parent)) => {
+                    let name = format!("{}_end", hierarchy.bones[parent].name);
+                    open.push(hierarchy.add(&name, Some(parent))?);
+                }
+                ("OFFSET", Some(bone)) => hierarchy.bones[bone].rest.translation = offset(line, rest)?,
+                ("CHANNELS", Some(bone)) => hierarchy.channels[bone] = channels(line, rest)?,
+                ("}", Some(_)) => _ = open.pop(),
+                ("MOTION", None) => return Ok(hierarchy),
+                ("MOTION", Some(bone)) => {
+                    return Err(line.invalid(format!("the joint \"{}\" has no closing brace", hierarchy.bones[bone].name)));
+                }
+                _ => return Err(line.invalid(format!("\"{keyword:.40}\" does not belong here"))),
+            }
+        }
+        Err(Error::Truncated)
+    }
+
+    fn add(&mut self, name: &str, parent: Option<usize>) -> Result<usize, Error> {
+        if self.bones.len() == limits::BONES {
+            return Err(understudy_motion::Error::TooManyBones(limits::BONES + 1).into());
+        }
+        self.bones.push(Bone { name: name.into(), parent, rest: Transform::IDENTITY });
+        self.channels.push(Vec::new());
+        Ok(self.bones.len() - 1)
+    }
+}
+
+fn offset(line: Line, text: &str) -> Result<Vec3, Error> {
+    match text.split_whitespace().take(4).map(|word| line.number(word)).collect::<Result<Vec<_>, _>>()?[..] {
+        [x, y, z] => Ok(Vec3::new(x, y, z)),
+        _ => Err(line.invalid("an OFFSET has three numbers")),
+    }
+}
+
+fn channels(line: Line, text: &str) -> Result<Vec<Channel>, Error> {
+    let channel = |word: &str| {
+        let name = word.to_ascii_lowercase();
+        match (name.chars().next().and_then(|axis| "xyz".find(axis)), name.get(1..)) {
+            (Some(axis), Some("position")) => Ok(Channel::Position(axis)),
+            (Some(axis), Some("rotation")) => Ok(Channel::Rotation(axis)),
+            (Some(_), Some("scale")) => Ok(Channel::Scale),
+            _ => Err(line.invalid(format!("\"{word:.40}\" is not a channel"))),
+        }
+    };
+    let mut words = text.split_whitespace();
+    let count = line.number(words.next().unwrap_or(""))?;
+    let channels: Vec<Channel> = words.take(9).map(channel).collect::<Result<_, _>>()?;
+    if channels.len() as f32 != count {
+        return Err(line.invalid(format!("it promises {count} channels, and names {}", channels.len())));
+    }
+    Ok(channels)
+}

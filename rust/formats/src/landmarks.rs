@@ -1,0 +1,93 @@
+//! `*.landmarks.json`: MediaPipe Pose world landmarks, frame by frame.
+
+use std::fmt;
+
+use glam::Vec3;
+use serde::Deserialize;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
+use understudy_motion::{LANDMARK_COUNT, Landmark, Source, limits};
+
+use crate::{Document, Error, Header, parse_json};
+
+/// An hour of video, written with all of Python's digits, is just under this.
+pub(crate) const MAX_SIZE: u64 = 320 << 20;
+const VERSION: u32 = 1;
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with \"fps\" and \"frames\"")]
+struct File {
+    version: Option<f64>,
+    fps: f32,
+    /// A frame in which nobody was found is null or empty.
+    frames: Vec<Option<Vec<Point>>>,
+}
+
+fn invalid(cause: impl ToString) -> Error {
+    Error::Invalid { format: "landmarks JSON", cause: cause.to_string() }
+}
+
+pub(crate) fn parse(bytes: &[u8]) -> Result<Document, Error> {
+    let file: File = parse_json(bytes).map_err(invalid)?;
+    if let Some(version) = file.version.filter(|&version| version != f64::from(VERSION)) {
+        return Err(invalid(format!("it is of version {version}, and this release reads version {VERSION}")));
+    }
+    if !(1.0..=limits::FRAME_RATE).contains(&file.fps) {
+        return Err(invalid(format!("\"fps\" is {}, outside 1 to {}", file.fps, limits::FRAME_RATE)));
+    }
+    limits::frame_count(file.frames.len() as f32 / file.fps, file.fps, LANDMARK_COUNT)?;
+    let frame = |(number, points): (usize, Option<Vec<Point>>)| match points.unwrap_or_default() {
+        points if points.is_empty() => Ok([Landmark::UNSEEN; LANDMARK_COUNT]),
+        points if points.len() == LANDMARK_COUNT => Ok(std::array::from_fn(|at| points[at].0)),
+        points => Err(invalid(format!("frame {number} has {} points, and not {LANDMARK_COUNT}", points.len()))),
+    };
+    let frames: Vec<_> = file.frames.into_iter().enumerate().map(frame).collect::<Result<_, _>>()?;
+    let header = Header { format: "MediaPipe Pose landmarks".into(), unit: Some(1.0), up_axis: "-Y" };
+    Ok(Document { header, source: Source::from_landmarks(&frames, file.fps)? })
+}
+
+/// `[x, y, z, visibility]`, or an object with those keys.
+struct Point(Landmark);
+
+#[derive(Deserialize)]
+struct Fields {
+    x: f32,
+    y: f32,
+    z: f32,
+    visibility: Option<f32>,
+}
+
+impl From<Fields> for Point {
+    /// MediaPipe's Y points down, and its Z away from the camera.
+    fn from(Fields { x, y, z, visibility }: Fields) -> Self {
+        Self(Landmark { position: Vec3::new(x, -y, -z), visibility: visibility.unwrap_or(1.0) })
+    }
+}
+
+impl<'de> Deserialize<'de> for Point {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(PointVisitor)
+    }
+}
+
+struct PointVisitor;
+
+impl<'de> Visitor<'de> for PointVisitor {
+    type Value = Point;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a point, as [x, y, z, visibility]")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Point, A::Error> {
+        Fields::deserialize(MapAccessDeserializer::new(map)).map(Point::from)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut numbers: A) -> Result<Point, A::Error> {
+        let mut axis = |at| numbers.next_element()?.ok_or_else(|| de::Error::invalid_length(at, &self));
+        let (x, y, z): (f32, f32, f32) = (axis(0)?, axis(1)?, axis(2)?);
+        let visibility = numbers.next_element::<Option<f32>>()?.flatten();
+        while numbers.next_element::<de::IgnoredAny>()?.is_some() {}
+        Ok(Fields { x, y, z, visibility }.into())
+    }
+}

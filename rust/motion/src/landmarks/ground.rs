@@ -1,0 +1,65 @@
+//! Landmarks move with the hips and lean with the camera. The feet say where the floor is.
+
+use glam::{Quat, Vec3};
+
+use super::{Body, Point, Points, median};
+use crate::transform::{level, smoothstep};
+use crate::{Clip, Role, Side};
+
+/// In ankle heights: a point of the sole this far above the lowest bears no weight.
+const BEARING: f32 = 0.6;
+/// In ankle heights a second: a foot that would change the body's speed by more than this is swinging, however low.
+const JERK: f32 = 5.0;
+
+/// Takes out a camera's tilt, by standing the person over their feet. A clip that is mostly not on its feet is left.
+pub(super) fn level_camera(frames: &mut [Points]) {
+    let lean = |points: &Points| {
+        let (feet, hips) = (Point::Heel.middle(points).lerp(Point::Toe.middle(points), 0.35), Point::Hip.middle(points));
+        let is_extended = Side::BOTH.into_iter().any(|side| {
+            let [hip, knee, ankle] = [Point::Hip, Point::Knee, Point::Ankle].map(|point| points[point.on(side)]);
+            (knee - hip).angle_between(ankle - knee) < 0.6
+        });
+        let body = hips.lerp(Point::Shoulder.middle(points), 0.3) - feet;
+        Some(body.z.atan2(body.y)).filter(|lean| is_extended && lean.abs() < 0.7)
+    };
+    let leans: Vec<f32> = frames.iter().filter_map(lean).collect();
+    if 2 * leans.len() > frames.len() {
+        // A few degrees are as likely the person's own.
+        let tilt = median(leans.into_iter());
+        let upright = Quat::from_rotation_x(-tilt * smoothstep(0.05, 0.14, tilt.abs()));
+        frames.iter_mut().flatten().for_each(|point| *point = upright * *point);
+    }
+}
+
+/// Keys the hips so that the body's lowest point is on the floor, and the foot that bears the weight holds its place.
+pub(super) fn walk(body: &Body, take: &mut Clip) {
+    let (skeleton, roles) = (&body.skeleton, body.roles());
+    let (hips, ankle_height) = (roles[&Role::Hips], -body.sole[0].y);
+    let (mut travel, mut stride, mut before) = (Vec3::ZERO, Vec3::ZERO, Vec::<Vec3>::new());
+ let jerk = JERK * ankle_height / take.frame_rate;
+    let keys = take.tracks[hips].rotation.times().iter().map(|&time| {
+        let mut pose = take.pose(skeleton, time);
+        pose[hips].translation = Vec3::ZERO;
+        let model = skeleton.world_matrices(&pose);
+        let soles = Side::BOTH.map(|side| body.sole.map(|point| model[roles[&Role::Foot(side)]].transform_point3(point)));
+        let soles = soles.as_flattened();
+        let lowest_sole = soles.iter().map(|point| point.y).fold(f32::MAX, f32::min);
+        // On the knees, the hands or the back, it is the flesh round a joint that touches.
+        let flesh = roles.iter().filter(|(role, _)| !matches!(role, Role::Foot(_) | Role::Toes(_)));
+        let floor = flesh.map(|(_, &bone)| model[bone].w_axis.y - 0.6 * ankle_height).fold(lowest_sole, f32::min);
+
+        let (mut slip, mut total) = (Vec3::ZERO, 1e-9);
+        for (now, then) in soles.iter().zip(&before) {
+            let step = level(now - then);
+            let steadiness = 1.0 / (1.0 + (step.distance(-stride) / jerk).powi(4));
+            let weight = smoothstep(BEARING * ankle_height, 0.0, now.y - floor) * steadiness;
+            slip += step * weight;
+            total += weight;
+        }
+        stride = -slip / total;
+ travel += stride;
+        before = soles.to_vec();
+        (time, travel.with_y(-floor))
+    });
+    take.tracks[hips].translation = keys.collect();
+}

@@ -1,0 +1,53 @@
+//! Bones that are no part of the body, such as a weapon's, carried over by name.
+
+use super::align;
+use crate::motion::Motion;
+use crate::transform::Rigid;
+use crate::{Error, Rig, Role};
+
+/// A target bone that moves against the hand, or whatever holds it, as a source bone does.
+pub(super) struct Prop {
+    bone: usize,
+    holder: usize,
+    /// By frame, the bone as its holder sees it.
+    grips: Vec<Rigid>,
+}
+
+impl Prop {
+    /// None if the source has no bone called `from`: one mapping may serve a whole folder.
+    pub(super) fn new(
+        (source, from): (&Rig, &str),
+        (target, to): (&Rig, &str),
+        performance: &Motion,
+    ) -> Result<Option<Self>, Error> {
+        let refuse = |why: &str| Error::BadOption(format!("the prop bone \"{to}\" {why}"));
+        let bone = target.skeleton().find_loosely(to).ok_or_else(|| refuse("is not in the target rig"))?;
+        if target.humanoid().roles().any(|(_, part)| part == bone || target.skeleton().is_below(part, bone)) {
+            return Err(refuse("carries part of the target's body"));
+        }
+        let Some(giver) = source.skeleton().find_loosely(from) else { return Ok(None) };
+        let held_by = |rig: &Rig, bone| rig.skeleton().lineage(bone).skip(1).find_map(|it| rig.humanoid().role_of(it));
+        let role = held_by(target, bone).or(held_by(source, giver)).unwrap_or(Role::Hips);
+        let [source_holder, holder] = [source, target].map(|rig| rig.humanoid().nearest(role));
+        let alignment = align::alignments(source, target).get(&role).copied().unwrap_or_default().conjugate();
+        let scale = target.leg_length / source.leg_length;
+
+        let grips = performance.poses().map(|pose| {
+            // Where the prop is once its holder is put back at rest.
+            let held = source.rest_model[source_holder]
+                * source.model_of(pose, source_holder).inverse()
+                * source.model_of(pose, giver);
+            let (given_rest, rest) = (source.rest_model[giver], target.rest_model[bone]);
+            let turn = alignment * held.rotation * given_rest.rotation.conjugate() * alignment.conjugate();
+            let position = rest.position + alignment * (held.position - given_rest.position) * scale;
+            target.rest_model[holder].inverse() * Rigid { rotation: turn * rest.rotation, position }
+        });
+        Ok(Some(Self { bone, holder, grips: grips.collect() }))
+    }
+
+    pub(super) fn attach(&self, target: &Rig, motion: &mut Motion) {
+        for (pose, &grip) in motion.poses_mut().zip(&self.grips) {
+            pose[self.bone] = target.parent_model_of(pose, self.bone).inverse() * target.model_of(pose, self.holder) * grip;
+        }
+    }
+}

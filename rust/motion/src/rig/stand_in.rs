@@ -1,0 +1,96 @@
+//! Rigs whose limbs do not hang together: feet that are children of the root, or Rigify's bones exported on their own.
+//!
+//! The solver needs chains, so it works on a stand-in that has them, and poses pass between the two in model space.
+
+use super::Rig;
+use crate::humanoid::Words;
+use crate::motion::Motion;
+use crate::transform::Rigid;
+use crate::{Bone, Error, Role, Skeleton, Transform};
+
+#[derive(Clone, Debug)]
+pub(super) struct StandIn {
+    rig: Rig,
+    /// By bone of the real rig, its index in the stand-in.
+    places: Vec<usize>,
+}
+
+impl StandIn {
+    /// None for a rig that needs none.
+    pub(super) fn of(real: &Rig) -> Result<Option<Box<Self>>, Error> {
+        let (skeleton, humanoid) = (&real.skeleton, &real.humanoid);
+        let Err(as_it_is) = humanoid.check(skeleton) else { return Ok(None) };
+        let mut parents: Vec<Option<usize>> = skeleton.bones().iter().map(|bone| bone.parent).collect();
+        for (role, [bone, above]) in humanoid.loose(skeleton) {
+            // A hand that hangs from the other arm is a mistake in the bone map.
+            let belongs = |held: Role| std::iter::successors(role.parent(), |it| it.parent()).any(|it| it == held);
+            if !skeleton.lineage(bone).skip(1).filter_map(|holder| humanoid.role_of(holder)).all(belongs) {
+                return Err(as_it_is);
+            }
+            parents[bone] = Some(above);
+        }
+        for bone in (0..parents.len()).filter(|&bone| is_adrift(real, bone)) {
+            let distance = |other: &usize| real.rest_offset(bone, *other).length();
+            let body = humanoid.roles().filter(|found| !matches!(found.0, Role::Finger(..))).map(|found| found.1);
+            parents[bone] = body.min_by(|one, other| distance(one).total_cmp(&distance(other)));
+        }
+
+        let in_world = |bone: usize| real.world_to_model.inverse() * real.rest_model[bone];
+        let bones = parents.into_iter().enumerate().map(|(bone, parent)| {
+            let local = parent.map_or(Rigid::IDENTITY, in_world).inverse() * in_world(bone);
+            let rest = Transform { translation: local.position, rotation: local.rotation, ..Transform::IDENTITY };
+            Bone { name: skeleton.bones()[bone].name.clone(), parent, rest }
+        });
+        let (skeleton, places) = Skeleton::sorted(bones.collect(), Transform::IDENTITY).map_err(|_| as_it_is)?;
+        let humanoid = humanoid.reordered(&places);
+        humanoid.check(&skeleton)?;
+        Ok(Some(Box::new(Self { rig: Rig::with_roles(skeleton, humanoid)?, places })))
+    }
+}
+
+/// A piece of flesh, such as a palm or a buttock, that was left beside the body with the limbs.
+fn is_adrift(rig: &Rig, bone: usize) -> bool {
+    let skeleton = &rig.skeleton;
+    rig.parent(bone).is_none_or(|parent| skeleton.is_below(rig.hips(), parent))
+        && !Words::of(&skeleton.bones()[bone].name).is_helper()
+        && rig.humanoid.roles().all(|(_, part)| part != bone && !skeleton.is_below(part, bone))
+}
+
+impl Rig {
+    /// The rig for the solver to work on.
+    pub(crate) fn connected(&self) -> &Self {
+        self.stand_in.as_ref().map_or(self, |stand_in| &stand_in.rig)
+    }
+
+    pub(crate) fn to_connected(&self, motion: Motion) -> Motion {
+        let Some(StandIn { rig, places }) = self.stand_in.as_deref() else { return motion };
+        copy_in_model_space(motion, self, rig, places.iter().copied().enumerate())
+    }
+
+    pub(crate) fn to_real(&self, motion: Motion) -> Motion {
+        let Some(StandIn { rig, places }) = self.stand_in.as_deref() else { return motion };
+        copy_in_model_space(motion, rig, self, places.iter().copied().zip(0..))
+    }
+}
+
+/// `pairs` are the same bone's indices in `from` and in `to`.
+fn copy_in_model_space(
+    mut motion: Motion,
+    from: &Rig,
+    to: &Rig,
+    pairs: impl Iterator<Item = (usize, usize)> + Clone,
+) -> Motion {
+    let mut model = to.rest_model.clone();
+    for local in motion.poses_mut() {
+        let given = from.model_pose(local);
+        pairs.clone().for_each(|(giver, taker)| model[taker] = given[giver]);
+        for (bone, local) in local.iter_mut().enumerate() {
+            *local = to.parent(bone).map_or(Rigid::IDENTITY, |parent| model[parent]).inverse() * model[bone];
+            // Rounding would otherwise give every bone a position track.
+            if local.position.distance(to.rest_local[bone].position) < 1e-5 * to.leg_length {
+                local.position = to.rest_local[bone].position;
+            }
+        }
+    }
+    motion
+}

@@ -1,0 +1,65 @@
+//! Sources that hold no rest pose.
+
+use std::sync::Arc;
+
+use glam::Quat;
+use understudy_fixtures::{JOINTS, Motion, Rig as Actor};
+use understudy_motion::{BoneMap, Hints, Performer, Reference, RestOrigin, Source};
+
+use crate::stage::*;
+use crate::workshop::{Armature, apart};
+
+/// A walk whose nodes were saved in mid-stride.
+fn restless(actor: &Actor) -> Armature {
+    let mut walk = Armature::of(&source(&actor.clip(Motion::Walk, 30)));
+    walk.frames[0] = walk.frames[4].clone();
+    walk
+}
+
+fn reference(name: &str, source: Source) -> Arc<Reference> {
+    Arc::new(Reference::new(name, source, &BoneMap::new()).unwrap())
+}
+
+fn error(actor: &Actor, performer: &Performer) -> f32 {
+    apart(&play(actor, Motion::Walk, &keep()), &try_play(performer, "Walk", &keep()).unwrap(), &JOINTS)
+}
+
+#[test]
+fn the_neighbour_that_fits_gives_the_rest_even_at_another_size() {
+    for (name, actor) in actors() {
+        let mut model = Armature::of(&source(&actor.fbx(&[], 30)));
+        model.transform(2.5, Quat::IDENTITY);
+        let mut stranger = model.clone();
+        stranger.turn_axes(std::iter::repeat(Quat::from_rotation_z(1.0) * Quat::from_rotation_x(1.0)));
+        let neighbours = || vec![reference("Stranger", stranger.source()), reference("Model", model.source())];
+        let hints = Hints { neighbours: Some(&neighbours), ..Hints::default() };
+        let performer = Performer::with_hints(restless(&actor).source(), hints).unwrap();
+        assert_eq!(performer.rest_origin, RestOrigin::Reference("Model".into()), "{name}");
+        assert_in!(error(&actor, &performer), ..0.003, "{name}");
+
+        let stranger = reference("Stranger", stranger.source());
+        let hints = Hints { reference: Some(&stranger), ..Hints::default() };
+        let refusal = Performer::with_hints(restless(&actor).source(), hints).unwrap_err().to_string();
+        assert!(refusal.contains("\"Stranger\" is of another rig"), "{refusal}");
+    }
+}
+
+#[test]
+fn an_opening_t_pose_is_the_rest_and_is_cut_from_the_clip() {
+    let actor = Actor::mixamo();
+    let mut walk = restless(&actor);
+    walk.frames.insert(1, Armature::of(&source(&actor.fbx(&[], 30))).frames.remove(0));
+    let performer = Performer::new(walk.source()).unwrap();
+    assert_eq!(performer.rest_origin, RestOrigin::FirstFrame);
+    assert_in!(error(&actor, &performer), ..0.005, "metres apart");
+}
+
+#[test]
+fn with_nothing_to_go_by_the_rest_comes_from_the_motion_with_a_warning() {
+    for (name, actor) in actors() {
+        let performer = Performer::new(restless(&actor).source()).unwrap();
+        assert_eq!(performer.rest_origin, RestOrigin::Inferred, "{name}");
+        assert!(performer.warnings()[0].contains("worked out from the motion"));
+        assert_in!(error(&actor, &performer), ..0.05, "{name}");
+    }
+}
