@@ -49,6 +49,13 @@ public sealed class ClipCatalog : Wrapper<Node>
         set => Instance.Set(Names.ExtraPacks, Variant.From(value));
     }
 
+    /// <summary>Roles for the player's skeleton, if any are found wrongly. They count for retargeting and for masks.</summary>
+    public BoneMap? BoneMap
+    {
+        get => Instance.Get(Names.BoneMap).As<BoneMap?>();
+        set => Instance.Set(Names.BoneMap, Variant.From(value));
+    }
+
     /// <summary>Emitted when <c>PreloadPack</c> has finished.</summary>
     public event Action<string> PackLoaded
     {
@@ -112,6 +119,7 @@ public sealed class ClipCatalog : Wrapper<Node>
         internal static readonly StringName IncludeRootMotion = "include_root_motion";
         internal static readonly StringName ExtraFolders = "extra_folders";
         internal static readonly StringName ExtraPacks = "extra_packs";
+        internal static readonly StringName BoneMap = "bone_map";
         internal static readonly StringName PackLoaded = "pack_loaded";
         internal static readonly StringName ListPacks = "list_packs";
         internal static readonly StringName ListClips = "list_clips";

@@ -160,7 +160,7 @@ pub(crate) fn run(command: &Command) -> Result<()> {
 }
 
 fn convert(clip: &Path, wanted: Option<&str>, options: &FinishOptions) -> Result<Finished> {
-    let Performer { rig, takes, .. } = Performer::new(understudy_formats::read(clip)?.source)?;
+    let (_, Performer { rig, takes, .. }) = understudy_formats::Casting::default().read(clip)?;
     ensure!(!takes.is_empty(), understudy_motion::Error::NoMotion);
     let take = takes.iter().find(|take| wanted.is_none_or(|wanted| take.name == wanted)).with_context(|| {
         format!("it has no such take. Choose one of {:?}", takes.iter().map(|take| &take.name).collect::<Vec<_>>())

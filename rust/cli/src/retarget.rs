@@ -151,7 +151,13 @@ fn check_out(arguments: &Arguments) -> Result<()> {
     if !out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("glb")) {
         bail!("{}: a pack is a GLB. Give --out a name that ends in .glb", out.display());
     }
-    if arguments.sources.iter().chain(&arguments.target).chain(&arguments.rig.reference).any(|input| is_same_file(input, out)) {
+    if arguments
+        .sources
+        .iter()
+        .chain(&arguments.target)
+        .chain(&arguments.rig.reference)
+        .any(|input| is_same_file(input, out))
+    {
         bail!("{}: it is one of the inputs. Give --out another name", out.display());
     }
     if out.exists() && !understudy_formats::is_pack(out) {
@@ -171,7 +177,9 @@ enum Outcome {
 fn convert(input: &Input, casting: &Casting, target: &Rig, name: &str, options: &Options) -> Result<Outcome> {
     let stem = Format::of(&input.path).map(|(_, stem)| stem).unwrap_or_default();
     match casting.read(&input.path).map(|(_, performer)| performer) {
-        Err(understudy_formats::Error::Motion(error)) if !input.is_named && error.is_no_humanoid() => Ok(Outcome::PassedOver(error)),
+        Err(understudy_formats::Error::Motion(error)) if !input.is_named && error.is_no_humanoid() => {
+            Ok(Outcome::PassedOver(error))
+        }
         Ok(performer) if !input.is_named && performer.is_only_a_model() => {
             Ok(Outcome::PassedOver(understudy_motion::Error::NoMotion))
         }

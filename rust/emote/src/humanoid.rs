@@ -161,7 +161,7 @@ fn figure_through(bones: &[(Quat, Vec3)]) -> Figure {
     let spine = hips.conjugate() * chest * Vec3::Y;
     let bend = spine.z.atan2(spine.y);
     let rotation = hips.slerp(chest * Quat::from_rotation_x(-bend), 0.5).normalize();
-    figure[Part::Torso] = Placement { rotation, position: bones[0].1 - rotation * 2.0 * WAIST, bend, axis: 0.0 };
+    figure[Part::Torso] = Placement { rotation, position: bones[0].1 - rotation * (2.0 * WAIST), bend, axis: 0.0 };
     figure[Part::Head] = Placement { rotation: bones[HEAD].0 * upright, ..figure.socket(Part::Head) };
 
     for (part, limb) in LIMBS.into_iter().zip(bones[FIRST_LIMB..].chunks_exact(3)) {

@@ -6,6 +6,7 @@ use godot::prelude::*;
 use crate::engine::files;
 
 pub(crate) const TARGET_RIG: &str = "understudy/clips/target_rig";
+pub(crate) const TARGET_BONE_MAP: &str = "understudy/clips/target_bone_map";
 pub(crate) const FOLDERS: &str = "understudy/clips/folders";
 pub(crate) const PACKS: &str = "understudy/clips/packs";
 pub(crate) const ROOT_MOTION: &str = "understudy/clips/root_motion";
@@ -18,9 +19,17 @@ fn get(name: &str) -> Variant {
 }
 
 /// Empty if none is set.
+fn path(name: &str) -> String {
+    let path = get(name);
+    if path.is_nil() { String::new() } else { files::normalize(&path.stringify().to_string()) }
+}
+
 pub(crate) fn target_rig() -> String {
-    let rig = get(TARGET_RIG);
-    if rig.is_nil() { String::new() } else { files::normalize(&rig.stringify().to_string()) }
+    path(TARGET_RIG)
+}
+
+pub(crate) fn target_bone_map() -> String {
+    path(TARGET_BONE_MAP)
 }
 
 pub(crate) fn folders() -> Vec<String> {

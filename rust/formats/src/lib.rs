@@ -60,8 +60,16 @@ pub enum Format {
 
 impl Format {
     /// File endings in lower case, without the first dot.
-    pub const ENDINGS: &[(&str, Self)] =
-        &[("fbx", Self::Fbx), ("glb", Self::Gltf), ("gltf", Self::Gltf), ("vrm", Self::Gltf), ("vrma", Self::Gltf), ("bvh", Self::Bvh), ("landmarks.json", Self::Landmarks), ("emote.json", Self::Emote)];
+    pub const ENDINGS: &[(&str, Self)] = &[
+        ("fbx", Self::Fbx),
+        ("glb", Self::Gltf),
+        ("gltf", Self::Gltf),
+        ("vrm", Self::Gltf),
+        ("vrma", Self::Gltf),
+        ("bvh", Self::Bvh),
+        ("landmarks.json", Self::Landmarks),
+        ("emote.json", Self::Emote),
+    ];
 
     /// The format that a file's ending stands for, in any case, and the name before that ending.
     pub fn of(path: &Path) -> Option<(Self, String)> {

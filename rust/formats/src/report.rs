@@ -76,7 +76,12 @@ impl Report {
         let mapping = |(role, bone): (understudy_motion::Role, usize)| {
             let evidence = rig.humanoid().evidence(role)?;
             let bone = rig.skeleton().bones()[bone].name.clone();
-            Some(Mapping { role: role.to_string(), bone, confidence: evidence.confidence(), found_by: evidence.to_string() })
+            Some(Mapping {
+                role: role.to_string(),
+                bone,
+                confidence: evidence.confidence(),
+                found_by: evidence.to_string(),
+            })
         };
         Self {
             version: 1,
@@ -106,7 +111,8 @@ impl Report {
         for Retargeted { clip, accuracy, warnings, .. } in clips {
             let (limb_error_degrees, foot_slide_metres) = (accuracy.limb_error, accuracy.foot_slide);
             self.clips.push(Measured { name: clip.name.clone(), limb_error_degrees, foot_slide_metres });
-            let new: Vec<String> = warnings.iter().filter(|warning| !self.warnings.contains(warning)).cloned().collect();
+            let new: Vec<String> =
+                warnings.iter().filter(|warning| !self.warnings.contains(warning)).cloned().collect();
             self.warnings.extend(new);
         }
     }

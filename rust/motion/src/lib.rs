@@ -26,7 +26,7 @@ mod transform;
 
 pub use beats::Timeline;
 pub use clip::{Clip, Curve, Interpolate, Track};
-pub use contacts::Footfall;
+pub use contacts::{Footfall, Stance};
 pub use error::Error;
 pub use fit::Fit;
 pub use humanoid::{BoneMap, Evidence, Finger, Humanoid, Role, Side};

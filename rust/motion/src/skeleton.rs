@@ -81,7 +81,7 @@ impl Skeleton {
     }
 
     /// The bone of that name, or else one whose name differs only in case, marks or namespace.
-    pub(crate) fn find_loosely(&self, name: &str) -> Option<usize> {
+    pub fn find_loosely(&self, name: &str) -> Option<usize> {
         // Godot writes a namespace's colon as an underscore, which keeps the namespace in the name.
         let spellings = |name: &str| [plain(name), plain(&name.replace(':', "_"))];
         let wanted = spellings(name);

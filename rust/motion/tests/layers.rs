@@ -85,7 +85,9 @@ fn the_first_layer_wins_but_lower_has_the_hips() {
 #[test]
 fn a_layer_repeats_at_its_speed_and_offset() {
     let clip = turning(1.0, &[0.0, 0.5, 0.0]);
-    for (speed, offset, expected) in [(1.0, 0.0, 0.1), (2.0, 0.0, 0.2), (1.0, 0.3, 0.4), (-1.0, 0.3, 0.2), (0.0, 0.5, 0.5)] {
+    for (speed, offset, expected) in
+        [(1.0, 0.0, 0.1), (2.0, 0.0, 0.2), (1.0, 0.3, 0.4), (-1.0, 0.3, 0.2), (0.0, 0.5, 0.5)]
+    {
         let baked = bake(&[layer(&clip, Mask::Full, |layer| (layer.speed, layer.offset) = (speed, offset))], 4.0);
         assert_angles(&baked, 2.1, &[("Head", expected)]);
     }

@@ -31,6 +31,16 @@ enum Task {
         #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
         runs: u16,
     },
+    /// Build, and make dist/understudy.zip in the Asset Library's layout.
+    Package,
+    /// Run the parsers under a coverage-guided fuzzer.
+    Fuzz {
+        /// Which targets to run; all of them if none is named.
+        names: Vec<String>,
+        /// How long to run each.
+        #[arg(long, default_value_t = 10)]
+        minutes: u32,
+    },
     /// Generate the C# wrappers again, from the extension's classes.
     Csharp,
     /// Run a command for a benchmark, and print what it cost.
@@ -44,6 +54,8 @@ fn main() -> Result<()> {
         Task::Build { editor_only: false } => tasks::build(Libraries::EditorAndGame),
         Task::Demo { picture } => tasks::demo(picture),
         Task::Test => tasks::test(),
+        Task::Package => tasks::package().map(|zip| println!("Wrote {}", zip.display())),
+        Task::Fuzz { names, minutes } => tasks::fuzz(&names, minutes),
         Task::Csharp => xtask::csharp::update(),
         Task::Bench { names, runs } => bench::run(&names, runs.into()),
         Task::Measure { program, arguments } => bench::print_cost(&program, &arguments),

@@ -114,10 +114,12 @@ pub fn refit(
 ) -> Result<(), Error> {
     let found = measurement.ticks.iter().enumerate().find(|(_, measured)| measured.tick == tick);
     let (index, old) = found.ok_or_else(|| Error::file(capture.folder(), format!("tick {tick} was not measured")))?;
-    let glimpse = &survey::survey(capture, old.tick..old.tick + 1, &Progress::new(&|_| true, 1.0))?[0];
+    let glimpse_of = |tick| survey::survey(capture, tick..tick + 1, &Progress::new(&|_| true, 1.0));
     let mut stage = Stage::new(capture, Model::new(skin.clone()), measurement.units_per_px);
-    stage.calibrate_light(old.tick, glimpse, &Figure::new(&old.pose))?;
-    let observation = stage.observe(old.tick, glimpse)?;
+    // A pose that is in doubt would mislead about the light.
+    let surest = measurement.ticks.iter().min_by(|one, other| one.residual.total_cmp(&other.residual)).unwrap_or(old);
+    stage.calibrate_light(surest.tick, &glimpse_of(surest.tick)?[0], &Figure::new(&surest.pose))?;
+    let observation = stage.observe(old.tick, &glimpse_of(old.tick)?[0])?;
     let searcher = Searcher { observation: &observation, refiner: Refiner::default(), seed };
     let near = measurement.ticks.iter().take(index + 2).skip(index.saturating_sub(1));
     let mended = near

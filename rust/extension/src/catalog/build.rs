@@ -87,18 +87,14 @@ impl Build {
             let names: BTreeSet<String> = tracks().filter_map(|(clip, track)| bone_of(clip, track)).collect();
             let bones = names.into_iter().map(|name| Bone { name, parent: None, rest: Transform::IDENTITY });
             let skeleton = Skeleton::new(bones.take(understudy_motion::limits::BONES).collect(), Transform::IDENTITY);
-            Character {
-                skeleton: skeleton.expect("loose bones at the origin are valid"),
-                path: String::new(),
-                motion_scale: 1.0,
-            }
+            Character::bare(skeleton.expect("loose bones at the origin are valid"))
         });
         Self::of(Character { path, ..character })
     }
 
     /// None if the character is no humanoid.
     pub(crate) fn rig(&self) -> Option<&Rig> {
-        self.rig.get_or_init(|| Rig::new(self.character.skeleton.clone()).ok()).as_ref()
+        self.rig.get_or_init(|| self.character.rig().ok()).as_ref()
     }
 
     /// None if the file has no such clip.

@@ -23,6 +23,11 @@ static GENERATION: AtomicU64 = AtomicU64::new(0);
 #[cfg(feature = "editor")]
 pub(crate) use index::{for_export as exported_index, path as index_path};
 
+/// Changes whenever the editor has seen the project's files change.
+pub(crate) fn generation() -> u64 {
+    GENERATION.load(std::sync::atomic::Ordering::Relaxed)
+}
+
 /// Brings the index up to date with the project's packs. `imported_clips` tells what our importer made of a file.
 #[cfg(feature = "editor")]
 pub(crate) fn files_changed(imported_clips: impl Fn(&str) -> Option<Vec<String>>) {

@@ -1,16 +1,17 @@
 use std::rc::Rc;
-use std::sync::atomic::Ordering::Relaxed;
 
 use godot::classes::notify::NodeNotification;
 use godot::classes::object::ConnectFlags;
-use godot::classes::{Animation, AnimationLibrary, AnimationMixer, AnimationTree, DirAccess, Engine, ResourceLoader};
+use godot::classes::{
+    Animation, AnimationLibrary, AnimationMixer, AnimationTree, BoneMap, DirAccess, Engine, ResourceLoader,
+};
 use godot::prelude::*;
 
 use super::build::{Build, Fitted};
 use super::packs::{Packs, Places};
 use super::shelf::{self, Looping, Shelf};
-use super::{GENERATION, mixer, source_file};
-use crate::engine::{Link, files, report_error};
+use super::{generation, mixer, source_file};
+use crate::engine::{Link, bone_map, files, report_error};
 use crate::settings;
 
 /// Finds clips by `"pack/Clip"`, and fits them to the skeleton that [member player] drives.
@@ -42,9 +43,13 @@ pub(crate) struct ClipCatalog {
     #[export]
     #[var(set = set_extra_packs)]
     extra_packs: VarDictionary,
+    /// Roles for the player's skeleton, if any are found wrongly. They count for retargeting and for masks.
+    #[export]
+    #[var(set = set_bone_map)]
+    bone_map: Option<Gd<BoneMap>>,
     player_link: Link<AnimationMixer>,
     shelf: Shelf,
-    #[init(val = GENERATION.load(Relaxed))]
+    #[init(val = generation())]
     generation: u64,
     /// What was taken off the player so that it is not saved with the scene.
     set_aside: Vec<(StringName, Gd<AnimationLibrary>)>,
@@ -96,7 +101,7 @@ impl ClipCatalog {
     /// Gives the clip to [member player] without playing it, and returns the name that it has there: the reference
     /// itself, unless the player has a library of that name already. A miss gives an empty name.
     #[func]
-    fn add_clip(&mut self, reference: GString, #[opt(default = true)] force_loop: bool) -> StringName {
+    pub(crate) fn add_clip(&mut self, reference: GString, #[opt(default = true)] force_loop: bool) -> StringName {
         let Some(player) = self.bound_player().or_else(|| self.fail(NO_SKELETON)) else { return StringName::default() };
         let Some(animation) = self.get_clip(reference.clone(), force_loop) else { return StringName::default() };
         let reference = reference.to_string();
@@ -160,6 +165,7 @@ impl ClipCatalog {
     /// Looks again for new, changed and removed files, and at the player's skeleton. The editor does so by itself.
     #[func]
     fn refresh(&mut self) {
+        self.shelf.roles = self.bone_map.as_ref().map(bone_map::from_resource).unwrap_or_default();
         self.shelf.refresh();
         self.base_mut().update_configuration_warnings();
     }
@@ -194,6 +200,12 @@ impl ClipCatalog {
     fn set_include_root_motion(&mut self, include: bool) {
         self.include_root_motion = include;
         self.shelf.unbind();
+    }
+
+    #[func]
+    fn set_bone_map(&mut self, map: Option<Gd<BoneMap>>) {
+        self.bone_map = map;
+        self.refresh();
     }
 
     #[func]
@@ -243,6 +255,19 @@ impl ClipCatalog {
         fitted.ok_or_else(|| format!("the file that had \"{reference}\" is gone or has changed. Call refresh()"))
     }
 
+    /// Sets the player, whose skeleton has these `roles`.
+    pub(crate) fn drive(&mut self, player: &Gd<AnimationMixer>, roles: understudy_motion::BoneMap) {
+        self.shelf.roles = roles;
+        self.set_player(Some(player.clone()));
+    }
+
+    /// Each clip that is on offer, as its reference and the file that has it.
+    pub(crate) fn clips_and_files(&mut self) -> Vec<(String, String)> {
+        let packs = self.packs();
+        let with_file = |reference: String| packs.find(&reference).map(|(file, ..)| (reference, file.path.clone()));
+        packs.references("", self.offers_root_motion()).into_iter().filter_map(with_file).collect()
+    }
+
     /// The player, if it drives a skeleton.
     pub(crate) fn bound_player(&mut self) -> Option<Gd<AnimationMixer>> {
         self.shelf.bind(&self.player_link);
@@ -250,7 +275,7 @@ impl ClipCatalog {
     }
 
     fn keep_up_with_editor(&mut self) {
-        if std::mem::replace(&mut self.generation, GENERATION.load(Relaxed)) != self.generation {
+        if std::mem::replace(&mut self.generation, generation()) != self.generation {
             self.shelf.refresh();
         }
     }

@@ -1,8 +1,8 @@
 //! Which packs there are, and which file has each clip. Nothing here loads a clip while the index is current.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
 use std::collections::btree_map::Entry::{Occupied, Vacant};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::rc::{Rc, Weak};
 
@@ -39,8 +39,8 @@ impl Places {
         Self {
             named: named.collect(),
             folders: [settings::folders(), settings::paths(&extra_folders.to_variant())].concat(),
- added: BTreeSet::new(),
- }
+            added: BTreeSet::new(),
+        }
     }
 
     pub(super) fn with(self, added: &BTreeSet<(String, String)>) -> Self {

@@ -15,12 +15,22 @@ pub(super) fn if_needed(file: &PackFile, name: &str, build: &Build) -> Option<Gd
     let (clip, made_for) = (file.clips.get(name)?, file.character.as_ref()?);
     // A ready-made pack is meant for every body on its layout. Ours were fitted to one, down to the feet.
     let good_enough = if file.is_ours { Fit::Same } else { Fit::Compatible };
-    if made_for.skeleton.fit(&build.character.skeleton) >= good_enough {
+    let fit = made_for.skeleton.fit(&build.character.skeleton);
+    if fit >= good_enough {
         return None;
     }
+    let Some(rig) = build.rig() else {
+        // Clips of something else, on something else, are nothing to remark on.
+        let cause = build.character.rig().err().filter(|_| file.rig().is_some() && fit == Fit::Different)?;
+        report_warning(
+            &file.path,
+            format!("\"{name}\" cannot be retargeted to the skeleton at {}: {cause}", build.character.path),
+        );
+        return None;
+    };
     let retargeted = match &file.source {
-        Some(source) => retarget(&source.rig, source.takes.get(name)?, build.rig()?, name, &source.options),
-        None => from_animation(clip, made_for, file.rig()?, build.rig()?),
+        Some(source) => retarget(&source.rig, source.takes.get(name)?, rig, name, &source.options),
+        None => from_animation(clip, made_for, file.rig()?, rig),
     };
     let retargeted = retargeted
         .inspect_err(|error| report_warning(&file.path, format!("\"{name}\" cannot be retargeted: {error}")))

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use godot::classes::{AnimationMixer, Engine, Skeleton3D};
 use godot::prelude::*;
+use understudy_motion::BoneMap;
 
 use super::build::{Build, Fitted};
 use super::pack_file::{Loading, PackFile};
@@ -36,6 +37,8 @@ pub(super) struct Shelf {
     /// Another catalog's findings serve for hits, which spares a crowd from searching the folders once each.
     is_borrowed: bool,
     pub binding: Option<Binding>,
+    /// The user's, for the player's skeleton.
+    pub roles: BoneMap,
     /// Pack name and file.
     added: BTreeSet<(String, String)>,
     /// By pack.
@@ -86,7 +89,7 @@ impl Shelf {
             return;
         }
         let binding = player.as_ref().and_then(mixer::driven_skeleton).and_then(|(root, skeleton)| {
-            let build = Build::of(Character::new(&root, &skeleton).ok()?);
+            let build = Build::of(Character { roles: self.roles.clone(), ..Character::new(&root, &skeleton).ok()? });
             Some(Binding { build, skeleton: Link::to(Some(&skeleton)), checked_in_frame: frame })
         });
         if binding.is_some() || self.binding.is_some() {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use understudy_formats::{Armature, Error, Format};
-use understudy_motion::{Clip, Options, Performer, Retargeted, Rig};
+use understudy_formats::{Casting, Error, Format};
+use understudy_motion::{Clip, Options, Retargeted, Rig};
 
 use crate::engine::character::Character;
 use crate::engine::files;
@@ -26,14 +26,14 @@ pub(super) struct SourceFile {
 impl SourceFile {
     /// Also gives what importing the file for the mannequin would, and that character.
     pub(super) fn read(path: &str) -> Result<(Self, Vec<Retargeted>, Character), Error> {
-        let performer = Performer::new(understudy_formats::read(&files::on_disk(path))?.source)?;
+        let (_, performer) = Casting::default().read(&files::on_disk(path))?;
         let mut options = Options::default();
         options.root_motion = settings::root_motion().parse()?;
-        let skeleton = Armature::mannequin().skeleton;
+        let mannequin = Character::mannequin();
         let stem = Format::of(Path::new(path)).map(|(_, stem)| stem).unwrap_or_default();
-        let clips = performer.clips(&Rig::new(skeleton.clone())?, &stem, "", &options)?;
+        let clips = performer.clips(&mannequin.rig()?, &stem, "", &options)?;
         let takes = clips.iter().map(|retargeted| retargeted.clip.name.clone()).zip(performer.takes).collect();
-        let mannequin = Character { skeleton, path: "Armature/Skeleton3D".into(), motion_scale: 1.0 };
+
         Ok((Self { rig: performer.rig, takes, options }, clips, mannequin))
     }
 }

@@ -112,8 +112,8 @@ impl DancePlayer {
             loan: Loan::new(player),
             clock: MusicClock::default(),
             time: None,
- signalled_beat: None,
- });
+            signalled_beat: None,
+        });
         self.base_mut().set_process_internal(true);
         self.go(None, if self.music_link.is_alive() { BEFORE_START } else { 0.0 });
         true
@@ -255,7 +255,7 @@ impl DancePlayer {
         for event in routine.events(from, to) {
             match event {
                 _ if self.cue != cue || !has_begun => return,
- Event::Beat(index) if signalled_beat == Some(index) => {}
+                Event::Beat(index) if signalled_beat == Some(index) => {}
                 Event::Move(index) => self.signals().move_started().emit(index as i64),
                 Event::Beat(index) => self.signals().beat().emit(index as i64),
             }

@@ -1,6 +1,7 @@
 use godot::classes::{EditorDock, EditorInterface, EditorPlugin, GltfDocument, IEditorPlugin, ProjectSettings};
 use godot::prelude::*;
 
+use super::clips::UnderstudyClipsDock;
 use super::emotes::UnderstudyEmoteDock;
 use super::export::UnderstudyExport;
 use super::import::{self, RetargetImporter};
@@ -30,7 +31,7 @@ impl IEditorPlugin for UnderstudyPlugin {
             importer: RetargetImporter::new_gd(),
             export: UnderstudyExport::new_gd(),
             pack_frame_rate: UnderstudyPackFrameRate::new_gd(),
-            docks: vec![UnderstudyEmoteDock::create().upcast()],
+            docks: vec![UnderstudyClipsDock::create().upcast(), UnderstudyEmoteDock::create().upcast()],
         };
         self.base_mut().add_import_plugin(&parts.importer);
         self.base_mut().add_export_plugin(&parts.export);
@@ -84,17 +85,7 @@ impl UnderstudyPlugin {
     }
 
     #[func(gd_self)]
-    fn on_project_changed(mut this: Gd<Self>) {
-        if import::request_check() {
-            this.call_deferred("catch_up", &[]);
-        }
-    }
-
-    #[func(gd_self)]
-    fn catch_up(_this: Gd<Self>) {
-        import::reimport_stale();
-        if import::is_settled() {
-            crate::catalog::files_changed(import::clips_of);
-        }
+    fn on_project_changed(_this: Gd<Self>) {
+        import::catch_up_soon();
     }
 }

@@ -4,12 +4,13 @@ use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
 
-use crate::settings::{DEFAULT_FOLDER, DEFAULT_ROOT_MOTION, FOLDERS, PACKS, ROOT_MOTION, TARGET_RIG};
+use crate::settings::{DEFAULT_FOLDER, DEFAULT_ROOT_MOTION, FOLDERS, PACKS, ROOT_MOTION, TARGET_BONE_MAP, TARGET_RIG};
 
 pub(super) fn register() {
     let text = VariantType::STRING.ord();
     let folders = PackedStringArray::from([GString::from(DEFAULT_FOLDER)]);
     add(TARGET_RIG, "".to_variant(), PropertyHint::FILE, "*.tscn,*.scn,*.glb,*.gltf,*.fbx,*.blend,*.vrm");
+    add(TARGET_BONE_MAP, "".to_variant(), PropertyHint::FILE, "*.tres,*.res");
     add(FOLDERS, folders.to_variant(), PropertyHint::TYPE_STRING, &format!("{text}/{}:", PropertyHint::DIR.ord()));
     let name_to_file = format!("{text}:;{text}/{}:", PropertyHint::FILE.ord());
     add(PACKS, VarDictionary::new().to_variant(), PropertyHint::TYPE_STRING, &name_to_file);

@@ -2,9 +2,10 @@
 
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
-use understudy_motion::{Bone, Skeleton, Transform};
+use understudy_formats::Armature;
+use understudy_motion::{Bone, BoneMap, Rig, Skeleton, Transform};
 
-use super::transform_from_engine;
+use super::{bone_map, transform_from_engine};
 
 /// A skeleton, and what an `Animation` needs to know to drive it.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +15,8 @@ pub(crate) struct Character {
     pub path: String,
     /// The engine multiplies position keys by this.
     pub motion_scale: f32,
+    /// Those that the user gave.
+    pub roles: BoneMap,
 }
 
 impl Character {
@@ -36,7 +39,21 @@ impl Character {
             skeleton: Skeleton::sorted(bones.collect(), transform_from_engine(placement))?.0,
             path: Self::path(root, node),
             motion_scale: node.get_motion_scale(),
+            roles: BoneMap::new(),
         })
+    }
+
+    /// With nothing known but the skeleton.
+    pub(crate) fn bare(skeleton: Skeleton) -> Self {
+        Self { skeleton, path: String::new(), motion_scale: 1.0, roles: BoneMap::new() }
+    }
+
+    pub(crate) fn mannequin() -> Self {
+        Self { path: "Armature/Skeleton3D".into(), ..Self::bare(Armature::mannequin().skeleton) }
+    }
+
+    pub(crate) fn rig(&self) -> Result<Rig, understudy_motion::Error> {
+        Rig::with_bone_map(self.skeleton.clone(), &self.roles)
     }
 
     pub(crate) fn path(root: &Gd<Node>, node: &Gd<Skeleton3D>) -> String {
@@ -58,6 +75,7 @@ impl Character {
             hash.update(&bone.parent.map_or(u32::MAX, |parent| parent as u32).to_le_bytes());
         }
         self.numbers().chain([self.motion_scale]).for_each(|number| hash.update(&number.to_le_bytes()));
+        self.roles.iter().for_each(|(role, bone)| hash.update(format!("{role}={bone}").as_bytes()));
         hash.update(self.path.as_bytes());
         hash.digest()
     }
@@ -78,7 +96,13 @@ impl Character {
         let parents: PackedInt32Array =
             bones.iter().map(|bone| bone.parent.map_or(-1, |parent| parent as i32)).collect();
         let transforms: PackedFloat32Array = self.numbers().collect();
-        vdict! { "names" => &names, "parents" => &parents, "transforms" => &transforms, "motion_scale" => self.motion_scale }
+        vdict! {
+            "names" => &names,
+            "parents" => &parents,
+            "transforms" => &transforms,
+            "motion_scale" => self.motion_scale,
+            "roles" => &bone_map::to_dictionary(&self.roles),
+        }
     }
 
     pub(crate) fn from_dictionary(stored: &VarDictionary) -> Option<Self> {
@@ -98,6 +122,7 @@ impl Character {
             skeleton: Skeleton::new(bones.collect(), placement).ok()?,
             path: String::new(),
             motion_scale: stored.get("motion_scale")?.try_to().ok()?,
+            roles: bone_map::from_dictionary(&stored.get("roles")?.try_to().ok()?).ok()?,
         })
     }
 }

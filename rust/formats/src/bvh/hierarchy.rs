@@ -44,7 +44,9 @@ impl Hierarchy {
                 ("}", Some(_)) => _ = open.pop(),
                 ("MOTION", None) => return Ok(hierarchy),
                 ("MOTION", Some(bone)) => {
-                    return Err(line.invalid(format!("the joint \"{}\" has no closing brace", hierarchy.bones[bone].name)));
+                    return Err(
+                        line.invalid(format!("the joint \"{}\" has no closing brace", hierarchy.bones[bone].name))
+                    );
                 }
                 _ => return Err(line.invalid(format!("\"{keyword:.40}\" does not belong here"))),
             }

@@ -52,7 +52,8 @@ fn is_padding(letter: char) -> bool {
 /// The number on a line such as `Frames: 120`.
 fn field<'a>(lines: &mut impl Iterator<Item = Line<'a>>, label: &str) -> Result<(f32, Line<'a>), Error> {
     let line = lines.next().ok_or(Error::Truncated)?;
-    let is_label = |text: &str| text.split_whitespace().collect::<String>().eq_ignore_ascii_case(&label.replace(' ', ""));
+    let is_label =
+        |text: &str| text.split_whitespace().collect::<String>().eq_ignore_ascii_case(&label.replace(' ', ""));
     match line.text.split_once(':') {
         Some((text, value)) if is_label(text) => Ok((line.number(value.trim())?, line)),
         _ => Err(line.invalid(format!("\"{label}:\" was expected"))),
@@ -93,7 +94,13 @@ fn take<'a>(
     Ok(Clip { name: "Motion".into(), duration: (frames.max(1) - 1) as f32 / frame_rate, frame_rate, tracks })
 }
 
-fn add_frame(tracks: &mut [Track], skeleton: &Skeleton, channels: &[Vec<Channel>], line: Line, time: f32) -> Result<(), Error> {
+fn add_frame(
+    tracks: &mut [Track],
+    skeleton: &Skeleton,
+    channels: &[Vec<Channel>],
+    line: Line,
+    time: f32,
+) -> Result<(), Error> {
     let mut words = line.text.split_whitespace();
     for ((track, channels), bone) in tracks.iter_mut().zip(channels).zip(skeleton.bones()) {
         let (mut position, mut rotation) = (None, Quat::IDENTITY);

@@ -19,6 +19,11 @@ pub struct Armature {
 }
 
 impl Armature {
+    /// For a skeleton that has no file. It hangs from one node, `Armature`.
+    pub fn new(skeleton: Skeleton) -> Self {
+        Self { holders: vec![("Armature".into(), skeleton.placement())], skeleton, roles: BoneMap::new() }
+    }
+
     /// Reads a glTF or GLB file.
     pub fn read(path: &Path) -> Result<Self, Error> {
         Self::parse(&read_limited(path, MAX_FILE_SIZE)?)
@@ -59,7 +64,11 @@ impl Armature {
         let declared = super::vrm::declared_roles(&root, &nodes);
         Ok(Self {
             skeleton: Skeleton::new(bones.collect(), Transform::from_matrix(placement))?,
-            roles: declared.into_iter().filter(|found| is_bone[found.1]).map(|(role, node)| (role, all[node].name.clone())).collect(),
+            roles: declared
+                .into_iter()
+                .filter(|found| is_bone[found.1])
+                .map(|(role, node)| (role, all[node].name.clone()))
+                .collect(),
             holders: above.into_iter().map(|node| (all[node].name.clone(), all[node].rest)).collect(),
         })
     }

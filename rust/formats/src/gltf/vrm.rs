@@ -15,7 +15,9 @@ pub(super) fn declared_roles(root: &Root, nodes: &Nodes) -> BTreeMap<Role, usize
         Some(Value::Object(bones)) => bones.iter().map(|(name, bone)| (name.clone(), bone)).collect(),
         // VRM 0 has a list, and Unity's names for the thumb.
         Some(Value::Array(bones)) => {
-            let renamed = |name: &str| name.replace("ThumbProximal", "ThumbMetacarpal").replace("ThumbIntermediate", "ThumbProximal");
+            let renamed = |name: &str| {
+                name.replace("ThumbProximal", "ThumbMetacarpal").replace("ThumbIntermediate", "ThumbProximal")
+            };
             bones.iter().filter_map(|bone| Some((renamed(bone["bone"].as_str()?), bone))).collect()
         }
         _ => Vec::new(),

@@ -84,7 +84,8 @@ fn landmarks_may_be_lists_or_objects_and_bad_ones_say_why() {
         json!({"fps": 10.0, "frames": frames}).to_string()
     };
     let text = landmarks_json(&frames, 10);
-    let [one, other] = [text.clone(), objects(&frames)].map(|text| last_joint(&parse(Format::Landmarks, text).unwrap()));
+    let [one, other] =
+        [text.clone(), objects(&frames)].map(|text| last_joint(&parse(Format::Landmarks, text).unwrap()));
     assert!(one.abs_diff_eq(other, 0.005), "{one} {other}");
 
     let changed = |change: fn(&mut Vec<[f64; 4]>)| {
@@ -113,7 +114,8 @@ fn landmarks_may_be_lists_or_objects_and_bad_ones_say_why() {
 fn a_vrm_is_mapped_as_it_declares() {
     let skeleton = Armature::mannequin().skeleton;
     let nodes = skeleton.bones().iter().enumerate().map(|(at, bone)| {
-        let children: Vec<usize> = (0..skeleton.bones().len()).filter(|&it| skeleton.bones()[it].parent == Some(at)).collect();
+        let children: Vec<usize> =
+            (0..skeleton.bones().len()).filter(|&it| skeleton.bones()[it].parent == Some(at)).collect();
         json!({"translation": bone.rest.translation, "rotation": bone.rest.rotation, "children": children})
     });
     let nodes: Vec<_> = nodes.collect();

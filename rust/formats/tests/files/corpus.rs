@@ -78,8 +78,10 @@ fn jolts(target: &Rig, result: &Retargeted) -> (f32, f32) {
 #[test]
 fn other_rigs_give_faithful_clips_on_other_targets() {
     let Some(shared) = xtask::shared() else { return };
-    let targets = ["target/Superhero_Male_FullBody.gltf", "targets-other/take1-male.glb", "targets-other/cryptovoxels.vrm"];
-    let targets = targets.map(|file| Rig::new(Armature::read(&shared.join("corpus").join(file)).unwrap().skeleton).unwrap());
+    let targets =
+        ["target/Superhero_Male_FullBody.gltf", "targets-other/take1-male.glb", "targets-other/cryptovoxels.vrm"];
+    let targets =
+        targets.map(|file| Rig::new(Armature::read(&shared.join("corpus").join(file)).unwrap().skeleton).unwrap());
     let mut count = 0;
     for path in files(&shared, &["other"]) {
         let (_, performer) = Casting::default().read(&path).unwrap();
@@ -105,7 +107,8 @@ fn every_rig_maps_alike_without_its_names() {
         let skeleton = Skeleton::new(bones.collect(), source.skeleton.placement()).unwrap();
         let nameless = Performer::new(Source { skeleton, declared_roles: Default::default(), ..source.clone() });
         let named = Performer::new(source).unwrap().rig;
-        let Ok(Performer { rig, .. }) = nameless.inspect_err(|error| unlike.push(format!("{}: {error}", stem(&path)))) else {
+        let Ok(Performer { rig, .. }) = nameless.inspect_err(|error| unlike.push(format!("{}: {error}", stem(&path))))
+        else {
             continue;
         };
         for role in Role::all().filter(|role| !matches!(role, Role::Finger(..))) {

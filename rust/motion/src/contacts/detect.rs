@@ -27,6 +27,14 @@ pub struct Footfall {
     pub time: f32,
 }
 
+/// A time for which a foot is planted.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Stance {
+    pub side: Side,
+    pub seconds: std::ops::Range<f32>,
+}
+
 /// One point of the source's body, by frame.
 #[derive(Default)]
 pub(super) struct Point {
@@ -137,6 +145,16 @@ impl Contacts {
             }
         }
         furthest
+    }
+
+    pub(crate) fn stances(&self) -> Vec<Stance> {
+        let mut stances = Vec::new();
+        for (side, [heel, ball]) in Side::BOTH.into_iter().zip(&self.feet) {
+            let planted: Vec<bool> = heel.planted.iter().zip(&ball.planted).map(|(heel, ball)| heel | ball).collect();
+            let time = |frame: usize| frame.saturating_sub(1) as f32 * self.step;
+            stances.extend(runs(&planted).map(|run| Stance { side, seconds: time(run.start)..time(run.end) }));
+        }
+        stances
     }
 
     /// In order of time.

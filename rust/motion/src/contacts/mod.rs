@@ -8,7 +8,7 @@ mod goals;
 mod solve;
 
 pub(crate) use detect::Contacts;
-pub use detect::Footfall;
+pub use detect::{Footfall, Stance};
 
 use crate::motion::Motion;
 use crate::{Options, Rig};

@@ -39,7 +39,8 @@ impl Humanoid {
         };
         let by_family = corrected(Self::of(family, &named, Evidence::Family));
         let as_declared = corrected(Self::of("declared by the file", declared, Evidence::Declared));
-        let mut humanoid = if by_family.missing().is_empty() && (declared.is_empty() || !as_declared.missing().is_empty())
+        let mut humanoid = if by_family.missing().is_empty()
+            && (declared.is_empty() || !as_declared.missing().is_empty())
         {
             by_family
         } else if as_declared.missing().is_empty() {
@@ -180,7 +181,9 @@ fn look_up(skeleton: &Skeleton, chosen: &BoneMap) -> Result<BTreeMap<Role, Optio
     for (&role, name) in chosen {
         let bone = skeleton.find_loosely(name).filter(|_| !name.is_empty());
         if bone.is_none() && !name.is_empty() {
-            return Err(Error::BadOption(format!("the bone map gives {role} to \"{name}\", and no bone has that name")));
+            return Err(Error::BadOption(format!(
+                "the bone map gives {role} to \"{name}\", and no bone has that name"
+            )));
         }
         if let Some((other, _)) = bones.iter().find(|(_, other)| bone.is_some() && **other == bone) {
             return Err(Error::BadOption(format!("the bone map gives both {other} and {role} to \"{name}\"")));

@@ -20,7 +20,8 @@ impl Words {
         let mut spaced = String::new();
         for (at, &letter) in letters.iter().enumerate() {
             let is_lower = |at: usize| letters.get(at).is_some_and(|letter| letter.is_lowercase());
-            if !letter.is_alphabetic() || (letter.is_uppercase() && (is_lower(at.wrapping_sub(1)) || is_lower(at + 1))) {
+            if !letter.is_alphabetic() || (letter.is_uppercase() && (is_lower(at.wrapping_sub(1)) || is_lower(at + 1)))
+            {
                 spaced.push(' ');
             }
             spaced.extend(letter.to_lowercase().filter(|_| letter.is_alphabetic()));

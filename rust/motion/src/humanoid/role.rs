@@ -103,6 +103,16 @@ impl Role {
         })
     }
 
+    /// None along the middle of the body.
+    pub fn side(self) -> Option<Side> {
+        use Role::*;
+        match self {
+            Hips | Spine | Chest | UpperChest | Neck | Head => None,
+            Shoulder(side) | UpperArm(side) | LowerArm(side) | Hand(side) | Finger(side, ..) => Some(side),
+            UpperLeg(side) | LowerLeg(side) | Foot(side) | Toes(side) => Some(side),
+        }
+    }
+
     pub(crate) fn mirrored(self) -> Self {
         if let Self::Finger(side, finger, at) = self {
             return Self::Finger(side.opposite(), finger, at);

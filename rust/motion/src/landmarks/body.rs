@@ -30,7 +30,8 @@ impl Body {
         let half_width = |point: Point| median(frames.iter().map(|at| point.across(at).length())) / 2.0;
         let trunk = median(frames.iter().map(|at| Shoulder.middle(at).distance(Hip.middle(at))));
         let [upper_arm, forearm, thigh, shin, foot] =
-            [(Shoulder, Elbow), (Elbow, Wrist), (Hip, Knee), (Knee, Ankle), (Heel, Toe)].map(|(from, to)| length(from, to));
+            [(Shoulder, Elbow), (Elbow, Wrist), (Hip, Knee), (Knee, Ankle), (Heel, Toe)]
+                .map(|(from, to)| length(from, to));
         if [trunk, upper_arm, forearm, thigh, shin, half_width(Hip)].iter().any(|&length| length < 1e-3) {
             return Err(Error::BadLandmarks("some of its limbs have no length"));
         }

@@ -29,10 +29,11 @@ pub(super) fn clean(frames: &[[Landmark; LANDMARK_COUNT]], frame_rate: f32) -> R
     };
     let trunks = bridge(&found, frames.len(), |frame| trunk(&points[frame]), Quat::slerp);
     let centred = |points: &Points| points.map(|point| point - Point::Hip.middle(points));
- let given: Vec<Points> = points.iter().map(centred).collect();
+    let given: Vec<Points> = points.iter().map(centred).collect();
     for (point, parent, hanging) in chains() {
         let offset = |frame: usize, parents: &[Points]| {
-            trunks[frame].conjugate() * (given[frame][point] - parent.map_or(Vec3::ZERO, |parent| parents[frame][parent]))
+            trunks[frame].conjugate()
+                * (given[frame][point] - parent.map_or(Vec3::ZERO, |parent| parents[frame][parent]))
         };
         let is_seen = |frame: &usize| parent.is_none() || frames[*frame][point].visibility >= VISIBLE;
         let seen: Vec<usize> = found.iter().copied().filter(is_seen).collect();
@@ -65,7 +66,8 @@ fn check_is_world<'a>(frames: impl Iterator<Item = &'a Points> + Clone) -> Resul
 
 /// Whether neither ankle is in the picture. One alone may be hidden behind the other.
 fn is_cropped(frames: &[[Landmark; LANDMARK_COUNT]], found: &[usize]) -> bool {
-    let shows = |frame: &&usize| Side::BOTH.iter().any(|&side| frames[**frame][Point::Ankle.on(side)].visibility >= VISIBLE);
+    let shows =
+        |frame: &&usize| Side::BOTH.iter().any(|&side| frames[**frame][Point::Ankle.on(side)].visibility >= VISIBLE);
     found.iter().filter(shows).count() * 10 < found.len()
 }
 

@@ -14,7 +14,8 @@ const JERK: f32 = 5.0;
 /// Takes out a camera's tilt, by standing the person over their feet. A clip that is mostly not on its feet is left.
 pub(super) fn level_camera(frames: &mut [Points]) {
     let lean = |points: &Points| {
-        let (feet, hips) = (Point::Heel.middle(points).lerp(Point::Toe.middle(points), 0.35), Point::Hip.middle(points));
+        let (feet, hips) =
+            (Point::Heel.middle(points).lerp(Point::Toe.middle(points), 0.35), Point::Hip.middle(points));
         let is_extended = Side::BOTH.into_iter().any(|side| {
             let [hip, knee, ankle] = [Point::Hip, Point::Knee, Point::Ankle].map(|point| points[point.on(side)]);
             (knee - hip).angle_between(ankle - knee) < 0.6
@@ -36,12 +37,13 @@ pub(super) fn walk(body: &Body, take: &mut Clip) {
     let (skeleton, roles) = (&body.skeleton, body.roles());
     let (hips, ankle_height) = (roles[&Role::Hips], -body.sole[0].y);
     let (mut travel, mut stride, mut before) = (Vec3::ZERO, Vec3::ZERO, Vec::<Vec3>::new());
- let jerk = JERK * ankle_height / take.frame_rate;
+    let jerk = JERK * ankle_height / take.frame_rate;
     let keys = take.tracks[hips].rotation.times().iter().map(|&time| {
         let mut pose = take.pose(skeleton, time);
         pose[hips].translation = Vec3::ZERO;
         let model = skeleton.world_matrices(&pose);
-        let soles = Side::BOTH.map(|side| body.sole.map(|point| model[roles[&Role::Foot(side)]].transform_point3(point)));
+        let soles =
+            Side::BOTH.map(|side| body.sole.map(|point| model[roles[&Role::Foot(side)]].transform_point3(point)));
         let soles = soles.as_flattened();
         let lowest_sole = soles.iter().map(|point| point.y).fold(f32::MAX, f32::min);
         // On the knees, the hands or the back, it is the flesh round a joint that touches.
@@ -57,7 +59,7 @@ pub(super) fn walk(body: &Body, take: &mut Clip) {
             total += weight;
         }
         stride = -slip / total;
- travel += stride;
+        travel += stride;
         before = soles.to_vec();
         (time, travel.with_y(-floor))
     });

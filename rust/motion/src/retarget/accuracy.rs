@@ -33,6 +33,9 @@ impl Accuracy {
     pub(super) fn measure(given: &[Vec3], contacts: &Contacts, target: &Rig, motion: &Motion) -> Self {
         let angle = |(got, given): (Vec3, &Vec3)| f64::from(got.cross(*given).length().atan2(got.dot(*given)));
         let total: f64 = limb_directions(target, motion).into_iter().zip(given).map(angle).sum();
-        Self { limb_error: (total / given.len() as f64).to_degrees() as f32, foot_slide: contacts.slide(target, motion) }
+        Self {
+            limb_error: (total / given.len() as f64).to_degrees() as f32,
+            foot_slide: contacts.slide(target, motion),
+        }
     }
 }

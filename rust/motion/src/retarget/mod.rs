@@ -19,7 +19,7 @@ pub use self::options::{LoopMode, Options, RootMotion};
 use self::props::Prop;
 use self::transfer::Transfer;
 use crate::contacts::{self, Contacts};
-use crate::{Clip, Error, Footfall, Rig, reduce};
+use crate::{Clip, Error, Footfall, Rig, Stance, reduce};
 
 /// A clip on the target rig, and what was learnt while making it.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +33,7 @@ pub struct Retargeted {
     /// The mean velocity at which the character must move for its feet to hold, also if the source was in place.
     pub stride_velocity: Vec3,
     pub footfalls: Vec<Footfall>,
+    pub stances: Vec<Stance>,
     pub accuracy: Accuracy,
     pub warnings: Vec<String>,
 }
@@ -98,6 +99,7 @@ pub fn retarget(source: &Rig, take: &Clip, target: &Rig, name: &str, options: &O
         velocity: target.model_to_world() * travel.removed_velocity,
         stride_velocity: target.model_to_world() * travel.stride_velocity,
         footfalls: contacts.footfalls(),
+        stances: contacts.stances(),
         accuracy,
         warnings,
     })

@@ -47,7 +47,8 @@ impl Prop {
 
     pub(super) fn attach(&self, target: &Rig, motion: &mut Motion) {
         for (pose, &grip) in motion.poses_mut().zip(&self.grips) {
-            pose[self.bone] = target.parent_model_of(pose, self.bone).inverse() * target.model_of(pose, self.holder) * grip;
+            pose[self.bone] =
+                target.parent_model_of(pose, self.bone).inverse() * target.model_of(pose, self.holder) * grip;
         }
     }
 }

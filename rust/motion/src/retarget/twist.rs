@@ -45,7 +45,8 @@ fn find(rig: &Rig) -> Vec<Twist> {
     let (skeleton, mut twists) = (rig.skeleton(), Vec::new());
     for limb in Side::BOTH.into_iter().flat_map(|side| [rig.arm(side), rig.leg(side)]) {
         let body = rig.parent(limb.upper).expect("a limb hangs from the body");
-        let segments = [(limb.upper, limb.lower, [body, limb.upper], 1.0), (limb.lower, limb.end, [limb.lower, limb.end], 0.0)];
+        let segments =
+            [(limb.upper, limb.lower, [body, limb.upper], 1.0), (limb.lower, limb.end, [limb.lower, limb.end], 0.0)];
         for (segment, next, joint, inherited) in segments {
             let span = rig.rest_offset(segment, next);
             let mut below: Vec<usize> = skeleton.children(segment).collect();
@@ -62,7 +63,14 @@ fn find(rig: &Rig) -> Vec<Twist> {
                 let is_midway = aside < 0.03 && (0.2..0.75).contains(&along);
                 // Rolling a bone that is off the line would swing the rest of the limb.
                 if (is_named || is_midway) && (aside < 0.03 || !skeleton.is_below(next, bone)) {
-                    twists.push(Twist { bone, segment, joint, axis, share: along.clamp(0.0, 1.0) - inherited, children });
+                    twists.push(Twist {
+                        bone,
+                        segment,
+                        joint,
+                        axis,
+                        share: along.clamp(0.0, 1.0) - inherited,
+                        children,
+                    });
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! A humanoid skeleton, measured and stood in model space.
 
 mod anatomy;
+mod sketch;
 mod stand_in;
 mod units;
 
@@ -57,8 +58,16 @@ impl Rig {
         let units = Units::new(&skeleton, world_to_model);
         let mut rest_local = vec![Rigid::IDENTITY; positions.len()];
         units::to_rigid(&skeleton, world_to_model, &skeleton.rest_pose(), &mut rest_local);
-        let mut rig =
-            Self { skeleton, humanoid, units, world_to_model, stand_in: None, rest_local, rest_model: Vec::new(), leg_length };
+        let mut rig = Self {
+            skeleton,
+            humanoid,
+            units,
+            world_to_model,
+            stand_in: None,
+            rest_local,
+            rest_model: Vec::new(),
+            leg_length,
+        };
         rig.rest_model = rig.model_pose(&rig.rest_local);
         rig.check_limbs()?;
         rig.stand_in = StandIn::of(&rig)?;

@@ -65,9 +65,11 @@ impl Survey<'_> {
         let chest = rig.humanoid().nearest(Role::UpperChest);
         let chain = [vec![rig.hips()], rig.skeleton().between(rig.hips(), head), vec![head]].concat();
         let stand = |(at, &bone): (usize, &usize)| {
-            let left = self.seen_by(bone, |frame| self.across(frame, if at == 0 { Role::UpperLeg } else { Role::UpperArm }));
+            let left =
+                self.seen_by(bone, |frame| self.across(frame, if at == 0 { Role::UpperLeg } else { Role::UpperArm }));
             let along_trunk = self.seen_by(bone, |frame| frame[head].position - rig.hip_centre(frame));
-            let to_next = chain.get(at + 1).map(|&next| self.seen_by(bone, |frame| frame[next].position - frame[bone].position));
+            let to_next =
+                chain.get(at + 1).map(|&next| self.seen_by(bone, |frame| frame[next].position - frame[bone].position));
             // A neck leans forwards even at rest, so it is kept as it is to the chest.
             let is_spine = at > 0 && !rig.skeleton().is_below(bone, chest);
             let up = match to_next.filter(|to_next| is_spine && to_next.length() > 0.02 * rig.leg_length) {
@@ -81,10 +83,13 @@ impl Survey<'_> {
     }
 
     fn limbs(&self, side: Side) -> Vec<(usize, Quat)> {
-        let limbs = [(self.rig.arm(side), Vec3::X * side.sign(), Vec3::Z), (self.rig.leg(side), Vec3::NEG_Y, Vec3::NEG_Z)];
+        let limbs =
+            [(self.rig.arm(side), Vec3::X * side.sign(), Vec3::Z), (self.rig.leg(side), Vec3::NEG_Y, Vec3::NEG_Z)];
         let mut rotations = Vec::new();
         for (limb, pointing, folding) in limbs {
-            let span = |frame: &[Rigid], from: usize, to: usize| (frame[to].position - frame[from].position).normalize_or_zero();
+            let span = |frame: &[Rigid], from: usize, to: usize| {
+                (frame[to].position - frame[from].position).normalize_or_zero()
+            };
             let hinge = |frame: &[Rigid]| {
                 let (upper, lower) = (span(frame, limb.upper, limb.lower), span(frame, limb.lower, limb.end));
                 // A limb that never bends is taken to have been swung straight from the T-pose.

@@ -45,10 +45,12 @@ impl Source {
         Self { skeleton, bind_pose: None, takes, declared_roles: BTreeMap::new() }
     }
 
-    /// A shape is plainest in the bind pose. Without one, the defaults may be no pose at all, as in some BVH files.
+    /// A shape is plainest in a T-pose take, and then in the bind pose. Without those, the defaults may be no pose at all, as in some BVH files.
     fn humanoid(&self, chosen: &BoneMap) -> Result<Humanoid, Error> {
         let find = |skeleton: &Skeleton| Humanoid::find(skeleton, &self.declared_roles, chosen);
-        if let Some(bound) = self.bind_pose.as_ref().and_then(|pose| self.skeleton.resting_in(pose).ok()) {
+        let posed = self.takes.iter().find(|take| takes::is_named_as_rest(&take.name) && !take.tracks.is_empty());
+        let plainest = posed.map(|take| take.pose(&self.skeleton, 0.0)).or_else(|| self.bind_pose.clone());
+        if let Some(bound) = plainest.and_then(|pose| self.skeleton.resting_in(&pose).ok()) {
             return find(&bound).or_else(|_| find(&self.skeleton));
         }
         let Some(take) = self.takes.iter().find(|take| !take.tracks.is_empty()) else { return find(&self.skeleton) };

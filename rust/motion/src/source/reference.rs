@@ -55,7 +55,8 @@ impl Reference {
         let standing = Transform::from_matrix(other[counterpart(hips)?]);
         let mut placed: Vec<Option<Mat4>> = vec![None; pose.len()];
         let own_scale = Transform::from_matrix(own[hips]).scale;
-        placed[hips] = Some(Transform { translation: standing.translation * scale, scale: own_scale, ..standing }.to_matrix());
+        placed[hips] =
+            Some(Transform { translation: standing.translation * scale, scale: own_scale, ..standing }.to_matrix());
         Ok(skeleton.resting_in(&pose)?.pose_through(&placed).expect("the hips are placed"))
     }
 

@@ -63,7 +63,8 @@ pub(super) fn choose(source: &Source, humanoid: &Humanoid, hints: Hints) -> Resu
         return Ok((rig_in(&pose)?, origin));
     };
     let opening = rig_in(&take.pose(skeleton, 0.0));
-    if let Some(rig) = opening.as_ref().ok().filter(|rig| stands_at_ease(rig) && takes::is_t_pose(rig, &rig.rest_model)) {
+    if let Some(rig) = opening.as_ref().ok().filter(|rig| stands_at_ease(rig) && takes::is_t_pose(rig, &rig.rest_model))
+    {
         return Ok((floor::stand_on(rig, source)?, RestOrigin::FirstFrame));
     }
     for neighbour in hints.neighbours.map(|find| find()).unwrap_or_default() {

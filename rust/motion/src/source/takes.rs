@@ -36,7 +36,8 @@ pub(super) fn cut_opening_t_pose(take: &mut Clip, rig: &Rig) {
     let step = 1.0 / take.frame_rate;
     let at = |frame: f32| rig.model_pose(&rig.to_rigid(&take.pose(rig.skeleton(), frame * step)));
     let jumps = |from: &[Rigid], to: &[Rigid]| !alike(rig, from, to, 0.5);
-    if take.duration > 2.5 * step && is_t_pose(rig, &at(0.0)) && jumps(&at(0.0), &at(1.0)) && !jumps(&at(1.0), &at(2.0)) {
+    if take.duration > 2.5 * step && is_t_pose(rig, &at(0.0)) && jumps(&at(0.0), &at(1.0)) && !jumps(&at(1.0), &at(2.0))
+    {
         take.duration -= step;
         for track in &mut take.tracks {
             track.translation = track.translation.starting_at(step);
@@ -107,7 +108,7 @@ pub(super) fn is_t_pose(rig: &Rig, model: &[Rigid]) -> bool {
         (to - from).angle_between(way).to_degrees() < 12.0
     };
     Side::BOTH.into_iter().all(|side| {
-            points(Role::UpperArm(side), Role::Hand(side), Vec3::X * side.sign())
-                && points(Role::UpperLeg(side), Role::Foot(side), Vec3::NEG_Y)
-        })
+        points(Role::UpperArm(side), Role::Hand(side), Vec3::X * side.sign())
+            && points(Role::UpperLeg(side), Role::Foot(side), Vec3::NEG_Y)
+    })
 }

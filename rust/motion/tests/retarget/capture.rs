@@ -68,7 +68,8 @@ fn jitter_hidden_joints_lost_frames_and_a_tilted_camera_are_mended() {
     let played = filmed(Motion::Wave, |frame, points| {
         for (at, point) in points.iter_mut().enumerate() {
             let noise = |axis: usize| ((frame * 7919 + at * 104_729 + axis * 31).pow(2) % 1009) as f64 / 1009.0 - 0.5;
-            let seen = DQuat::from_rotation_x(0.25) * DVec3::from_slice(point) + DVec3::from([0, 1, 2].map(noise)) * 0.03;
+            let seen =
+                DQuat::from_rotation_x(0.25) * DVec3::from_slice(point) + DVec3::from([0, 1, 2].map(noise)) * 0.03;
             point[..3].copy_from_slice(&seen.to_array());
         }
         match frame {

@@ -2,14 +2,15 @@
 
 mod capture;
 mod contacts;
-mod mapping;
-mod rests;
-mod targets;
-mod workshop;
+mod hostile;
 mod keys;
 mod loops;
+mod mapping;
 mod options;
 mod pose;
+mod rests;
 mod root_motion;
 mod stage;
 mod takes;
+mod targets;
+mod workshop;

@@ -58,7 +58,9 @@ proptest! {
 fn twist_bones_and_palm_bones_do_not_mislead_the_shape() {
     let mut in_chain = Armature::mannequin();
     for joint in ["lowerarm", "hand", "calf", "foot"] {
-        ["l", "r"].iter().for_each(|side| in_chain.split(&format!("{joint}.001{side}"), &format!("{joint}_{side}"), 0.5));
+        ["l", "r"]
+            .iter()
+            .for_each(|side| in_chain.split(&format!("{joint}.001{side}"), &format!("{joint}_{side}"), 0.5));
     }
     for mut armature in [Armature::mannequin(), unreal_five(), in_chain] {
         let named = rig(&armature).unwrap();
@@ -101,8 +103,7 @@ fn each_family_is_known_by_its_names() {
 fn the_user_has_the_last_word_on_a_role() {
     let with = |pairs: &[(&str, &str)]| {
         let roles: BoneMap = pairs.iter().map(|(role, bone)| (role.parse().unwrap(), (*bone).to_owned())).collect();
-        let mut hints = Hints::default();
-        hints.roles = Some(&roles);
+        let hints = Hints { roles: Some(&roles), ..Hints::default() };
         Performer::with_hints(source(&Actor::mixamo().clip(Motion::Walk, 30)), hints).map(|performer| performer.rig)
     };
     let rig = with(&[("head", "mixamorig_Neck"), ("left_toes", "")]).unwrap();

@@ -13,8 +13,8 @@ impl Shown {
     fn new(performer: &Performer, target: &Armature, options: &Options) -> Self {
         let target = Rig::new(target.source().skeleton).unwrap();
         let mut options = options.clone();
- options.loop_mode = LoopMode::None;
- let result = retarget(&performer.rig, &performer.takes[0], &target, "Take", &options).unwrap();
+        options.loop_mode = LoopMode::None;
+        let result = retarget(&performer.rig, &performer.takes[0], &target, "Take", &options).unwrap();
         Self(target, result)
     }
 
@@ -33,7 +33,8 @@ impl Shown {
 /// The mannequin, with `bone` and all below it turning about that bone's own Y by 3° a frame.
 fn rolling(bone_name: &str, mut armature: Armature) -> Armature {
     let (rest, top) = (armature.frames[0].clone(), armature.find(bone_name));
-    let is_below = |bone| std::iter::successors(Some(bone), |&it: &usize| armature.bones[it].parent).any(|it| it == top);
+    let is_below =
+        |bone| std::iter::successors(Some(bone), |&it: &usize| armature.bones[it].parent).any(|it| it == top);
     for frame in 0..=30u8 {
         let roll = rest[top] * Mat4::from_rotation_y(f32::from(frame * 3).to_radians()) * rest[top].inverse();
         let pose = (0..rest.len()).map(|bone| if is_below(bone) { roll * rest[bone] } else { rest[bone] }).collect();

@@ -72,7 +72,8 @@ impl Armature {
             let parent = self.bones[bone].parent.map_or(Mat4::IDENTITY, |parent| frame[parent]);
             Transform::from_matrix(parent.inverse() * frame[bone])
         };
-        let bones = self.bones.iter().enumerate().map(|(at, it)| Bone { rest: local(&self.frames[0], at), ..it.clone() });
+        let bones =
+            self.bones.iter().enumerate().map(|(at, it)| Bone { rest: local(&self.frames[0], at), ..it.clone() });
         let (skeleton, places) = Skeleton::sorted(bones.collect(), Transform::IDENTITY).unwrap();
         let track = |(at, &bone): (usize, &usize)| {
             let keys = self.frames[1..].iter().zip(0u16..).map(|(it, frame)| (f32::from(frame) / 30.0, local(it, at)));

@@ -44,16 +44,16 @@ pub(super) struct Value {
     setter: String,
 }
 
-/// The classes that a game has, without private methods and the accessors of properties.
-pub(super) fn runtime_classes() -> Result<Vec<Class>> {
+/// The classes of the "editor" or the "game" library, without private methods and the accessors of properties.
+pub(super) fn classes(library: &str) -> Result<Vec<Class>> {
     let mut project = Project::new()?;
     let manifest = format!("{ADDON}/understudy.gdextension");
     let flavour = |flavour| format!("understudy.{OS}.{flavour}");
-    project.write(&manifest, project.read(&manifest)?.replace(&flavour("editor"), &flavour("game")))?;
+    project.write(&manifest, project.read(&manifest)?.replace(&flavour("editor"), &flavour(library)))?;
 
     let mut classes = serde_json::from_str::<Api>(&project.dump_api()?)?.classes;
-    classes.retain(|class| class.api_type == "extension");
-    ensure!(!classes.is_empty(), "the game's library registered no classes");
+    classes.retain(|class| class.api_type.ends_with("extension"));
+    ensure!(!classes.is_empty(), "the {library} library registered no classes");
     for Class { methods, properties, .. } in &mut classes {
         let is_accessor = |name: &str| properties.iter().any(|value| value.getter == name || value.setter == name);
         methods.retain(|method| !method.name.starts_with('_') && !is_accessor(&method.name));

@@ -21,14 +21,28 @@ pub fn folder() -> PathBuf {
 
 /// Each wrapper's file name and text, as they should be for the library that is built.
 pub fn generate() -> Result<BTreeMap<String, String>> {
-    let classes = api::runtime_classes()?;
+    let classes = api::classes("game")?;
     let file = |class: &api::Class| {
         Ok((format!("{}.g.cs", class.name), wrapper::write(class, &classes, &Summaries::of(&class.name)?)?))
     };
     classes.iter().map(file).collect()
 }
 
-/// The same, as they are on disk.
+/// The source of each class that the editor's library registers, which is where the editor's help comes from.
+/// Fails if a class or a member has none.
+pub fn editor_help() -> Result<BTreeMap<String, String>> {
+    let help = |class: api::Class| {
+        let summaries = Summaries::of(&class.name)?;
+        let functions = class.methods.iter().chain(&class.signals).map(|function| &function.name);
+        for name in functions.chain(class.properties.iter().map(|value| &value.name)).chain([&class.name]) {
+            summaries.get(name)?;
+        }
+        Ok((class.name.clone(), summaries::source_of(&class.name)?))
+    };
+    api::classes("editor")?.into_iter().map(help).collect()
+}
+
+/// The wrappers as they are on disk.
 pub fn generated() -> Result<BTreeMap<String, String>> {
     let mut found = BTreeMap::new();
     for entry in fs::read_dir(folder())? {

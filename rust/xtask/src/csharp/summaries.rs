@@ -12,12 +12,9 @@ pub(super) struct Summaries(HashMap<String, String>);
 
 impl Summaries {
     pub(super) fn of(class: &str) -> Result<Self> {
-        let sources = files::below(&paths::repo().join("rust/extension/src"))?;
-        let sources: Vec<String> = sources.iter().map(fs::read_to_string).collect::<Result<_, _>>()?;
-        let source = sources.iter().find(|source| source.contains(&format!("struct {class} {{")));
+        let source = source_of(class)?;
         let (mut summaries, mut comment) = (HashMap::new(), Vec::new());
-        let lines = source.with_context(|| format!("no source file defines {class}"))?.lines().map(str::trim);
-        for line in lines.filter(|line| !line.starts_with("#[")) {
+        for line in source.lines().map(str::trim).filter(|line| !line.starts_with("#[")) {
             if let Some(text) = line.strip_prefix("///") {
                 comment.push(text.trim());
             } else if !comment.is_empty() {
@@ -31,6 +28,13 @@ impl Summaries {
     pub(super) fn get(&self, name: &str) -> Result<&str> {
         self.0.get(name).map(String::as_str).with_context(|| format!("{name} needs a doc comment"))
     }
+}
+
+pub(super) fn source_of(class: &str) -> Result<String> {
+    let sources = files::below(&paths::repo().join("rust/extension/src"))?;
+    let sources: Vec<String> = sources.iter().map(fs::read_to_string).collect::<Result<_, _>>()?;
+    let source = sources.into_iter().find(|source| source.contains(&format!("struct {class} {{")));
+    source.with_context(|| format!("no source file defines {class}"))
 }
 
 fn declared_name(line: &str) -> &str {

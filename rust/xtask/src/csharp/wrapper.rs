@@ -57,7 +57,8 @@ fn summary(help: &str) -> String {
         .map(|part| part.split_once(']').map_or(part.into(), |(text, rest)| format!("`{}`{rest}", link(text))))
         .collect();
     let parts = linked.split('`').zip([false, true].into_iter().cycle());
-    let text: String = parts.map(|(part, is_code)| if is_code { format!("<c>{part}</c>") } else { part.into() }).collect();
+    let text: String =
+        parts.map(|(part, is_code)| if is_code { format!("<c>{part}</c>") } else { part.into() }).collect();
     format!("/// <summary>{text}</summary>")
 }
 
@@ -90,7 +91,8 @@ impl Types<'_> {
             format!("{} {}{default}", self.name(value), value.name.to_lower_camel_case())
         });
         let arguments = method.arguments.iter().map(|value| self.pack(value, &value.name.to_lower_camel_case()));
-        let call = format!("Instance.Call(Names.{name}{})", arguments.map(|text| format!(", {text}")).collect::<String>());
+        let call =
+            format!("Instance.Call(Names.{name}{})", arguments.map(|text| format!(", {text}")).collect::<String>());
         let (kind, body) = match method.return_value.as_ref().filter(|value| value.kind != "void") {
             Some(value) => (self.name(value), self.unpack(value, &call)),
             None => ("void".into(), call),

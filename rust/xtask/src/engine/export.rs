@@ -23,6 +23,11 @@ pub struct Game<'project> {
 impl Project {
     /// Exports for this machine with the release template.
     pub fn export(&mut self) -> Result<Game<'_>> {
+        self.export_without(&[])
+    }
+
+    /// `excluded` are patterns, as in the export dialog's filter.
+    pub fn export_without(&mut self, excluded: &[&str]) -> Result<Game<'_>> {
         let (platform, output, executable) = match OS {
             "windows" => ("Windows Desktop", "game.exe", "game.exe"),
             "macos" => ("macOS", "game.app", "game.app/Contents/MacOS/Test"),
@@ -33,9 +38,12 @@ impl Project {
         if OS == "macos" {
             self.set_setting("rendering/textures/vram_compression/import_etc2_astc", true)?;
         }
-        self.write("export_presets.cfg", preset(platform)?)?;
+        self.write("export_presets.cfg", preset(platform, &excluded.join(", "))?)?;
 
         let folder = self.scratch.path().join("export");
+        if folder.exists() {
+            fs::remove_dir_all(&folder)?;
+        }
         fs::create_dir_all(&folder)?;
         self.run(self.headless()?.args(["--export-release", "Test"]).arg(folder.join(output)))?;
         Ok(Game { project: self, executable: folder.join(executable) })
@@ -54,7 +62,7 @@ impl Game<'_> {
     }
 }
 
-fn preset(platform: &str) -> Result<String> {
+fn preset(platform: &str, excluded: &str) -> Result<String> {
     let template = json!(provision::release_template()?);
     let architecture = if OS == "macos" { "universal" } else { paths::godot_arch() };
     Ok(format!(
@@ -64,7 +72,7 @@ platform="{platform}"
 runnable=true
 export_filter="all_resources"
 include_filter=""
-exclude_filter="tests/editor/*, tests/harness/editor_runner.gd"
+exclude_filter="tests/editor/*, tests/harness/editor_runner.gd, {excluded}"
 
 [preset.0.options]
 custom_template/release={template}

@@ -1,9 +1,9 @@
 //! A throwaway Godot project.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Duration;
-use std::{env, fs, mem};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, fs, mem, thread};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
@@ -12,6 +12,7 @@ use tempfile::TempDir;
 use super::log::Severity;
 use super::{Expectations, Log, TIME_LIMIT, godot_in, run};
 use crate::paths::{self, ADDON};
+use crate::process::ScopedChild;
 use crate::provision::Display;
 use crate::{files, process};
 
@@ -52,8 +53,16 @@ impl Project {
     /// A project with nothing but the harness.
     pub fn without_addon() -> Result<Self> {
         // Likely to share a file system with the libraries, which can then be linked instead of copied.
-        let parent = paths::target_dir().join("projects");
-        fs::create_dir_all(&parent)?;
+        Self::in_folder(&paths::target_dir().join("projects"))
+    }
+
+    /// As [`Self::without_addon`], where nothing of the repository can be found by accident.
+    pub fn outside_the_checkout() -> Result<Self> {
+        Self::in_folder(&env::temp_dir())
+    }
+
+    fn in_folder(parent: &Path) -> Result<Self> {
+        fs::create_dir_all(parent)?;
         let keep = env::var_os("UNDERSTUDY_KEEP").is_some();
         let scratch = tempfile::Builder::new().prefix("test-").disable_cleanup(keep).tempdir_in(parent)?;
 
@@ -134,6 +143,18 @@ impl Project {
         self.run(self.headless()?.arg("--import"))
     }
 
+    /// Starts an import, and kills it as soon as `is_time` says so.
+    pub fn kill_import_when(&self, is_time: impl Fn() -> bool) -> Result<()> {
+        let mut import = self.headless()?;
+        self.give_user_folders(import.arg("--import").stdout(Stdio::null()).stderr(Stdio::null()))?;
+        let (mut import, start) = (ScopedChild::spawn(&mut import)?, Instant::now());
+        while !is_time() {
+            ensure!(import.0.try_wait()?.is_none() && start.elapsed() < self.time_limit, "the time to kill never came");
+            thread::sleep(Duration::from_millis(1));
+        }
+        Ok(())
+    }
+
     /// Godot's description of every class, the extension's included, as JSON.
     pub(crate) fn dump_api(&mut self) -> Result<String> {
         self.run(self.headless()?.arg("--dump-extension-api"))?;
@@ -189,6 +210,11 @@ impl Project {
     }
 
     pub(super) fn run(&mut self, engine: &mut Command) -> Result<Log> {
+        self.give_user_folders(engine)?;
+        run(engine, self.time_limit, &mem::take(&mut self.next_run))
+    }
+
+    fn give_user_folders(&self, engine: &mut Command) -> Result<()> {
         let user_folders: &[_] = match env::consts::OS {
             "windows" => &["APPDATA", "LOCALAPPDATA"],
             "macos" => &["HOME"],
@@ -199,7 +225,7 @@ impl Project {
             fs::create_dir_all(&folder)?;
             engine.env(variable, folder);
         }
-        run(engine, self.time_limit, &mem::take(&mut self.next_run))
+        Ok(())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Finds each outside tool, installs it where that is possible, and otherwise says what to install.
 
+mod cargo_fuzz;
 mod debian;
 mod display;
 mod dotnet;
@@ -7,6 +8,7 @@ mod gdlint;
 mod godot;
 mod npm;
 
+pub use cargo_fuzz::cargo_fuzz;
 pub use debian::program;
 pub use display::{Display, has_display};
 pub use dotnet::dotnet;

@@ -2,9 +2,14 @@
 
 mod build;
 mod demo;
+mod fuzz;
 mod gdscript;
+mod notices;
+mod package;
 mod test;
 
 pub use build::{Libraries, build};
 pub use demo::demo;
+pub use fuzz::fuzz;
+pub use package::{package, write_package};
 pub use test::test;

@@ -14,7 +14,7 @@ pub fn test() -> Result<()> {
 
     step("Format", || process::run(&mut cargo("fmt --all --check")))?;
     step("GDScript lints", gdscript::lint)?;
-    step("Clippy", || process::run(&mut cargo("clippy --workspace --all-targets -- -D warnings")))?;
+    step("Clippy", || process::run(&mut cargo("clippy --workspace --all-targets --all-features -- -D warnings")))?;
     step("Clippy, game library", || {
         process::run(&mut cargo("clippy -p understudy-extension --no-default-features -- -D warnings"))
     })?;

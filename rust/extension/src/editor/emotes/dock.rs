@@ -13,7 +13,7 @@ use super::recorder::EmoteRecorder;
 use super::request::{Fitting, Request, on_disk};
 use super::studio::animations;
 use crate::editor::import;
-use crate::editor::ui::{self, Ask, Status, ask_for_path, column, large, nodes, on};
+use crate::editor::ui::{self, Ask, EMOTES, SCENES, Status, ask_for_path, column, large, nodes, on};
 use crate::engine::character::with_instance;
 
 const RECORDINGS: &str = "res://captures";
@@ -267,9 +267,7 @@ impl UnderstudyEmoteDock {
     }
 }
 
-const EMOTES: &str = "*.json ; Emotecraft emote";
 const CLIPS: &str = "*.res, *.tres ; Animation library";
-const SCENES: &str = "*.tscn, *.scn, *.glb, *.gltf, *.fbx, *.blend ; Scene";
 
 #[godot_api]
 impl IEditorDock for UnderstudyEmoteDock {

@@ -4,7 +4,6 @@ mod dock;
 mod fitter;
 mod form;
 mod judge;
-mod options;
 mod recorder;
 mod request;
 mod studio;

@@ -5,9 +5,9 @@ use godot::classes::DisplayServer;
 use godot::prelude::*;
 use understudy_emote::{Camera, Recorder, Skin, limits};
 
-use super::options::Options;
 use super::request::{on_disk, skin_choice};
 use super::studio::Studio;
+use crate::editor::options::Options;
 
 /// Pixels along a side of a frame.
 const SIZE: u32 = 320;

@@ -7,7 +7,7 @@ use understudy_emote::{
     Capture, Error, FinishOptions, Finished, MeasureOptions, Measurement, Skin, finish, measure, refit,
 };
 
-use super::options::Options;
+use crate::editor::options::Options;
 use crate::engine::files;
 
 pub(super) struct Request {

@@ -7,9 +7,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 use understudy_motion::{Clip, Performer};
 
 use super::draft::{self, Draft};
-use super::job::{Job, Settings};
-use super::target::Target;
+use super::job::Job;
+use super::target::Choice;
 use super::{lock, sidecar};
+use crate::editor::options::Options;
 use crate::engine::files::{self, Stamp};
 
 /// Keys that may wait between claiming a file and importing it: about 200 MB. Files past that are read twice.
@@ -71,7 +72,7 @@ pub(super) fn expect(paths: Vec<String>) {
 pub(super) fn task(path: &str, job: Job) -> Arc<Task> {
     let expected = std::mem::take(&mut lock(&BATCH).expected);
     for other in expected.into_iter().filter(|other| other != path) {
-        start(other, &job.target);
+        start(other);
     }
     let started = lock(&BATCH).tasks.remove(path);
     if let Some(started) = started {
@@ -84,11 +85,12 @@ pub(super) fn task(path: &str, job: Job) -> Arc<Task> {
     Arc::new(Task { job, outcome: OnceLock::new() })
 }
 
-fn start(path: String, target: &Arc<Target>) {
-    let Some(Ok(settings)) = files::sidecar(&path).map(|sidecar| Settings::parse(&sidecar::options(&sidecar))) else {
-        return;
-    };
-    let task = Arc::new(Task { job: Job::new(&path, settings, target.clone()), outcome: OnceLock::new() });
+/// A file whose own rig is not imported yet waits for its turn.
+fn start(path: String) {
+    let options = files::sidecar(&path).map(|sidecar| sidecar::options(&sidecar));
+    let options = options.filter(|options| Choice::of_file(&Options::among_others(options)).is_ready());
+    let Some(Ok(job)) = options.map(|options| Job::new(&path, &options, &|_| {})) else { return };
+    let task = Arc::new(Task { job, outcome: OnceLock::new() });
     let unless_dropped = Arc::downgrade(&task);
     lock(&BATCH).tasks.insert(path, task);
     rayon::spawn_fifo(move || {

@@ -12,10 +12,14 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::engine::files;
 
+const DAY: std::time::Duration = std::time::Duration::from_hours(24);
+
 pub(super) struct Draft {
     file: PathBuf,
     pub clip_names: Vec<String>,
     pub warnings: BTreeSet<String>,
+    /// Whether the models beside the file had a say in its rest pose.
+    pub looked_at_neighbours: bool,
 }
 
 impl Draft {
@@ -27,6 +31,7 @@ impl Draft {
                 file: file.into(),
                 clip_names: clips.iter().map(|retargeted| retargeted.clip.name.clone()).collect(),
                 warnings: clips.iter().flat_map(|retargeted| retargeted.warnings.clone()).collect(),
+                looked_at_neighbours: false,
             }),
             error => Err(cannot_save(error.as_str())),
         }
@@ -46,9 +51,18 @@ pub(super) fn discard_all() {
     fs::remove_dir_all(folder()).ok();
 }
 
+/// Removes what editors that were killed left behind. No import takes a day.
+pub(super) fn discard_abandoned() {
+    let is_old = |entry: &fs::DirEntry| {
+        entry.metadata().and_then(|it| it.modified()).is_ok_and(|at| at.elapsed().is_ok_and(|age| age > DAY))
+    };
+    let folders = folder().with_file_name("").read_dir().into_iter().flatten().flatten();
+    folders.filter(is_old).for_each(|abandoned| _ = fs::remove_dir_all(abandoned.path()));
+}
+
 /// One for each process, since a headless import may run beside an open editor.
 fn folder() -> PathBuf {
-    files::on_disk(&files::cache_path(&format!("drafts-{}", std::process::id())))
+    files::on_disk(&files::cache_path(&format!("drafts/{}", std::process::id())))
 }
 
 fn cannot_save(cause: impl std::fmt::Display) -> String {

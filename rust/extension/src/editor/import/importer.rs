@@ -3,16 +3,15 @@ use godot::global::Error;
 use godot::prelude::*;
 use understudy_formats::Format;
 
-use super::job::{self, Job, Settings};
-use super::ledger::{self, Needs};
-use super::{batch, target};
+use super::job::{self, Job};
+use super::needs::Needs;
+use super::{batch, ledger};
 use crate::engine::{library, report_error, report_warning};
-use crate::settings;
 
 /// The scene importer's choice of FBX reader. It takes a sidecar without one for an old project's and calls FBX2glTF,
 /// which few have installed. Ours carry it unseen, so that a file can go back to being a scene.
-const FBX_READER: &str = "fbx/importer";
-const BUILT_IN_READER: i32 = 0;
+pub(super) const FBX_READER: &str = "fbx/importer";
+pub(super) const BUILT_IN_READER: i32 = 0;
 
 /// Imports a motion file as an [AnimationLibrary] for your character.
 ///
@@ -20,6 +19,8 @@ const BUILT_IN_READER: i32 = 0;
 /// the Import dock. The properties below are that dock's options. These project settings apply:
 ///
 /// `understudy/clips/target_rig`: any scene with a [Skeleton3D]. If it is empty, clips are for the built-in mannequin.
+///
+/// `understudy/clips/target_bone_map`: a [BoneMap] for that rig, if any of its roles are found wrongly.
 ///
 /// `understudy/clips/folders`: the clip folders, searched with their subfolders.
 ///
@@ -72,6 +73,29 @@ pub(crate) struct RetargetImporter {
     #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "mm"))]
     #[init(val = 1.0)]
     max_error_mm: f64,
+    /// A [BoneMap] for this file's rig. Roles that it leaves empty are found as usual.
+    #[export(file = "*.tres,*.res")]
+    bone_map: GString,
+    /// Corrections to single roles, such as `{"LeftHand": "wrist.L"}`. An empty name leaves a role without a bone.
+    /// The Clips dock edits these.
+    #[export]
+    roles: VarDictionary,
+    /// A file of the same rig, from which to take the rest pose.
+    #[export(file = "*.fbx,*.glb,*.gltf,*.vrm,*.bvh")]
+    reference_file: GString,
+    /// The character that these clips are for, in place of `understudy/clips/target_rig`.
+    #[export(file = "*.tscn,*.scn,*.glb,*.gltf,*.fbx,*.blend,*.vrm")]
+    target_rig: GString,
+    /// A [BoneMap] for the character, in place of `understudy/clips/target_bone_map`.
+    #[export(file = "*.tres,*.res")]
+    target_bone_map: GString,
+    /// Bones outside the body to carry over, from the source's to the character's, such as `{"Sword": "weapon_r"}`.
+    #[export]
+    props: VarDictionary,
+    /// Markers and method calls to add. Each is a dictionary with a `time`, and either a `marker` or a `method` with
+    /// optional `args` and `node`. With `clip`, it is for that clip alone. The Clips dock edits these.
+    #[export]
+    events: VarArray,
 }
 
 impl RetargetImporter {
@@ -90,26 +114,25 @@ impl RetargetImporter {
         })
     }
 
-    pub(super) fn defaults() -> VarDictionary {
-        let mut defaults = VarDictionary::new();
-        Self::options().for_each(|option| defaults.set(&option.at("name"), &option.at("default_value")));
-        defaults
+    /// Those of `given` that differ from their defaults.
+    pub(super) fn changed(given: &VarDictionary) -> VarDictionary {
+        let mut changed = VarDictionary::new();
+        for option in Self::options().take_while(|_| !given.is_empty()) {
+            let (name, default) = (option.at("name"), option.at("default_value"));
+            given.get(&name).filter(|value| *value != default).inspect(|value| changed.set(&name, value));
+        }
+        changed
     }
 
-    /// Gives the clips' names.
-    fn convert(
-        this: &Gd<EditorImportPlugin>,
-        path: &str,
-        save_path: &str,
-        settings: Settings,
-    ) -> Result<Vec<String>, String> {
-        let import = |part: &str| {
-            this.clone().append_import_external_resource(part);
-        };
-        let task = batch::task(path, Job::new(path, settings, target::load(&settings::target_rig(), &import)?));
+    /// Gives the clips' names, and adds to `needs` what only reading the file shows.
+    fn convert(job: Job, path: &str, save_path: &str, needs: &mut Needs) -> Result<Vec<String>, String> {
+        let task = batch::task(path, job);
         let draft = task.outcome().as_ref()?;
         draft.warnings.iter().for_each(|warning| report_warning(path, warning));
         draft.move_to(&format!("{save_path}.res"))?;
+        if draft.looked_at_neighbours {
+            needs.add_neighbours_of(path);
+        }
         Ok(draft.clip_names.clone())
     }
 }
@@ -125,7 +148,8 @@ impl IEditorImportPlugin for RetargetImporter {
     }
 
     fn get_recognized_extensions(&self) -> PackedStringArray {
-        Format::ENDINGS.iter().map(|&(ending, _)| GString::from(ending)).collect()
+        let endings = Format::ENDINGS.iter().map(|&(ending, _)| ending);
+        endings.filter(|ending| job::format_of(&format!("a.{ending}")).is_some()).map(GString::from).collect()
     }
 
     fn get_save_extension(&self) -> GString {
@@ -180,16 +204,18 @@ impl IEditorImportPlugin for RetargetImporter {
         // Importing the rig calls back into this object, which this guard allows.
         let this = self.base_mut();
         let path = source.to_string();
-        let settings = Settings::parse(&options);
-        let project_root_motion = settings.as_ref().map_or(true, |settings| settings.follows_project_root_motion);
-        match settings.and_then(|settings| Self::convert(&this, &path, &save_path.to_string(), settings)) {
+        let mut needs = Needs::of(&options);
+        let job = Job::new(&path, &options, &|part| _ = this.clone().append_import_external_resource(part));
+        match job.and_then(|job| Self::convert(job, &path, &save_path.to_string(), &mut needs)) {
             Ok(clips) => {
-                ledger::note_import(&path, Needs { project_root_motion, files: Vec::new() }, clips);
+                ledger::note_import(&path, needs, clips);
                 Error::OK
             }
             Err(cause) => {
                 report_error(&path, cause);
-                ledger::note_import(&path, Needs { project_root_motion, files: vec![path.clone()] }, Vec::new());
+                // Godot never retries a failed import by itself.
+                needs.add_file(&path);
+                ledger::note_import(&path, needs, Vec::new());
                 Error::ERR_INVALID_DATA
             }
         }

@@ -4,100 +4,68 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use godot::prelude::*;
-use understudy_formats::Format;
-use understudy_motion::{Options, Performer};
+use understudy_formats::{Casting, Format, Header};
+use understudy_motion::{Performer, RestOrigin, Retargeted};
 
 use super::draft::{self, Draft};
-use super::importer::RetargetImporter;
-use super::target::Target;
+use super::recipe::Recipe;
+use super::target::{self, Target};
 use crate::engine::files::{self, Stamp};
 use crate::engine::library;
-use crate::settings;
 
+/// None for a file that we do not import. A VRM is a character, and is left to the add-ons that import those.
 pub(super) fn format_of(path: &str) -> Option<Format> {
-    Format::of(Path::new(path)).map(|(format, _)| format)
+    Format::of(Path::new(path)).map(|(format, _)| format).filter(|_| !path.to_lowercase().ends_with(".vrm"))
 }
 
-pub(super) fn read(file: &Path) -> Result<Performer, understudy_formats::Error> {
-    Ok(Performer::new(understudy_formats::read(file)?.source)?)
+/// Whether Godot would import the file as a scene.
+pub(super) fn is_model(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, ending)| ["fbx", "glb", "gltf"].contains(&ending.to_lowercase().as_str()))
 }
 
-/// A file's import options.
-#[derive(Clone, PartialEq)]
-pub(super) struct Settings {
-    pub clip_name: String,
-    pub options: Options,
-    pub follows_project_root_motion: bool,
-}
-
-impl Settings {
-    /// Options that are missing have their defaults.
-    pub(super) fn parse(given: &VarDictionary) -> Result<Self, String> {
-        let defaults = RetargetImporter::defaults();
-        let value = |name: &str| given.get(name).or_else(|| defaults.get(name)).unwrap_or_default();
-        fn typed<T: FromGodot>(name: &str, value: Variant) -> Result<T, String> {
-            value
-                .try_to_relaxed()
-                .map_err(|_| format!("the option {name} cannot be {value}. Correct it in the Import dock"))
-        }
-        let text = |name| typed::<String>(name, value(name));
-        let number = |name| typed::<f32>(name, value(name));
-        let flag = |name| typed::<bool>(name, value(name));
-
-        let follows_project_root_motion = text("root_motion")? == "project";
-        let root_motion = if follows_project_root_motion { settings::root_motion() } else { text("root_motion")? };
-        let mut options = Options::default();
-        options.root_motion = root_motion.parse().map_err(|error| format!("{error}"))?;
-        options.loop_mode = text("loop_mode")?.parse().map_err(|error| format!("{error}"))?;
-        options.trim_start = number("trim_start")?;
-        options.trim_end = number("trim_end")?;
-        options.frame_rate = Some(number("frame_rate")?).filter(|&rate| rate != 0.0);
-        options.mirror = flag("mirror")?;
-        options.smoothing = number("smoothing")?;
-        options.foot_contacts = flag("foot_contacts")?;
-        options.hand_contacts = flag("hand_contacts")?;
-        options.max_error = number("max_error_mm")? / 1000.0;
-        Ok(Self { clip_name: text("clip_name")?, options, follows_project_root_motion })
-    }
-
-    /// Those of `given` that differ from their defaults.
-    pub(super) fn changed(given: &VarDictionary) -> VarDictionary {
-        let mut changed = VarDictionary::new();
-        for (name, default) in RetargetImporter::defaults().iter_shared() {
-            if let Some(value) = given.get(&name).filter(|value| *value != default) {
-                changed.set(&name, &value);
-            }
-        }
-        changed
-    }
-}
-
-pub(super) struct Job {
+pub(in crate::editor) struct Job {
     pub file: PathBuf,
     pub stamp: Stamp,
-    pub settings: Settings,
+    pub recipe: Recipe,
     pub target: Arc<Target>,
     draft_file: PathBuf,
 }
 
 impl Job {
-    pub(super) fn new(path: &str, settings: Settings, target: Arc<Target>) -> Self {
-        let file = files::on_disk(path);
-        Self { stamp: Stamp::of(&file), file, settings, target, draft_file: draft::file_for(path) }
+    /// `import` is called for each part of the rig that is not imported yet.
+    pub fn new(path: &str, options: &VarDictionary, import: &dyn Fn(&str)) -> Result<Self, String> {
+        let (file, recipe) = (files::on_disk(path), Recipe::parse(options)?);
+        let target = target::load(&recipe.target, import)?;
+        Ok(Self { stamp: Stamp::of(&file), file, recipe, target, draft_file: draft::file_for(path) })
     }
 
-    pub(super) fn is_same(&self, other: &Self) -> bool {
-        self.stamp == other.stamp
-            && self.settings == other.settings
-            && self.target.fingerprint == other.target.fingerprint
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.stamp == other.stamp && self.recipe == other.recipe && self.target.fingerprint == other.target.fingerprint
     }
 
-    /// `performer` is the file's, if it has been read already.
-    pub(super) fn run(&self, performer: Option<Performer>) -> Result<Draft, String> {
-        let performer = performer.map_or_else(|| read(&self.file), Ok).map_err(|error| error.to_string())?;
+    pub fn read(&self) -> Result<(Header, Performer), String> {
+        self.recipe.casting.read(&self.file).map_err(|error| error.to_string())
+    }
+
+    pub fn retarget(&self, performer: &Performer) -> Result<Vec<Retargeted>, String> {
         let stem = Format::of(&self.file).map(|(_, stem)| stem).unwrap_or_default();
-        let Settings { clip_name, options, .. } = &self.settings;
-        let clips = performer.clips(&self.target.rig, &stem, clip_name, options).map_err(|error| error.to_string())?;
-        Draft::save(&self.draft_file, &clips, &library::build(&clips, &self.target.character, options))
+        let Recipe { clip_name, options, .. } = &self.recipe;
+        performer.clips(&self.target.rig, &stem, clip_name, options).map_err(|error| error.to_string())
+    }
+
+    /// `as_found` is the file's performer without hints, if it has been read already.
+    pub(super) fn run(&self, as_found: Option<Performer>) -> Result<Draft, String> {
+        let Recipe { casting, options, events, .. } = &self.recipe;
+        let as_found = as_found.filter(|_| *casting == Casting::default());
+        let performer = as_found.map_or_else(|| self.read().map(|(_, performer)| performer), Ok)?;
+        let clips = self.retarget(&performer)?;
+        let library = library::build(&clips, &self.target.character, options);
+        let unplaced: Vec<String> = events.iter().filter_map(|event| event.add_to(&library)).collect();
+
+        let mut draft = Draft::save(&self.draft_file, &clips, &library)?;
+        draft.warnings.extend(unplaced);
+        draft.looked_at_neighbours = casting.reference.is_none()
+            && matches!(performer.rest_origin, RestOrigin::Reference(_) | RestOrigin::Inferred);
+        Ok(draft)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Each file has a record of its own in the editor's cache. An editor that is killed mid-batch then loses nothing.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex};
 
@@ -12,8 +12,9 @@ use serde::{Deserialize, Serialize};
 use understudy_formats::Format;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{job, lock, sidecar, target};
-use crate::engine::files::{self, Stamp};
+use super::needs::Needs;
+use super::{job, lock, sidecar};
+use crate::engine::files;
 use crate::settings;
 
 static RECORDS: LazyLock<Mutex<BTreeMap<String, Record>>> = LazyLock::new(|| {
@@ -21,6 +22,9 @@ static RECORDS: LazyLock<Mutex<BTreeMap<String, Record>>> = LazyLock::new(|| {
     let records = files.filter_map(|file| serde_json::from_slice::<Record>(&std::fs::read(file.path()).ok()?).ok());
     Mutex::new(records.map(|record| (record.path.clone(), record)).collect())
 });
+
+/// Fingerprints that hold for the batch or the check under way.
+static FINGERPRINTS: Mutex<BTreeMap<Needs, u64>> = Mutex::new(BTreeMap::new());
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Record {
@@ -30,21 +34,16 @@ struct Record {
     clips: Vec<String>,
 }
 
-/// What an import depends on, apart from what Godot watches: the file and its options.
-#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct Needs {
-    pub project_root_motion: bool,
-    /// Godot never retries a failed import, so a failure depends on its own file.
-    pub files: Vec<String>,
+fn fingerprint(needs: &Needs) -> u64 {
+    let known = lock(&FINGERPRINTS).get(needs).copied();
+    let fingerprint = known.unwrap_or_else(|| needs.fingerprint());
+    lock(&FINGERPRINTS).insert(needs.clone(), fingerprint);
+    fingerprint
 }
 
-impl Needs {
-    fn fingerprint(&self) -> u64 {
-        let rig = target::load(&settings::target_rig(), &|_| {}).map(|target| target.fingerprint);
-        let root_motion = self.project_root_motion.then(settings::root_motion);
-        let stamps: Vec<Stamp> = self.files.iter().map(|path| Stamp::of(&files::on_disk(path))).collect();
-        xxh3_64(format!("{:?}", (env!("CARGO_PKG_VERSION"), rig, root_motion, stamps)).as_bytes())
-    }
+/// For when files or settings may have changed.
+pub(super) fn forget_fingerprints() {
+    lock(&FINGERPRINTS).clear();
 }
 
 fn record_file(path: &str) -> PathBuf {
@@ -59,12 +58,25 @@ fn store(record: Record) {
 }
 
 pub(super) fn note_import(path: &str, needs: Needs, clips: Vec<String>) {
-    let fingerprint = needs.fingerprint();
+    let fingerprint = fingerprint(&needs);
     store(Record { path: path.into(), needs: Some((needs, fingerprint)), clips });
 }
 
 pub(super) fn note_scene(path: &str) {
     store(Record { path: path.into(), needs: None, clips: Vec::new() });
+}
+
+pub(super) fn mark_stale(path: &str) {
+    let record = lock(&RECORDS).get(path).cloned();
+    if let Some(Record { path, needs: Some((needs, _)), clips }) = record {
+        store(Record { path, needs: Some((needs, 0)), clips });
+    }
+}
+
+/// Our files whose last import failed.
+pub(in crate::editor) fn failures() -> Vec<String> {
+    let has_failed = |record: &&Record| record.needs.is_some() && record.clips.is_empty();
+    lock(&RECORDS).values().filter(has_failed).map(|record| record.path.clone()).collect()
 }
 
 /// The clips that the last import of `path` gave, if that was ours.
@@ -90,10 +102,9 @@ pub(super) fn stale(in_clip_folders: &[String]) -> Vec<String> {
             note_scene(path);
         }
     }
-    let mut fingerprints: HashMap<Needs, u64> = HashMap::new();
+    forget_fingerprints();
     for Record { path, needs, .. } in records.into_values() {
-        let is_current =
-            |(needs, then): (Needs, u64)| *fingerprints.entry(needs).or_insert_with_key(Needs::fingerprint) == then;
+        let is_current = |(needs, then): (Needs, u64)| fingerprint(&needs) == then;
         if !FileAccess::file_exists(&path) {
             std::fs::remove_file(record_file(&path)).ok();
             lock(&RECORDS).remove(&path);

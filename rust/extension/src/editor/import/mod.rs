@@ -7,23 +7,28 @@
 mod batch;
 mod claim;
 mod draft;
+mod events;
 #[allow(unreachable_pub, reason = "`#[export]` makes public accessors")]
 mod importer;
 mod job;
 mod ledger;
+mod needs;
+mod recipe;
 mod save;
 mod sidecar;
-mod target;
+pub(super) mod target;
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub(super) use events::Event;
 use godot::classes::EditorInterface;
 use godot::prelude::*;
 pub(super) use importer::RetargetImporter;
-pub(super) use ledger::clips_of;
+pub(super) use job::Job;
+pub(super) use ledger::{clips_of, failures};
 pub(super) use save::save_clips;
 
 use crate::engine::files;
@@ -51,8 +56,11 @@ fn files_in_clip_folders() -> Vec<String> {
 
 /// Runs before the first scan. A file claimed now takes our place in the queue, which is after the rig's.
 pub(super) fn editor_opened() {
-    let paths = files_in_clip_folders();
+    draft::discard_abandoned();
+    let mut paths = files_in_clip_folders();
     paths.iter().for_each(|path| sidecar::recover(path));
+    // Whether these fit the rig can only be told after the scan, which resolves ids.
+    paths.retain(|path| !claim::is_gltf(path));
     *lock(&LEFT_AT_OPENING) = claim::claim_new(&paths);
 }
 
@@ -69,6 +77,7 @@ pub(super) fn batch_starting(mut paths: Vec<String>) {
     if DEPTH.fetch_add(1, Relaxed) > 0 {
         return;
     }
+    ledger::forget_fingerprints();
     let left = std::mem::take(&mut *lock(&LEFT_AT_OPENING));
     paths.retain(|path| job::format_of(path).is_some() && !left.contains(path));
     claim::claim_new(&paths);
@@ -82,9 +91,30 @@ pub(super) fn batch_ended() {
     }
 }
 
-/// Whether the caller should schedule [`reimport_stale`], which it need not if that is due already.
-pub(super) fn request_check() -> bool {
-    !IS_CHECK_DUE.swap(true, Relaxed)
+/// The import options of a file; None if it is not ours.
+pub(super) fn options_of(path: &str) -> Option<VarDictionary> {
+    files::sidecar(path).filter(sidecar::is_ours).map(|sidecar| sidecar::options(&sidecar))
+}
+
+/// The file is imported again soon after.
+pub(super) fn set_option(path: &str, name: &str, value: &Variant) {
+    sidecar::set_option(path, name, value);
+    ledger::mark_stale(path);
+    catch_up_soon();
+}
+
+/// At the end of the frame, imports what is stale and tells the catalogs.
+pub(super) fn catch_up_soon() {
+    if !IS_CHECK_DUE.swap(true, Relaxed) {
+        let catch_up = |_: &[&Variant]| {
+            IS_CHECK_DUE.store(false, Relaxed);
+            reimport_stale();
+            if is_settled() {
+                crate::catalog::files_changed(clips_of);
+            }
+        };
+        Callable::from_fn("catch_up", catch_up).call_deferred(&[]);
+    }
 }
 
 /// Whether the editor has seen every file, and is importing none.
@@ -93,14 +123,15 @@ pub(super) fn is_settled() -> bool {
     HAS_SCANNED.load(Relaxed) && DEPTH.load(Relaxed) == 0 && !is_scanning
 }
 
-pub(super) fn reimport_stale() {
-    IS_CHECK_DUE.store(false, Relaxed);
+fn reimport_stale() {
     let Some(mut file_system) = EditorInterface::singleton().get_resource_filesystem() else { return };
     // The end of a scan or a batch asks again.
     if !is_settled() {
         return;
     }
+    let released = claim::release_rig();
     let mut stale = ledger::stale(&files_in_clip_folders());
+    stale.extend(released);
     stale.retain(|path| {
         let (folder, name) = files::split(path);
         file_system.get_filesystem_path(folder).is_some_and(|folder| folder.find_file_index(name) >= 0)

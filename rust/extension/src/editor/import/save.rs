@@ -5,13 +5,12 @@ use godot::global::Error;
 use godot::prelude::*;
 use understudy_motion::{Options, Performer, Source};
 
-use super::target;
+use super::target::{self, Choice};
 use crate::engine::library;
-use crate::settings;
 
 /// Saves `source` at `path` as an `AnimationLibrary` for the target rig.
 pub(in crate::editor) fn save_clips(source: Source, path: &str) -> Result<(), String> {
-    let (target, options) = (target::load(&settings::target_rig(), &|_| {})?, Options::default());
+    let (target, options) = (target::load(&Choice::default().or_the_projects(), &|_| {})?, Options::default());
     let name = GString::from(path).get_file().get_basename().to_string();
     let clips = Performer::new(source).and_then(|performer| performer.clips(&target.rig, &name, "", &options));
     let mut library = library::build(&clips.map_err(|error| error.to_string())?, &target.character, &options);

@@ -6,7 +6,7 @@
 use godot::classes::{ConfigFile, ProjectSettings};
 use godot::prelude::*;
 
-use super::job::Settings;
+use super::importer::{BUILT_IN_READER, FBX_READER, RetargetImporter};
 use crate::engine::library::IMPORTER;
 use crate::engine::{files, report_error};
 
@@ -48,6 +48,27 @@ pub(super) fn write(path: &str, options: &VarDictionary) {
     save(path, &sidecar);
 }
 
+/// Hands a file of ours to the scene importer, unless the user has set options that would be lost. Tells whether it did.
+pub(super) fn release(path: &str) -> bool {
+    let is_untouched =
+        |sidecar: &Gd<ConfigFile>| is_ours(sidecar) && RetargetImporter::changed(&options(sidecar)).is_empty();
+    let Some(mut sidecar) = files::sidecar(path).filter(is_untouched) else { return false };
+    sidecar.set_value("remap", "importer", &"scene".to_variant());
+    sidecar.set_value("remap", "type", &"PackedScene".to_variant());
+    sidecar.set_value("remap", BACKUP, &Variant::nil());
+    sidecar.set_value("params", FBX_READER, &BUILT_IN_READER.to_variant());
+    save(path, &sidecar);
+    true
+}
+
+/// Changes one option, and leaves all else as it is.
+pub(super) fn set_option(path: &str, name: &str, value: &Variant) {
+    if let Some(mut sidecar) = files::sidecar(path).filter(is_ours) {
+        sidecar.set_value("params", name, value);
+        save(path, &sidecar);
+    }
+}
+
 /// Brings the copy of the options up to date before an import, and tells whether the file is ours.
 pub(super) fn back_up(path: &str) -> bool {
     let Some(mut sidecar) = files::sidecar(path) else { return false };
@@ -77,7 +98,7 @@ pub(super) fn recover(path: &str) {
 }
 
 fn backup_of(options: &VarDictionary) -> Variant {
-    vdict! { "understudy" => &vdict! { "options" => &Settings::changed(options), "version" => BACKUP_VERSION } }
+    vdict! { "understudy" => &vdict! { "options" => &RetargetImporter::changed(options), "version" => BACKUP_VERSION } }
         .to_variant()
 }
 

@@ -165,6 +165,9 @@ pub(super) fn choice(name: &str, help: &str, items: impl IntoIterator<Item = imp
     choice
 }
 
+pub(super) const EMOTES: &str = "*.json ; Emotecraft emote";
+pub(super) const SCENES: &str = "*.tscn, *.scn, *.glb, *.gltf, *.fbx, *.blend ; Scene";
+
 /// What a file dialog is for.
 pub(super) struct Ask<'a> {
     pub title: &'a str,

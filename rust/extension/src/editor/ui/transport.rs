@@ -29,6 +29,10 @@ impl Transport {
         self.scrubber.set_max(seconds.max(1e-3));
     }
 
+    pub fn length(&self) -> f64 {
+        self.scrubber.get_max()
+    }
+
     pub fn play(&mut self) {
         self.play.set_pressed(true);
     }

@@ -17,7 +17,8 @@ impl Figure<'_> {
             // Along the row of knuckles, from the thumb's end.
             let row = digits.iter().map(|digit| self.positions[digit[0]]);
             let (centre, wrist) = (row.sum::<Vec3>() / digits.len() as f32, self.positions[hand]);
-            let outwards = (centre - self.positions[thumb[1]]).reject_from_normalized((centre - wrist).normalize_or(Vec3::X));
+            let outwards =
+                (centre - self.positions[thumb[1]]).reject_from_normalized((centre - wrist).normalize_or(Vec3::X));
             let place = |digit: &[usize]| self.positions[digit[0]].dot(outwards);
             digits.sort_by(|one, other| place(one).total_cmp(&place(other)));
         }
@@ -43,7 +44,8 @@ impl Figure<'_> {
         let arm: f32 = self.skeleton.lineage(hand).take(3).map(|bone| self.length(bone)).sum();
         let (mut digits, mut tops) = (Vec::new(), self.children[hand].clone());
         while let Some(top) = tops.pop() {
-            let only_child = |bone: &usize| Some(*self.children[*bone].first()?).filter(|_| self.children[*bone].len() == 1);
+            let only_child =
+                |bone: &usize| Some(*self.children[*bone].first()?).filter(|_| self.children[*bone].len() == 1);
             let chain: Vec<usize> = std::iter::successors(Some(top), only_child).collect();
             let branches = &self.children[chain[chain.len() - 1]];
             if self.words(top).is_helper() {

@@ -19,12 +19,12 @@ impl Figure<'_> {
         }
         // The skull is where the chain fans out into a face, or before the long last bone to the crown.
         let height = |bone: usize| (self.positions[bone] - self.middle(arms.upper)).dot(trunk) / trunk.length_squared();
- let is_skull = |at: usize| {
+        let is_skull = |at: usize| {
             let Some(&next) = chain.get(at + 1) else { return true };
             let is_past_neck = at > 0 && self.children[next].is_empty();
             let rise = height(next) - height(chain[at]);
- let is_face = rise < 0.02 || rise * trunk.length() < 0.7 * self.length(next);
- (at > 0 && (is_face || self.children[chain[at]].len() > 1))
+            let is_face = rise < 0.02 || rise * trunk.length() < 0.7 * self.length(next);
+            (at > 0 && (is_face || self.children[chain[at]].len() > 1))
                 || self.children[chain[at]].len() > 2
                 || self.words(next).is_helper()
                 || self.length(next) > LONGEST_NECK * trunk.length()

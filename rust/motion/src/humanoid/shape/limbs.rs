@@ -48,7 +48,8 @@ impl Figure<'_> {
         forks.sort_by(|&one, &other| self.reaches[other].total_cmp(&self.reaches[one]));
         let (mut pairs, mut budget) = (Vec::new(), BUDGET);
         for fork in forks {
-            let branches: Vec<usize> = self.children[fork].iter().copied().filter(|&it| self.reaches[it] > 0.0).collect();
+            let branches: Vec<usize> =
+                self.children[fork].iter().copied().filter(|&it| self.reaches[it] > 0.0).collect();
             let tops = (0..branches.len()).flat_map(|one| (0..one).map(move |other| [one, other]));
             for top in tops.map(|top| top.map(|at| branches[at])).take(budget) {
                 let mut readings = Vec::new();
@@ -105,16 +106,17 @@ impl Figure<'_> {
         }
         let lopsided = [(upper, lower), (lower, end)].map(|(from, to)| (span(from, to, 0) - span(from, to, 1)).abs());
         let bend = |side: usize| {
- let [top, middle, bottom] = [upper, lower, end].map(|at| self.positions[path[at][side]]);
- (middle - top).angle_between(bottom - middle)
- };
- let digits = self.children[path[end][0]].iter().filter(|&&child| self.reaches[child] > 0.0).count();
-        let score = 0.7 * shorter.ln() + 0.3 * longer.ln()
+            let [top, middle, bottom] = [upper, lower, end].map(|at| self.positions[path[at][side]]);
+            (middle - top).angle_between(bottom - middle)
+        };
+        let digits = self.children[path[end][0]].iter().filter(|&&child| self.reaches[child] > 0.0).count();
+        let score = 0.7 * shorter.ln()
+            + 0.3 * longer.ln()
             + LEFT_OVER * (mean_span(0, upper) / length + (self.reaches[path[end][0]] / length - 0.4).clamp(0.0, 1.0))
- + BENT * bend(0).min(bend(1))
+            + BENT * bend(0).min(bend(1))
             - 2.0 * (lopsided[0] + lopsided[1]) / length
             + STARTS_IN_THE_MIDDLE * smoothstep(0.3, 0.1, self.across(path[upper]).length() / length)
- + self.skips(&path[upper..=lower])
+            + self.skips(&path[upper..=lower])
             + self.skips(&path[lower..])
             + if digits >= 2 { HAS_DIGITS } else { 0.0 }
             + self.names([upper, lower, end].map(|at| path[at]));

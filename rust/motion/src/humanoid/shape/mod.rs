@@ -101,7 +101,8 @@ impl<'a> Figure<'a> {
             (shoulders - hips).angle_between(hips - ankles).to_degrees() < MOST_STOOP
         };
         // A foot's controls can pass for legs. An animal's legs are so much the best that they win regardless.
-        let score = |body: &(&LimbPair, &LimbPair)| body.0.score + body.1.score + if is_upright(body) { 0.6 } else { 0.0 };
+        let score =
+            |body: &(&LimbPair, &LimbPair)| body.0.score + body.1.score + if is_upright(body) { 0.6 } else { 0.0 };
         let (arms, legs) = bodies
             .max_by(|one, other| score(one).total_cmp(&score(other)))
             .ok_or_else(|| Error::Misshapen("it has no pair of arms above a pair of legs".into()))?;
@@ -118,7 +119,8 @@ impl<'a> Figure<'a> {
             let [hip, knee, ankle] = [legs.upper, legs.lower, legs.end].map(|pair| self.positions[pair[leg]]);
             let toes = self.toes(legs.end[leg]).map_or(Vec3::ZERO, |toes| self.positions[toes] - ankle);
             let shin = (ankle - knee).normalize_or(-up);
-            (toes.reject_from_normalized(shin) + (knee - hip).reject_from_normalized((ankle - hip).normalize_or(shin))).dot(forwards_if_left)
+            (toes.reject_from_normalized(shin) + (knee - hip).reject_from_normalized((ankle - hip).normalize_or(shin)))
+                .dot(forwards_if_left)
         };
         let lead = (lead(0) + lead(1)) / (2.0 * legs.length);
         let shown = |least: f32| (lead.abs() > least).then_some(if lead > 0.0 { Side::Left } else { Side::Right });

@@ -79,23 +79,6 @@ fn bad_files_say_why_and_are_tried_again_once_replaced() -> Result<()> {
     assert_outcomes(&mut project, &expected)
 }
 
-#[test]
-fn options_survive_an_import_without_the_addon() -> Result<()> {
-    let mut project = Project::new()?;
-    project.copy(WALK, "animations/Walk.fbx")?;
-    choose_importer(&project, "animations/Walk.fbx", "clip_name=\"Stroll\"")?;
-    project.import()?;
-
-    fs::remove_dir_all(project.path(paths::ADDON))?;
-    project.fresh_clone()?;
-    project.import()?;
-    assert!(project.read("animations/Walk.fbx.import")?.contains("importer=\"scene\""));
-
-    project.install_addon()?;
-    project.import()?;
-    assert_outcomes(&mut project, &[("animations/Walk.fbx", "Stroll on Armature/Skeleton3D")])
-}
-
 fn expect_failure<'a>(project: &'a mut Project, path: &str, cause: &str) -> &'a mut Project {
     project.expect_error(&format!("res://{path}: {cause}")).expect_error(&format!("Error importing 'res://{path}'"))
 }

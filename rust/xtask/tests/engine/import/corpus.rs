@@ -5,15 +5,16 @@ use xtask::Project;
 
 use super::outcomes;
 
-const MODELS: [&str; 4] = ["Malenia_autorig_actor", "accurig_calibrated", "Basic Motions Dummy", "HumanM_Model"];
-/// A model with a take of its own, and a rig with custom bone names.
-const UNDECIDED: [&str; 2] = ["BasicMotionsDummyModel", "great sword"];
+const MODELS: [&str; 6] =
+    ["TT_demo", "PolygonSynty", "Malenia_autorig_actor", "accurig_calibrated", "Basic Motions Dummy", "HumanM_Model"];
+/// A model with a take of its own.
+const UNDECIDED: [&str; 1] = ["BasicMotionsDummyModel"];
 
 #[test]
 fn real_motion_gives_clips_and_real_models_stay_scenes() -> Result<()> {
     let Some(shared) = xtask::shared() else { return Ok(()) };
     let mut project = Project::new()?;
-    for folder in ["cc", "kevin", "mixamo", "negative"] {
+    for folder in ["cc", "kevin", "mixamo", "negative", "other"] {
         project.copy(shared.join("corpus").join(folder), format!("animations/{folder}"))?;
     }
     // The scene importer complains of the models' missing textures and empty meshes.

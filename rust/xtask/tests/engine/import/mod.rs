@@ -3,15 +3,20 @@
 mod claiming;
 mod clips;
 mod corpus;
+mod daily_life;
 mod reimport;
+mod rigs;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::SystemTime;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use xtask::Project;
 
 const TARGET_RIG: &str = "understudy/clips/target_rig";
 const MANNEQUIN: &str = "addons/understudy/mannequin.glb";
+const CHARACTER: &str = "fixtures/odd/Character.fbx";
 const WALK: &str = "fixtures/clips/mixamo/Walk.fbx";
 const CLAP: &str = "fixtures/clips/mixamo/Clap.fbx";
 
@@ -22,7 +27,7 @@ const HERO: &str = r#"[gd_scene format=3]
 [node name="Body" parent="." instance=ExtResource("1")]
 "#;
 
-/// What a game gets from each FBX file: "scene", "failed", or the names of its clips and the node that they move.
+/// What a game gets from each motion file: "scene", "failed", or the names of its clips and the node that they move.
 fn outcomes(project: &mut Project) -> Result<BTreeMap<String, String>> {
     let log = project.run_script("tests/runtime/list_imports.gd", &[])?;
     let listed = log.lines().filter_map(|line| line.strip_prefix("res://")?.split_once(" gives "));
@@ -39,4 +44,15 @@ fn assert_outcomes(project: &mut Project, expected: &[(&str, &str)]) -> Result<(
 /// Chooses our importer for a file, as the Import dock would. `options` are lines such as `mirror=true`.
 fn choose_importer(project: &Project, path: &str, options: &str) -> Result<()> {
     project.write(format!("{path}.import"), format!("[remap]\nimporter=\"understudy.retarget\"\n[params]\n{options}\n"))
+}
+
+/// The file in which Godot keeps what was made of `path`.
+fn result_of(project: &Project, path: &str) -> Result<PathBuf> {
+    let sidecar = project.read(format!("{path}.import"))?;
+    let result = sidecar.lines().find_map(|line| line.strip_prefix("path=\"res://")?.strip_suffix('"'));
+    Ok(project.path(result.context("the import failed")?))
+}
+
+fn imported_at(project: &Project, path: &str) -> Result<SystemTime> {
+    Ok(result_of(project, path)?.metadata()?.modified()?)
 }

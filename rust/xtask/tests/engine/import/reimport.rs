@@ -1,12 +1,11 @@
 //! Keeping clips up to date.
 
 use std::fs;
-use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use xtask::Project;
 
-use super::{HERO, MANNEQUIN, TARGET_RIG, WALK, assert_outcomes, choose_importer, outcomes};
+use super::{HERO, MANNEQUIN, TARGET_RIG, WALK, assert_outcomes, choose_importer, imported_at, outcomes};
 
 #[test]
 fn the_running_editor_follows_drops_and_changes() -> Result<()> {
@@ -48,10 +47,4 @@ fn one_import_catches_up_with_what_changed_between_launches() -> Result<()> {
     project.import()?;
     let expected = [("Own.fbx", "Own on Scaffold/Skeleton3D"), ("animations/Walk.fbx", "Walk on Scaffold/Skeleton3D")];
     assert_outcomes(&mut project, &expected)
-}
-
-fn imported_at(project: &Project, path: &str) -> Result<SystemTime> {
-    let sidecar = project.read(format!("{path}.import"))?;
-    let result = sidecar.lines().find_map(|line| line.strip_prefix("path=\"res://")?.strip_suffix('"'));
-    Ok(fs::metadata(project.path(result.context("the import failed")?))?.modified()?)
 }

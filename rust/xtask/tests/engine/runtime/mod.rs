@@ -34,7 +34,8 @@ fn suite(name: &str) -> String {
 
 /// Goes on after a failure, and reports them all.
 fn run_each<'a>(names: impl IntoIterator<Item = &'a &'a str>, mut run: impl FnMut(&str) -> Result<Log>) -> Result<()> {
-    let failures: Vec<String> = names.into_iter().filter_map(|name| Some(run(&suite(name)).err()?.to_string())).collect();
+    let failures: Vec<String> =
+        names.into_iter().filter_map(|name| Some(run(&suite(name)).err()?.to_string())).collect();
     ensure!(failures.is_empty(), "{}", failures.join("\n"));
     Ok(())
 }

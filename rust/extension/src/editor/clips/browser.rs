@@ -1,0 +1,88 @@
+//! The packs and their clips, with a search.
+
+use godot::classes::{Button, LineEdit, Tree, TreeItem, VBoxContainer};
+use godot::prelude::*;
+
+use crate::editor::ui::{self, button, column, large, named, nodes, row, wide};
+use crate::engine::files;
+
+const FAILED: &str = "Not imported";
+
+/// A clip, or a file that gave none.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Entry {
+    /// Empty for a file that gave no clips.
+    pub reference: String,
+    pub file: String,
+}
+
+impl Entry {
+    /// The pack and the clip; or what stands in for them in the list.
+    pub(super) fn names(&self) -> (&str, &str) {
+        self.reference.rsplit_once('/').unwrap_or((FAILED, files::split(&self.file).1))
+    }
+}
+
+pub(super) struct Browser {
+    pub root: Gd<VBoxContainer>,
+    pub search: Gd<LineEdit>,
+    pub tree: Gd<Tree>,
+    pub copy: Gd<Button>,
+    pub export: Gd<Button>,
+    pub save_emote: Gd<Button>,
+    pub entries: Vec<Entry>,
+}
+
+impl Browser {
+    pub(super) fn new() -> Self {
+        let mut search = ui::text_field("Search", "Search clips", "Keeps the clips that have every word");
+        search.set_clear_button_enabled(true);
+        let mut tree = large(named("Packs", "", Tree::new_alloc()));
+        tree.set_hide_root(true);
+        let copy = wide(button("Copy", "Copies the clip's reference, as the catalog takes it"));
+        let export = wide(button("Export Pack…", "Writes all the clips of this pack as one GLB"));
+        let save_emote = wide(button("As Emote…", "Writes this clip as an Emotecraft emote"));
+        let root = column(nodes![search, tree, row(nodes![copy, export, save_emote])]);
+        Self { root, search, tree, copy, export, save_emote, entries: Vec::new() }
+    }
+
+    /// Lists the entries that match the search. `chosen` stays selected.
+    pub(super) fn fill(&mut self, chosen: &Entry) {
+        let search = self.search.get_text().to_string().to_lowercase();
+        let matches = |(_, entry): &(usize, &Entry)| {
+            let text = <[&str; 2]>::from(entry.names()).join("/").to_lowercase();
+            search.split_whitespace().all(|word| text.contains(word))
+        };
+        self.tree.clear();
+        let Some(mut top) = self.tree.create_item() else { return };
+        let listed: Vec<(usize, &Entry)> = self.entries.iter().enumerate().filter(matches).collect();
+        for pack in listed.chunk_by(|one, other| one.1.names().0 == other.1.names().0) {
+            let Some(mut heading) = add(&mut top, &format!("{} ({})", pack[0].1.names().0, pack.len())) else {
+                continue;
+            };
+            heading.set_selectable(0, false);
+            for &(index, entry) in pack {
+                let Some(mut item) = add(&mut heading, entry.names().1) else { continue };
+                item.set_metadata(0, &(index as i64).to_variant());
+                item.set_tooltip_text(0, &entry.file);
+                if entry == chosen {
+                    item.select(0);
+                }
+            }
+        }
+    }
+
+    pub(super) fn selected(&self) -> Option<&Entry> {
+        self.entries.get(self.tree.get_selected()?.get_metadata(0).try_to::<u32>().ok()? as usize)
+    }
+
+    pub(super) fn enable_buttons(&mut self, has_clip: bool) {
+        [&mut self.copy, &mut self.export, &mut self.save_emote].into_iter().for_each(|it| it.set_disabled(!has_clip));
+    }
+}
+
+fn add(parent: &mut Gd<TreeItem>, text: &str) -> Option<Gd<TreeItem>> {
+    let mut item = parent.create_child()?;
+    item.set_text(0, text);
+    Some(item)
+}

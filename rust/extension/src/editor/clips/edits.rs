@@ -1,0 +1,68 @@
+//! Changes to files' import options, which can be undone.
+
+use godot::classes::{EditorInterface, Object};
+use godot::prelude::*;
+use rayon::prelude::*;
+
+use crate::editor::import;
+use crate::engine::files;
+
+/// What the editor's history calls.
+#[derive(GodotClass)]
+#[class(base = RefCounted, tool, init, internal)]
+struct UnderstudyOptionWriter;
+
+#[godot_api]
+impl UnderstudyOptionWriter {
+    #[func]
+    fn write(&self, path: GString, option: GString, value: Variant) {
+        import::set_option(&path.to_string(), &option.to_string(), &value);
+    }
+}
+
+/// A copy of one of a file's options; the default if it has no such option.
+pub(super) fn option<T: FromGodot + Default>(path: &str, name: &str) -> T {
+    import::options_of(path).and_then(|options| options.get(name)?.try_to().ok()).unwrap_or_default()
+}
+
+/// Changes the option `name` in each of `paths`, as one action. Undoing it leaves their other options alone.
+pub(super) fn edit<T: FromGodot + ToGodot + Default>(
+    action: &str,
+    paths: &[String],
+    name: &str,
+    change: impl Fn(&mut T),
+) {
+    let Some(mut history) = EditorInterface::singleton().get_editor_undo_redo() else { return };
+    let writer = UnderstudyOptionWriter::new_gd().upcast::<Object>();
+    history.create_action_ex(action).custom_context(&writer).mark_unsaved(false).done();
+    for path in paths {
+        let (before, mut after): (T, T) = (option(path, name), option(path, name));
+        change(&mut after);
+        history.add_do_method(&writer, "write", vslice![path.as_str(), name, after.to_variant()]);
+        history.add_undo_method(&writer, "write", vslice![path.as_str(), name, before.to_variant()]);
+    }
+    history.commit_action();
+}
+
+/// A bone has one role, so an earlier correction that names it gives way.
+pub(super) fn correct(roles: &mut VarDictionary, role: &Variant, bone: &Variant) {
+    if let Some(earlier) = roles.find_key_by_value(bone).filter(|_| bone.booleanize()) {
+        roles.remove(&earlier);
+    }
+    roles.set(role, bone);
+}
+
+/// Our other files in the folder of `path`: those that have all these `bones`, and how many have not.
+pub(super) fn neighbours_with(path: &str, bones: &[String]) -> (Vec<String>, usize) {
+    let mut others = files::list(files::split(path).0);
+    others.retain(|other| other != path && import::options_of(other).is_some());
+    let on_disk: Vec<_> = others.iter().map(|other| files::on_disk(other)).collect();
+    let has_them = |file: &std::path::PathBuf| {
+        understudy_formats::read(file)
+            .is_ok_and(|it| bones.iter().all(|bone| it.source.skeleton.find_loosely(bone).is_some()))
+    };
+    let alike: Vec<String> =
+        others.par_iter().zip(&on_disk).filter(|it| has_them(it.1)).map(|it| it.0.clone()).collect();
+    let unlike = others.len() - alike.len();
+    (alike, unlike)
+}

@@ -1,0 +1,155 @@
+//! The character playing a clip, beside the skeleton that the clip came from.
+
+use std::sync::Arc;
+
+use godot::classes::animation_mixer::AnimationCallbackModeProcess;
+use godot::classes::resource_loader::CacheMode;
+use godot::classes::{AnimationMixer, AnimationPlayer, ResourceLoader, Skeleton3D, VBoxContainer};
+use godot::prelude::*;
+use understudy_motion::{Role, Side};
+
+use super::stick_figure::StickFigure;
+use super::study::Study;
+use crate::catalog::ClipCatalog;
+use crate::editor::import::target::{self, Choice, Target};
+use crate::editor::ui::{self, Series, Transport, UnderstudyPlot, UnderstudyStage, column, large, named, nodes};
+use crate::engine::character::{descendants, main_skeleton};
+
+const MANNEQUIN: &str = "res://addons/understudy/mannequin.glb";
+/// From the character to the source's skeleton, in heights of the character.
+const APART: f32 = 0.6;
+
+pub(super) struct Preview {
+    pub root: Gd<VBoxContainer>,
+    pub transport: Transport,
+    pub marks: Gd<UnderstudyPlot>,
+    /// Finds clips, and fits them to the actor.
+    pub catalog: Gd<ClipCatalog>,
+    stage: Gd<UnderstudyStage>,
+    source: StickFigure,
+    actor: Option<Actor>,
+    /// The time on show. None if the pose is out of date.
+    posed_at: Option<f64>,
+}
+
+struct Actor {
+    target: Arc<Target>,
+    scene: Gd<Node>,
+    player: Gd<AnimationPlayer>,
+    skeleton: Gd<Skeleton3D>,
+    height: f32,
+}
+
+impl Actor {
+    fn new(path: &str, target: Arc<Target>, stage: &mut Gd<Node>) -> Option<Self> {
+        let path = if path.is_empty() { MANNEQUIN } else { path };
+        let loaded = ResourceLoader::singleton().load_ex(path).cache_mode(CacheMode::IGNORE).done()?;
+        let mut scene = loaded.try_cast::<PackedScene>().ok()?.instantiate()?;
+        let Some(skeleton) = main_skeleton(&scene) else {
+            scene.free();
+            return None;
+        };
+        descendants::<AnimationMixer>(&scene).iter_mut().for_each(|own| own.set_active(false));
+        scene.clone().try_cast::<Node3D>().iter_mut().for_each(|root| root.set_transform(Transform3D::IDENTITY));
+        let mut player = AnimationPlayer::new_alloc();
+        player.set_callback_mode_process(AnimationCallbackModeProcess::MANUAL);
+        scene.add_child(&player);
+        stage.add_child(&scene);
+
+        let rests = target.rig.sketch(&target.rig.skeleton().rest_pose(), &target.rig);
+        let height = 1.2 * rests.iter().map(|(_, [_, joint])| joint.y).fold(1e-3, f32::max);
+        Some(Self { target, scene, player, skeleton, height })
+    }
+
+    fn below_hips(&self) -> Vector3 {
+        let hips =
+            self.target.rig.humanoid().get(Role::Hips).map(|hips| &self.target.rig.skeleton().bones()[hips].name);
+        let hips = hips.map(|name| self.skeleton.find_bone(name)).filter(|&bone| bone >= 0);
+        let place = hips.map(|hips| self.skeleton.to_global(self.skeleton.get_bone_global_pose(hips).origin));
+        place.unwrap_or_default() * Vector3::new(1.0, 0.0, 1.0)
+    }
+}
+
+impl Preview {
+    pub(super) fn new() -> Self {
+        let (mut stage, source) = (large(UnderstudyStage::new_alloc()), StickFigure::new());
+        stage.bind_mut().world.add_child(&source.root);
+        let help = "When the left foot (green) and the right foot (red) are planted, and the events";
+        let (mut marks, transport) = (named("Contacts", help, UnderstudyPlot::new_alloc()), Transport::new());
+        marks.set_custom_minimum_size(Vector2::new(0.0, ui::scaled(30.0)));
+        let catalog = ClipCatalog::new_alloc();
+        let root = large(column(nodes![stage, marks, transport.root, catalog]));
+        Self { root, transport, marks, catalog, stage, source, actor: None, posed_at: None }
+    }
+
+    /// Plays the clip on the rig of that `choice`. Without a clip, the rig stands at rest.
+    pub(super) fn show(&mut self, choice: &Choice, reference: &str) -> Result<(), String> {
+        self.posed_at = None;
+        self.cast(choice)?;
+        let Some(actor) = &mut self.actor else { return Ok(()) };
+        actor.player.stop();
+        actor.skeleton.reset_bone_poses();
+        let name = (!reference.is_empty()).then(|| self.catalog.bind_mut().add_clip(reference.into(), false));
+        if let Some(name) = name.filter(|name| !name.is_empty()) {
+            actor.player.set_assigned_animation(&name);
+            self.transport.set_length(actor.player.get_current_animation_length());
+        }
+        self.posed_at = None;
+        Ok(())
+    }
+
+    fn cast(&mut self, choice: &Choice) -> Result<(), String> {
+        let target = target::load(choice, &|_| {})?;
+        if self.actor.as_ref().is_some_and(|actor| Arc::ptr_eq(&actor.target, &target)) {
+            return Ok(());
+        }
+        self.actor.take().into_iter().for_each(|actor| actor.scene.free());
+        let mut world = self.stage.bind().world.clone().upcast();
+        let actor = Actor::new(&choice.scene, target, &mut world).ok_or("the character's scene cannot be shown")?;
+        self.stage.bind_mut().frame(Vector3::ZERO, actor.height);
+        self.catalog.bind_mut().drive(&actor.player.clone().upcast(), actor.target.character.roles.clone());
+        self.actor = Some(actor);
+        Ok(())
+    }
+
+    /// Marks the stances and the events of `clip`, which the `study` may hold.
+    pub(super) fn mark(&mut self, study: Option<&Study>, clip: &str) {
+        let length = self.transport.length() as f32;
+        let corners = vec![Vector2::ZERO, Vector2::new(length, 2.0)];
+        let mut series = vec![Series { points: corners, colour: "dark_color_2", radius: 0.1 }];
+        let made = study.and_then(|study| study.findings.as_ref().ok()?.find(clip));
+        for stance in made.iter().flat_map(|(_, made)| &made.stances) {
+            let (row, colour) = if stance.side == Side::Left { (1.0, "success_color") } else { (0.0, "error_color") };
+            let points = [stance.seconds.start, stance.seconds.end].map(|time| Vector2::new(time, row)).to_vec();
+            series.push(Series { points: points.clone(), colour, radius: 0.0 });
+            series.push(Series { points, colour, radius: 2.0 });
+        }
+        let events = study.iter().flat_map(|study| &study.job.recipe.events).filter(|event| event.is_in(clip));
+        let points = events.map(|event| Vector2::new((event.time as f32).min(length), 2.0)).collect();
+        series.push(Series { points, colour: "accent_color", radius: 4.0 });
+        self.marks.bind_mut().show(series, None);
+        self.posed_at = None;
+    }
+
+    pub(super) fn advance(&mut self, delta: f64, study: Option<&Study>, clip: &str) {
+        let time = self.transport.advance(delta);
+        let Some(actor) = self.actor.as_mut().filter(|_| self.posed_at != Some(time)) else { return };
+        self.posed_at = Some(time);
+        self.transport.caption.set_text(&format!("{time:.2} s"));
+        self.marks.bind_mut().set_cursor(time as f32);
+        if !actor.player.get_assigned_animation().is_empty() && !clip.is_empty() {
+            actor.player.seek_ex(time).update(true).update_only(true).done();
+        }
+
+        let sketch = study.and_then(|study| {
+            let findings = study.findings.as_ref().ok()?;
+            let (rig, (take, _)) = (&findings.performer.rig, findings.find(clip)?);
+            let pose = take.pose(rig.skeleton(), study.job.recipe.options.trim_start + time as f32);
+            Some(rig.sketch(&pose, &actor.target.rig))
+        });
+        let beside = Vector3::LEFT * if sketch.is_some() { APART * actor.height } else { 0.0 };
+        self.source.draw(&sketch.unwrap_or_default(), actor.height);
+        self.source.root.set_position(actor.below_hips() + beside);
+        self.stage.bind_mut().follow(actor.below_hips() + beside / 2.0);
+    }
+}
