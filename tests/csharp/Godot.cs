@@ -71,6 +71,9 @@ namespace Godot
     public class RefCounted : GodotObject { }
     public class Resource : RefCounted { }
     public class Animation : Resource { }
+    public class BoneMap : Resource { }
+    public class Texture : Resource { }
+    public class Texture2D : Texture { }
 }
 
 namespace Godot.Collections

@@ -59,7 +59,7 @@ func test_a_role_is_corrected_applied_to_the_folder_and_undone() -> void:
 	await frames(2)
 	table.edit_selected(true)
 	var menu: PopupMenu = table.find_children("*", "PopupMenu", false, false).back()
-	menu.id_pressed.emit(int(head.get_range(1)) - 1)
+	menu.id_pressed.emit(head.get_text(1).split(",").find("mixamorig∶Neck"))
 	menu.hide()
 	await _until_studied()
 	check_eq(_option(WALK, "roles"), {"Head": "mixamorig:Neck"})

@@ -1,14 +1,24 @@
 @tool
 extends "editor_suite.gd"
+## Unloading an extension reloads every script, which ends each `await`. So a timer finishes this test.
+
+var _timer := Timer.new()
 
 
 func test_the_editor_goes_on_without_the_addon() -> void:
 	await settle()
 	check_eq(DirAccess.rename_absolute("res://addons/understudy", "res://.removed"), OK)
+	add_child(_timer)
+	_timer.timeout.connect(_finish_once_unloaded)
+	_timer.start(0.5)
 	file_system.scan()
-	await settle()
-	ProjectSettings.set_setting("application/config/description", "Without clips")
-	check_eq(ProjectSettings.save(), OK)
-	await settle()
-	check(not ClassDB.class_exists("ClipCatalog"))
+	await tree_exited
+
+
+func _finish_once_unloaded() -> void:
+	if ClassDB.class_exists("ClipCatalog") or file_system.is_scanning():
+		return
 	check_eq(get_tree().root.find_children("Clips", "EditorDock", true, false), [])
+	check_eq(ProjectSettings.save(), OK)
+	Protocol.report("finished")
+	get_tree().quit()

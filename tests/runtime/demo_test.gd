@@ -20,6 +20,7 @@ func test_the_test_bed_follows_edits_and_shows_mistakes() -> void:
 	var good := FileAccess.get_file_as_string(DANCE)
 	await bed.get_node("%Dancer").beat
 	await get_tree().process_frame
+	await get_tree().process_frame
 	check(bed.get_node("%Beats").beat >= 1.0 and "Clap stomp" in bed.get_node("%Move").text)
 	var mistakes := {"line 4": good.replace("120", "fast"), 'no clip "cc/Stamp"': good.replace("Stomp", "Stamp")}
 	for cause: String in mistakes:

@@ -20,7 +20,8 @@ func test_tracks_follow_the_skeleton_wherever_it_is() -> void:
 		hero.catalog.play(clip, 0.0)
 		check_eq(targets(hero.catalog.get_clip(clip)), ["%s/My rig/Bones" % hero.body.name], clip)
 		hero.player.seek(0.5, true)
-		check_near(hero.turn_of("Head"), Quaternion(hero.rest("Head").basis) * Quaternion(Vector3.RIGHT, 0.5), 0.002)
+		var nodding := Quaternion(hero.rest("Head").basis) * Quaternion(Vector3.RIGHT, 0.5)
+		check_near(hero.turn_of("Head"), nodding, 0.002, clip)
 
 
 func test_a_prop_with_a_skeleton_is_not_mistaken_for_the_character() -> void:

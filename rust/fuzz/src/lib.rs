@@ -20,7 +20,7 @@ thread_local! {
     static FOLDER: tempfile::TempDir = {
         let folder = tempfile::tempdir().expect("there is a temporary folder");
         for view in 0..10 {
-            understudy_formats::write_whole(&folder.path().join(format!("{view}/0.png")), &[]).expect("it can be written");
+            understudy_formats::write_whole(&folder.path().join(format!("v{view}/0.png")), &[]).expect("it can be written");
         }
         folder
     };

@@ -23,7 +23,9 @@ impl Kind {
             Self::Emote => vec![read(MARCH), read("fixtures/emotes/handstand.emote.json")],
             Self::Fbx => vec![rig.clip(Motion::Walk, FRAME_RATE), Rig::cc().skinned().clip(Motion::Wave, FRAME_RATE)],
             Self::Gltf => vec![pack(&rig.clip(Motion::Walk, FRAME_RATE))],
-            Self::Landmarks => vec![landmarks_json(&rig.landmarks(Motion::Walk, FRAME_RATE), FRAME_RATE).into()],
+            Self::Landmarks => {
+                vec![landmarks_json(&Rig::mixamo().landmarks(Motion::Walk, FRAME_RATE), FRAME_RATE).into()]
+            }
             Self::Rig => vec![captured("rig.json")],
             Self::Skin => vec![encode_png(Skin::builtin().image())],
             Self::Views => vec![captured("views.json")],

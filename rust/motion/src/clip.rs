@@ -91,6 +91,13 @@ pub struct Track {
     pub scale: Curve<Vec3>,
 }
 
+impl Track {
+    pub(crate) fn is_finite(&self) -> bool {
+        self.rotation.values.iter().all(|key| key.is_finite())
+            && [&self.translation, &self.scale].iter().all(|curve| curve.values.iter().all(|key| key.is_finite()))
+    }
+}
+
 /// Keyed motion on one skeleton: a take as it was read, or a result.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clip {

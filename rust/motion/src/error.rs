@@ -32,6 +32,10 @@ pub enum Error {
         limits::BONE_FRAMES
     )]
     TooLong { duration: f32, frame_rate: f32, bones: usize },
+    #[error(
+        "it gives no pose for the bone \"{0}\". Look for a zero or huge length or scale, in the source and in the target"
+    )]
+    Unsolvable(String),
     #[error("its landmarks show no body: {0}. Write MediaPipe's world landmarks, from a video of one person")]
     BadLandmarks(&'static str),
     #[error("{0}. Correct that option")]

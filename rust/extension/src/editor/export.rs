@@ -18,7 +18,8 @@ impl IEditorExportPlugin for UnderstudyExport {
     }
 
     fn export_begin(&mut self, _features: PackedStringArray, _is_debug: bool, _path: GString, _flags: u32) {
-        catalog::files_changed(super::import::clips_of);
+        // An export from the command line starts before we have had a frame in which to do this.
+        super::import::catch_up();
         self.base_mut().add_file(&catalog::index_path(), &catalog::exported_index().into(), false);
     }
 

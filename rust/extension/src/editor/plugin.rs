@@ -1,4 +1,6 @@
-use godot::classes::{EditorDock, EditorInterface, EditorPlugin, GltfDocument, IEditorPlugin, ProjectSettings};
+use godot::classes::{
+    DisplayServer, EditorDock, EditorInterface, EditorPlugin, GltfDocument, IEditorPlugin, ProjectSettings,
+};
 use godot::prelude::*;
 
 use super::clips::UnderstudyClipsDock;
@@ -48,6 +50,7 @@ impl IEditorPlugin for UnderstudyPlugin {
             file_system.connect("filesystem_changed", &this.callable("on_project_changed"));
         }
         ProjectSettings::singleton().connect("settings_changed", &this.callable("on_project_changed"));
+        self.base().get_tree().connect("process_frame", &this.callable("on_frame"));
     }
 
     fn exit_tree(&mut self) {
@@ -85,7 +88,16 @@ impl UnderstudyPlugin {
     }
 
     #[func(gd_self)]
-    fn on_project_changed(_this: Gd<Self>) {
+    fn on_project_changed(mut this: Gd<Self>) {
         import::catch_up_soon();
+        // A headless import has no next frame, and an editor with a window cannot import in a deferred call.
+        if DisplayServer::singleton().get_name() == "headless" {
+            this.call_deferred("on_frame", &[]);
+        }
+    }
+
+    #[func(gd_self)]
+    fn on_frame(_this: Gd<Self>) {
+        import::catch_up_if_due();
     }
 }

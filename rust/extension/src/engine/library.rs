@@ -22,9 +22,10 @@ pub(crate) struct Provenance {
 
 pub(crate) fn build(clips: &[Retargeted], character: &Character, options: &Options) -> Gd<AnimationLibrary> {
     let mut library = AnimationLibrary::new_gd();
+    // The engine would draw ids at random, and the same input would not give the same bytes.
+    library.set_scene_unique_id("Library");
     for (index, retargeted) in clips.iter().enumerate() {
         let mut animation = animation::from_retargeted(retargeted, character);
-        // The engine would draw one at random, and the same input would not give the same bytes.
         animation.set_scene_unique_id(&format!("Animation_{index}"));
         library.add_animation(&retargeted.clip.name, &animation);
     }

@@ -93,6 +93,10 @@ pub fn retarget(source: &Rig, take: &Clip, target: &Rig, name: &str, options: &O
     props.iter().for_each(|prop| prop.attach(target, &mut motion));
     let motion = real_target.to_real(motion);
     let tracks = reduce::to_tracks(real_target, &motion, options.max_error);
+    // A body that is flat or folded to nothing leaves some step without an answer.
+    if let Some(track) = tracks.iter().find(|track| !track.is_finite()) {
+        return Err(Error::Unsolvable(real_target.skeleton().bones()[track.bone].name.clone()));
+    }
     Ok(Retargeted {
         clip: Clip { name: name.into(), duration: motion.duration, frame_rate, tracks },
         is_loop,

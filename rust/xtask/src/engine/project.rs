@@ -181,7 +181,11 @@ impl Project {
         let display = Display::open()?;
         let mut editor = godot_in(&self.path(""))?;
         display.attach(&mut editor);
-        self.run_suite(editor.args(["--editor", "--audio-driver", "Dummy"]), suite)
+        // On opening, Godot 4.6 documents every script on a thread, and crashes if a scan overtakes that.
+        self.write("tests/.gdignore", "")?;
+        let log = self.run_suite(editor.args(["--editor", "--audio-driver", "Dummy"]), suite);
+        fs::remove_file(self.path("tests/.gdignore"))?;
+        log
     }
 
     /// Compiles scripts without running them. From here on, a declaration without a type is an error.

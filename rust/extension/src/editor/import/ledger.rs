@@ -80,7 +80,7 @@ pub(in crate::editor) fn failures() -> Vec<String> {
 }
 
 /// The clips that the last import of `path` gave, if that was ours.
-pub(crate) fn clips_of(path: &str) -> Option<Vec<String>> {
+pub(super) fn clips_of(path: &str) -> Option<Vec<String>> {
     lock(&RECORDS).get(path).filter(|record| record.needs.is_some()).map(|record| record.clips.clone())
 }
 

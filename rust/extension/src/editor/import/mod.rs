@@ -28,7 +28,7 @@ use godot::classes::EditorInterface;
 use godot::prelude::*;
 pub(super) use importer::RetargetImporter;
 pub(super) use job::Job;
-pub(super) use ledger::{clips_of, failures};
+pub(super) use ledger::failures;
 pub(super) use save::save_clips;
 
 use crate::engine::files;
@@ -103,17 +103,15 @@ pub(super) fn set_option(path: &str, name: &str, value: &Variant) {
     catch_up_soon();
 }
 
-/// At the end of the frame, imports what is stale and tells the catalogs.
+/// For when files or settings have changed.
 pub(super) fn catch_up_soon() {
-    if !IS_CHECK_DUE.swap(true, Relaxed) {
-        let catch_up = |_: &[&Variant]| {
-            IS_CHECK_DUE.store(false, Relaxed);
-            reimport_stale();
-            if is_settled() {
-                crate::catalog::files_changed(clips_of);
-            }
-        };
-        Callable::from_fn("catch_up", catch_up).call_deferred(&[]);
+    IS_CHECK_DUE.store(true, Relaxed);
+}
+
+/// The end of a scan or a batch asks again, so this need not wait for one.
+pub(super) fn catch_up_if_due() {
+    if IS_CHECK_DUE.swap(false, Relaxed) && is_settled() {
+        catch_up();
     }
 }
 
@@ -123,12 +121,9 @@ pub(super) fn is_settled() -> bool {
     HAS_SCANNED.load(Relaxed) && DEPTH.load(Relaxed) == 0 && !is_scanning
 }
 
-fn reimport_stale() {
+/// Imports what is stale, and tells the catalogs.
+pub(super) fn catch_up() {
     let Some(mut file_system) = EditorInterface::singleton().get_resource_filesystem() else { return };
-    // The end of a scan or a batch asks again.
-    if !is_settled() {
-        return;
-    }
     let released = claim::release_rig();
     let mut stale = ledger::stale(&files_in_clip_folders());
     stale.extend(released);
@@ -139,4 +134,5 @@ fn reimport_stale() {
     if !stale.is_empty() {
         file_system.reimport_files(&stale.iter().map(GString::from).collect());
     }
+    crate::catalog::files_changed(ledger::clips_of);
 }

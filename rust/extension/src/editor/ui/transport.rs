@@ -19,7 +19,10 @@ impl Transport {
         scrubber.set_step(0.0);
         scrubber.set_v_size_flags(SizeFlags::SHRINK_CENTER);
         let shown = play.clone();
-        play.signals().toggled().connect(move |is_on| show_icon(&shown, "icon", if is_on { "Pause" } else { "Play" }));
+        let swap_icon =
+            move |_: &[&Variant]| show_icon(&shown, "icon", if shown.is_pressed() { "Pause" } else { "Play" });
+        let swap_icon = Callable::from_linked_fn("swap_icon", &play, swap_icon);
+        play.connect("toggled", &swap_icon);
         scrubber.connect("drag_started", &play.callable("set_pressed").bind(vslice![false]));
         let caption = label("");
         Self { root: row(nodes![play, scrubber, caption]), play, scrubber, caption }

@@ -23,7 +23,7 @@ impl Figure<'_> {
             let Some(&next) = chain.get(at + 1) else { return true };
             let is_past_neck = at > 0 && self.children[next].is_empty();
             let rise = height(next) - height(chain[at]);
-            let is_face = rise < 0.02 || rise * trunk.length() < 0.7 * self.length(next);
+            let is_face = rise < 0.02 || rise * trunk.length() < 0.5 * self.length(next);
             (at > 0 && (is_face || self.children[chain[at]].len() > 1))
                 || self.children[chain[at]].len() > 2
                 || self.words(next).is_helper()

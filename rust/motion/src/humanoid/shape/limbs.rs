@@ -76,8 +76,8 @@ impl Figure<'_> {
     fn follow(&self, fork: usize, twins: Twins, path: &mut Vec<Twins>, found: &mut Vec<LimbPair>, budget: &mut usize) {
         *budget = budget.saturating_sub(1 + path.len() * path.len());
         let [one, other] = twins.map(|bone| self.length(bone));
-        // People who were measured for motion capture are not quite symmetrical.
-        let slack = 0.15 * one.max(other) + 0.02 * self.reaches[twins[0]].min(self.reaches[twins[1]]);
+        // A character may have one arm far longer than the other. That costs a reading, but does not end it.
+        let slack = 0.5 * one.max(other) + 0.02 * self.reaches[twins[0]].min(self.reaches[twins[1]]);
         if (one - other).abs() > slack || path.len() == DEEPEST {
             return;
         }

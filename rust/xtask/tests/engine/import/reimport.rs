@@ -21,6 +21,17 @@ fn the_running_editor_follows_drops_and_changes() -> Result<()> {
 }
 
 #[test]
+fn an_export_ships_no_stale_clip() -> Result<()> {
+    let mut project = Project::new()?;
+    project.copy(WALK, "animations/Walk.fbx")?;
+    project.import()?;
+    project.set_setting("understudy/clips/root_motion", "keep")?;
+    let check = "check_eq(load('res://animations/Walk.fbx').get_meta('understudy').root_motion, 'keep')";
+    project.write("kept.gd", format!("extends 'res://tests/harness/suite.gd'\nfunc test_travel():\n\t{check}\n"))?;
+    project.export()?.run_tests("kept.gd").map(drop)
+}
+
+#[test]
 fn one_import_catches_up_with_what_changed_between_launches() -> Result<()> {
     let mut project = Project::new()?;
     project.copy(MANNEQUIN, "rig.glb")?;
