@@ -32,6 +32,7 @@ func test_a_deleted_clip_leaves_the_catalog() -> void:
 func test_a_deleted_rig_is_reported_and_the_clips_return_with_another() -> void:
 	expect_error("Walk.fbx: the target rig")
 	expect_error("Error importing 'res://animations/legs/Walk.fbx'")
+	expect_error("Failed loading resource: res://animations/legs/Walk.fbx")
 	await _move("res://cast/hero.glb", "res://.incoming/hero.glb")
 	check_eq(_catalog.list_clips(), [])
 	await _move("res://.incoming/hero.glb", "res://hero.glb")

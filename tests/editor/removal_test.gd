@@ -10,7 +10,8 @@ func test_the_editor_goes_on_without_the_addon() -> void:
 	check_eq(DirAccess.rename_absolute("res://addons/understudy", "res://.removed"), OK)
 	add_child(_timer)
 	_timer.timeout.connect(_finish_once_unloaded)
-	_timer.start(0.5)
+	# Godot rebuilds its help after unloading, and aborts if it is told to quit meanwhile.
+	_timer.start(10.0)
 	file_system.scan()
 	await tree_exited
 

@@ -141,6 +141,7 @@ func test_refresh_sees_new_changed_and_removed_files() -> void:
 	var baker := baker_for(catalog)
 	DirAccess.make_dir_recursive_absolute("user://packs")
 	catalog.extra_folders = ["user://packs"]
+	catalog.extra_packs = {"New": "user://packs"}
 	check(not catalog.has_clip("New/Bow"))
 	var library: AnimationLibrary = load("res://elsewhere/bows.res").duplicate_deep(Resource.DEEP_DUPLICATE_ALL)
 	for length: float in [1.0, 2.25]:
@@ -149,6 +150,9 @@ func test_refresh_sees_new_changed_and_removed_files() -> void:
 		catalog.refresh()
 		check_near(catalog.get_clip("New/Bow").length, length)
 		check_near(baker.bake([{"clip": "New/Bow"}]).length, length)
+	catalog.extra_packs = {}
+	check(not catalog.has_clip("New/Bow"), "a resource outside the project is loaded only if it is named")
+	catalog.extra_packs = {"New": "user://packs"}
 	DirAccess.remove_absolute("user://packs/New.tres")
 	catalog.refresh()
 	check(not catalog.has_clip("New/Bow"))

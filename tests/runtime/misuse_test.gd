@@ -35,6 +35,23 @@ func test_a_freed_catalog_music_or_dancer() -> void:
 	hero.player.advance(1.0)
 
 
+func test_a_dancer_that_leaves_or_is_replaced_gives_the_player_back() -> void:
+	var hero := figure()
+	hero.player.callback_mode_process = AnimationMixer.ANIMATION_CALLBACK_MODE_PROCESS_PHYSICS
+	var first := _dancing(hero)
+	remove_child(first)
+	check_eq(hero.player.callback_mode_process, AnimationMixer.ANIMATION_CALLBACK_MODE_PROCESS_PHYSICS)
+	add_child(first)
+	first.advance(0.1)
+	check(first.is_playing())
+	var second := _dancing(hero)
+	first.advance(0.1)
+	second.advance(0.1)
+	check_eq([first.is_playing(), second.is_playing()], [false, true])
+	second.stop()
+	check_eq(hero.player.callback_mode_process, AnimationMixer.ANIMATION_CALLBACK_MODE_PROCESS_PHYSICS)
+
+
 func test_wrong_types() -> void:
 	var hero := figure()
 	var baker := baker_for(hero.catalog)

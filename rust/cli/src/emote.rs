@@ -160,7 +160,9 @@ pub(crate) fn run(command: &Command) -> Result<()> {
 }
 
 fn convert(clip: &Path, wanted: Option<&str>, options: &FinishOptions) -> Result<Finished> {
-    let (_, Performer { rig, takes, .. }) = understudy_formats::Casting::default().read(clip)?;
+    let (_, performer) = understudy_formats::Casting::default().read(clip)?;
+    performer.warnings().iter().for_each(|warning| eprintln!("warning: {}: {warning}", clip.display()));
+    let Performer { rig, takes, .. } = performer;
     ensure!(!takes.is_empty(), understudy_motion::Error::NoMotion);
     let take = takes.iter().find(|take| wanted.is_none_or(|wanted| take.name == wanted)).with_context(|| {
         format!("it has no such take. Choose one of {:?}", takes.iter().map(|take| &take.name).collect::<Vec<_>>())
@@ -243,12 +245,11 @@ impl Picturing {
         let (capture, skin, measurement) = self.measuring.run(Reuse::IfCurrent)?;
         let worst = measurement.ticks.iter().max_by(|one, other| one.residual.total_cmp(&other.residual));
         let tick = self.tick.or(worst.map(|worst| worst.tick)).unwrap_or(0);
+        let out = self.out.as_deref().unwrap_or(Path::new(default_name));
+        let is_the_skin = self.measuring.skin.as_ref().is_some_and(|skin| crate::is_same_file(skin.as_ref(), out));
+        ensure!(!is_the_skin, "{}: it is the skin. Give --out another name", out.display());
         println!("Tick {tick}");
-        write_picture(
-            &draw(&Review::new(&capture, &skin, &measurement), tick)?,
-            self.out.as_deref().unwrap_or(Path::new(default_name)),
-            capture.folder(),
-        )
+        write_picture(&draw(&Review::new(&capture, &skin, &measurement), tick)?, out, capture.folder())
     }
 }
 

@@ -24,7 +24,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let target = arguments.target.as_deref().map(|path| crate::retarget::read_target(Some(path))).transpose()?;
+    let target = arguments.target.as_deref().map(|path| crate::target::read(Some(path), &[])).transpose()?;
     let describe = || -> Result<Report> {
         let (header, performer) = arguments.rig.to_casting().read(&arguments.file)?;
         let mut report = Report::new(&header, &performer);

@@ -10,6 +10,7 @@ use understudy_formats::{Armature, Casting, Format};
 use understudy_motion::{Clip, Options, Retargeted, Rig, Role};
 
 use crate::options::{ClipOptions, RigOptions, pair};
+use crate::{is_same_file, target};
 
 /// The rate to which Godot resamples a GLB unless it is told otherwise.
 const GODOT_FRAME_RATE: f32 = 30.0;
@@ -46,7 +47,7 @@ struct Input {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let (armature, target) = read_mapped_target(arguments.target.as_deref(), &arguments.target_roles)?;
+    let (armature, target) = target::read(arguments.target.as_deref(), &arguments.target_roles)?;
     let inputs = find_inputs(arguments)?;
     ensure!(
         arguments.name.is_none() || inputs.len() == 1,
@@ -88,37 +89,6 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     write(&arguments.out, &armature, &clips)?;
     ensure!(failures == 0, "{failures} of {} files failed, and are not in the pack", inputs.len());
     Ok(())
-}
-
-pub(crate) fn read_target(path: Option<&Path>) -> Result<(Armature, Rig)> {
-    read_mapped_target(path, &[])
-}
-
-fn read_mapped_target(path: Option<&Path>, roles: &[(Role, String)]) -> Result<(Armature, Rig)> {
-    let with_rig = |armature: Armature| {
-        let roles = armature.roles.clone().into_iter().chain(roles.iter().cloned()).collect();
-        let rig = Rig::with_bone_map(armature.skeleton.clone(), &roles)?;
-        Ok((armature, rig))
-    };
-    let Some(path) = path else {
-        eprintln!("No --target was given, so the clips are for the built-in mannequin.");
-        return with_rig(Armature::mannequin());
-    };
-    let read = || {
-        let is_fbx = matches!(Format::of(path), Some((Format::Fbx, _)));
-        ensure!(
-            !is_fbx,
-            "Godot gives an FBX rig other rests than the file has. Export the rig as glTF, or import the clips in the editor"
-        );
-        with_rig(Armature::read(path)?)
-    };
-    let (armature, rig) = read().with_context(|| format!("the target {}", path.display()))?;
-    rig.humanoid().warning().inspect(|warning| eprintln!("warning: the target {}: {warning}", path.display()));
-    Ok((armature, rig))
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
 fn find_inputs(arguments: &Arguments) -> Result<Vec<Input>> {

@@ -5,7 +5,7 @@ use godot::classes::mesh::PrimitiveType;
 use godot::classes::node::InternalMode;
 use godot::classes::{FileAccess, ImmediateMesh, MeshInstance3D, StandardMaterial3D, Texture2D};
 use godot::prelude::*;
-use understudy_emote::{Emote, Figure, Model, Pose, Skin, TICK};
+use understudy_emote::{Emote, Figure, Model, Pose, Skin, TICK, limits};
 
 use crate::engine::{describe, files, pictures, report_error, vector_to_engine};
 
@@ -60,6 +60,9 @@ impl BlockFigure {
     fn set_emote(&mut self, path: GString) {
         let file = files::normalize(&path.to_string());
         let read = || match FileAccess::file_exists(&file) {
+            true if FileAccess::get_size(&file) > limits::FILE_SIZE as i64 => {
+                Err(format!("it is larger than {} bytes, which is the limit for an emote", limits::FILE_SIZE))
+            }
             true => Emote::parse(FileAccess::get_file_as_bytes(&file).as_slice()),
             false => Err("it does not exist. Choose an Emotecraft file".into()),
         };

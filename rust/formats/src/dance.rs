@@ -1,8 +1,9 @@
-//! Dance files, and the layer definitions that they share with the composite baker.
+//! Dance files.
 
 use serde::{Deserialize, Deserializer};
-use understudy_motion::{Clip, Layer, Mask, limits};
+use understudy_motion::limits;
 
+use crate::LayerSpec;
 use crate::text::{self, OtherKeys, TextError, check_for_slips};
 
 /// A file without `version` is at version 1.
@@ -139,85 +140,10 @@ impl TryFrom<MoveFields> for Move {
     }
 }
 
-/// A layer of a composite, with its clip still to be looked up.
-#[derive(Clone, Debug, PartialEq)]
-pub struct LayerSpec {
-    clip: String,
-    mask: Mask,
-    weight: f32,
-    speed: f32,
-    offset: f32,
-    graded: bool,
-    model_space: bool,
-}
-
-impl LayerSpec {
-    /// A reference such as "pack/Clip".
-    pub fn clip(&self) -> &str {
-        &self.clip
-    }
-
-    pub fn with_clip<'a>(&self, clip: &'a Clip) -> Layer<'a> {
-        let mut layer = Layer::new(clip, self.mask.clone());
-        (layer.weight, layer.speed, layer.offset) = (self.weight, self.speed, self.offset);
-        (layer.is_graded, layer.is_in_model_space) = (self.graded, self.model_space);
-        layer
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(expecting = "a layer: an object with \"mask\" and \"clip\"")]
-struct LayerFields {
-    clip: Option<String>,
-    mask: Option<MaskField>,
-    weight: Option<f32>,
-    speed: Option<f32>,
-    offset: Option<f32>,
-    #[serde(default)]
-    graded: bool,
-    #[serde(default)]
-    model_space: bool,
-    #[serde(flatten)]
-    others: OtherKeys,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "a mask is a name, or a list of bones")]
-enum MaskField {
-    Name(String),
-    Bones(Vec<String>),
-}
-
-impl<'de> Deserialize<'de> for LayerSpec {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        text::checked::<LayerFields, _, _>(deserializer, "a layer")
-    }
-}
-
-impl TryFrom<LayerFields> for LayerSpec {
-    type Error = String;
-
-    fn try_from(fields: LayerFields) -> Result<Self, String> {
-        check_for_slips(&fields.others, &["clip", "mask", "weight", "speed", "offset", "graded", "model_space"])?;
-        let mask = match fields.mask {
-            Some(MaskField::Name(name)) => name.parse().map_err(|error| format!("{error}"))?,
-            Some(MaskField::Bones(bones)) => Mask::Bones(bones),
-            None => Mask::Full,
-        };
-        Ok(Self {
-            clip: fields.clip.ok_or("a layer has no \"clip\"")?.trim().into(),
-            mask,
-            weight: fields.weight.unwrap_or(1.0),
-            speed: fields.speed.unwrap_or(1.0),
-            offset: fields.offset.unwrap_or(0.0),
-            graded: fields.graded,
-            model_space: fields.model_space,
-        })
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use understudy_motion::Mask;
+
     use super::*;
 
     const DANCE: &str = r#"{"name": "Clap stomp", "bpm": 110, "moves": [
@@ -252,6 +178,7 @@ mod tests {
             ("\"loops\"", "\"loop\"", 2, "Did you mean \"loops\""),
             ("\"upper\"", "\"uper\"", 3, "the mask \"uper\""),
             ("110", "\n0", 2, "outside 1 to 1000"),
+            ("\"a/Clap\"", "\"a/Clap\", \"weight\": 2", 3, "outside 0 to 1"),
             ("4.0", "-4", 3, "above 0"),
             ("\"bpm\"", "\"version\": 2, \"bpm\"", 3, "Update Understudy"),
         ] {

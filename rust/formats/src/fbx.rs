@@ -9,6 +9,8 @@ use crate::{Document, Error, Header};
 
 /// Bytes that `ufbx` may allocate, once for parsing and once for the result.
 const MEMORY_LIMIT: usize = 2 << 30;
+/// `TransformFlags::EXPLICIT_INCLUDES | INCLUDE_ROTATION`, which the bindings only take as a number.
+const ROTATION_ONLY: u32 = 0x4 | 0x20;
 
 pub(crate) fn parse(bytes: &[u8]) -> Result<Document, Error> {
     let allocator = || ufbx::AllocatorOpts { memory_limit: MEMORY_LIMIT, ..Default::default() };
@@ -52,7 +54,7 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Document, Error> {
 
 /// Whether an ASCII file stops inside a section, or before the one that ties its objects together.
 fn is_unfinished(text: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(text);
+    let text = understudy_files::decode(text);
     let is_open = !text.trim_end().ends_with("\n}") && text.matches('{').count() > text.matches('}').count();
     is_open || !text.contains("Connections:")
 }
@@ -95,15 +97,29 @@ fn bind_pose(scene: &ufbx::Scene, skeleton: &Skeleton) -> Option<Vec<Transform>>
     skeleton.pose_through(&bound)
 }
 
+/// How a node moves in a take.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Movement {
+    None,
+    Turns,
+    Any,
+}
+
 /// Samples every node that the stack animates, at each frame. `budget` is the bone-frames that the file has left.
 fn take(scene: &ufbx::Scene, stack: &ufbx::AnimStack, frame_rate: f32, budget: &mut usize) -> Result<Clip, Error> {
-    let mut is_moving: BTreeMap<u32, bool> = BTreeMap::new();
+    let mut movements: BTreeMap<u32, Movement> = BTreeMap::new();
     let mut moving_curves = Vec::new();
     for property in stack.layers.iter().flat_map(|layer| layer.anim_props.iter()) {
         let curves = property.anim_value.curves.iter().flatten().filter(|curve| !curve.keyframes.is_empty());
         for curve in curves.filter(|_| property.element.type_ == ufbx::ElementType::Node) {
             let moves = curve.min_value != curve.max_value;
-            *is_moving.entry(property.element.typed_id).or_default() |= moves;
+            let movement = match &*property.prop_name {
+                _ if !moves => Movement::None,
+                "Lcl Rotation" => Movement::Turns,
+                _ => Movement::Any,
+            };
+            let most = movements.entry(property.element.typed_id).or_insert(movement);
+            *most = movement.max(*most);
             moving_curves.extend(moves.then_some(&**curve));
         }
     }
@@ -113,17 +129,15 @@ fn take(scene: &ufbx::Scene, stack: &ufbx::AnimStack, frame_rate: f32, budget: &
     let too_long = understudy_motion::Error::TooLong { duration, frame_rate, bones: scene.nodes.len() };
     *budget = budget.checked_sub(frames * scene.nodes.len()).ok_or(too_long)?;
 
-    let tracks = is_moving.into_iter().filter_map(|(id, moves)| {
+    let times: Vec<f64> = (0..frames).map(|frame| f64::from(duration) * frame as f64 / (frames - 1) as f64).collect();
+    let tracks = movements.into_iter().filter_map(|(id, movement)| {
         let node = &scene.nodes[id as usize];
-        let times =
-            (0..if moves { frames } else { 1 }).map(|frame| f64::from(duration) * frame as f64 / (frames - 1) as f64);
-        let sample = |time: f64| (time as f32, transform(&ufbx::evaluate_transform(&stack.anim, node, start + time)));
-        let samples: Vec<(f32, Transform)> = times.map(sample).collect();
+        let samples = sample(&stack.anim, node, movement, times.iter().map(|time| start + time));
         Some(Track {
             bone: bone_index(node)?,
-            translation: curve(&samples, |local| local.translation),
-            rotation: curve(&samples, |local| local.rotation),
-            scale: curve(&samples, |local| local.scale),
+            translation: curve(&times, &samples, |local| local.translation),
+            rotation: curve(&times, &samples, |local| local.rotation),
+            scale: curve(&times, &samples, |local| local.scale),
         })
     });
     Ok(Clip { name: stack.element.name.to_string(), duration, frame_rate, tracks: tracks.collect() })
@@ -151,12 +165,43 @@ fn time_range(stack: &ufbx::AnimStack, curves: &[&ufbx::AnimCurve], frame_rate: 
     }
 }
 
-fn curve<T: Interpolate + PartialEq>(samples: &[(f32, Transform)], part: impl Fn(&Transform) -> T) -> Curve<T> {
-    let first = part(&samples[0].1);
-    if samples.iter().all(|(_, local)| part(local) == first) {
+/// Most bones only turn, and evaluating a rotation alone takes a third of the time.
+fn sample(
+    anim: &ufbx::Anim,
+    node: &ufbx::Node,
+    movement: Movement,
+    mut times: impl Iterator<Item = f64>,
+) -> Vec<Transform> {
+    let whole = |time: f64| transform(&ufbx::evaluate_transform(anim, node, time));
+    let Some(first) = times.next().map(whole) else { return Vec::new() };
+    let is_zero = |name: &&str| {
+        node.element
+            .props
+            .find_prop(name)
+            .is_none_or(|it| [it.value_vec4.x, it.value_vec4.y, it.value_vec4.z] == [0.0; 3])
+    };
+    // A turn about a pivot moves a node, and so may a scale above it that it does not inherit.
+    let stays = ["RotationPivot", "ScalingPivot", "ScalingOffset"].iter().all(is_zero)
+        && node
+            .parent
+            .as_ref()
+            .is_none_or(|parent| parent.scale_helper.is_none() && parent.inherit_scale_node.is_none());
+    let later = times.take_while(|_| movement != Movement::None).map(|time| match movement {
+        Movement::Turns if stays => Transform {
+            rotation: transform(&ufbx::evaluate_transform_flags(anim, node, time, ROTATION_ONLY)).rotation,
+            ..first
+        },
+        _ => whole(time),
+    });
+    std::iter::once(first).chain(later).collect()
+}
+
+fn curve<T: Interpolate + PartialEq>(times: &[f64], samples: &[Transform], part: impl Fn(&Transform) -> T) -> Curve<T> {
+    let first = part(&samples[0]);
+    if samples.iter().all(|local| part(local) == first) {
         return Curve::constant(first);
     }
-    samples.iter().map(|(time, local)| (*time, part(local))).collect()
+    times.iter().zip(samples).map(|(time, local)| (*time as f32, part(local))).collect()
 }
 
 fn transform(from: &ufbx::Transform) -> Transform {

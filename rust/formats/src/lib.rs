@@ -7,23 +7,26 @@ mod error;
 mod fbx;
 mod gltf;
 mod landmarks;
+mod layer;
 pub mod report;
 mod text;
 
 use std::path::Path;
 
 pub use casting::Casting;
-pub use dance::{Dance, LayerSpec, Move, MoveSource};
+pub use dance::{Dance, Move, MoveSource};
 pub use error::Error;
+pub use layer::LayerSpec;
 use understudy_emote::{Emote, Pose};
-pub use understudy_files::{TextError, parse_json, read_limited, write_whole};
+use understudy_files::read_limited;
+pub use understudy_files::{TextError, parse_json, write_whole};
 use understudy_motion::Source;
 
 pub use self::gltf::{Armature, is_pack, write_pack};
 pub use self::report::Report;
 
 /// The largest motion file that is read, in bytes.
-pub const MAX_FILE_SIZE: u64 = 1 << 30;
+const MAX_FILE_SIZE: u64 = 1 << 30;
 
 /// A motion file, as read.
 #[derive(Clone, Debug)]
@@ -98,6 +101,10 @@ impl Format {
 /// Reads a motion file of any known format.
 pub fn read(path: &Path) -> Result<Document, Error> {
     let (format, _) = Format::of(path).ok_or(Error::UnknownFormat)?;
-    let limit = if format == Format::Landmarks { landmarks::MAX_SIZE } else { MAX_FILE_SIZE };
+    let limit = match format {
+        Format::Landmarks => landmarks::MAX_SIZE,
+        Format::Emote => understudy_emote::limits::FILE_SIZE,
+        _ => MAX_FILE_SIZE,
+    };
     format.parse(&read_limited(path, limit)?, path.parent().unwrap_or(path))
 }

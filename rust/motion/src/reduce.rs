@@ -43,12 +43,12 @@ pub(crate) fn to_tracks(rig: &Rig, motion: &Motion, max_error: f32) -> Vec<Track
             let keys = reduce(&mut positions, |frame, position| {
                 error(frame, Rigid { position, ..exact[frame] }) <= above.spent.midpoint(spent)
             });
-            track.translation = curve(motion, &keys, |frame| rig.to_native(bone, exact[frame]).0);
+            track.translation = curve(motion, &keys, |frame| rig.units.native_translation(bone, exact[frame].position));
         }
         let keys = reduce(&mut rotations, |frame, rotation| {
             error(frame, Rigid { rotation, position: positions[frame] }) <= spent
         });
-        track.rotation = curve(motion, &keys, |frame| rig.to_native(bone, exact[frame]).1);
+        track.rotation = curve(motion, &keys, |frame| rig.units.native_rotation(bone, exact[frame].rotation));
         track.rotation = same_hemisphere(&track.rotation);
         tracks.push(track);
 

@@ -43,8 +43,11 @@ impl Rigid {
         Self { rotation, position: rotation * -self.position }
     }
 
+    /// In scalars: the solver's hottest step is several times slower through vector registers and back.
     pub(crate) fn apply(self, point: Vec3) -> Vec3 {
-        self.rotation * point + self.position
+        let (axis, w) = (self.rotation.xyz(), self.rotation.w);
+        let across = 2.0 * axis.cross(point);
+        point + w * across + axis.cross(across) + self.position
     }
 
     /// Past `amount` 1 this extrapolates.

@@ -94,7 +94,7 @@ impl Build {
 
     /// None if the character is no humanoid.
     pub(crate) fn rig(&self) -> Option<&Rig> {
-        self.rig.get_or_init(|| self.character.rig().ok()).as_ref()
+        self.rig.get_or_init(|| self.character.humanoid_rig(&self.character.path)).as_ref()
     }
 
     /// None if the file has no such clip.

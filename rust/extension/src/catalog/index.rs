@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::pack_file::PackFile;
 use crate::engine::files::{self, Stamp};
 use crate::engine::library::IMPORTER;
+use crate::engine::parts::parts;
 
 const VERSION: u32 = 1;
 
@@ -53,10 +54,19 @@ pub(crate) fn path() -> String {
     files::cache_path("index.json")
 }
 
+/// A scene's clips may lie in the files that it is made of. It has no sidecar, so those take that stamp's place.
+fn stamp(path: &str) -> [Stamp; 2] {
+    let [own, sidecar] = Stamp::of_resource(path);
+    if sidecar != Stamp::default() || !path.starts_with("res://") || files::is_exported() {
+        return [own, sidecar];
+    }
+    [own, parts(path).iter().skip(1).flat_map(|part| Stamp::of_resource(part)).fold(sidecar, Stamp::with)]
+}
+
 /// What is known of a file without loading it.
 pub(super) fn entry(path: &str, is_exported: bool) -> Entry {
     // What is packed into a game cannot change.
-    let stamp = if is_exported && path.starts_with("res://") { Default::default() } else { Stamp::of_resource(path) };
+    let stamp = if is_exported && path.starts_with("res://") { Default::default() } else { stamp(path) };
     if let Some(entry) = index().files.get(path).filter(|entry| entry.stamp == stamp) {
         return entry.clone();
     }
@@ -109,8 +119,6 @@ pub(super) fn save() {
 #[cfg(feature = "editor")]
 pub(crate) fn for_export() -> Vec<u8> {
     let mut files = index().files.clone();
-    files.retain(|path, entry| {
-        path.starts_with("res://") && std::mem::take(&mut entry.stamp) == Stamp::of_resource(path)
-    });
+    files.retain(|path, entry| path.starts_with("res://") && std::mem::take(&mut entry.stamp) == stamp(path));
     serde_json::to_vec(&Index { version: VERSION, files, is_unsaved: false }).unwrap_or_default()
 }

@@ -116,6 +116,14 @@ pub(super) fn named_in_tree(tree: &Gd<AnimationTree>) -> Vec<StringName> {
     nodes.into_iter().filter_map(|node| Some(node.try_cast::<AnimationNodeAnimation>().ok()?.get_animation())).collect()
 }
 
+/// Whether the tree lacks the animation, or has it from us.
+pub(super) fn is_ours_to_give(tree: &Gd<AnimationTree>, name: &StringName) -> bool {
+    let is_in = |(pack, library): &(StringName, Gd<AnimationLibrary>)| {
+        library.has_meta(OURS) && name.begins_with(&format!("{pack}/"))
+    };
+    !tree.has_animation(name) || libraries(&tree.clone().upcast()).iter().any(is_in)
+}
+
 /// A negative `blend` is the player's default. A state machine's transitions have their own.
 pub(super) fn play(mixer: &Gd<AnimationMixer>, name: &StringName, blend: f64) -> Result<(), String> {
     let mut tree = match mixer.clone().try_cast::<AnimationPlayer>() {

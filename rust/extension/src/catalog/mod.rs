@@ -28,16 +28,18 @@ pub(crate) fn generation() -> u64 {
     GENERATION.load(std::sync::atomic::Ordering::Relaxed)
 }
 
-/// Brings the index up to date with the project's packs. `imported_clips` tells what our importer made of a file.
+/// Brings the index up to date with the project's packs, and with the clips that our importer made of each file,
+/// wherever that is: a node may name other places.
 #[cfg(feature = "editor")]
-pub(crate) fn files_changed(imported_clips: impl Fn(&str) -> Option<Vec<String>>) {
+pub(crate) fn files_changed(imports: &std::collections::BTreeMap<String, Vec<String>>) {
     GENERATION.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
-    let packs = packs::Packs::discover(packs::Places::new(&Default::default(), &Default::default()));
-    for file in packs.iter().flat_map(|(_, pack)| &pack.files).filter(|file| !file.entry.is_complete()) {
-        match imported_clips(&file.path).filter(|_| file.entry.is_imported) {
-            Some(clips) => file.entry.learn(&file.path, index::Contents { clips, is_ours: true }),
-            None => file.entry.contents(&file.path),
-        };
+    for (path, clips) in imports {
+        let entry = index::entry(path, false);
+        if entry.is_imported && !entry.is_complete() {
+            entry.learn(path, index::Contents { clips: clips.clone(), is_ours: true });
+        }
     }
+    let packs = packs::Packs::discover(packs::Places::new(&Default::default(), &Default::default()));
+    packs.iter().flat_map(|(_, pack)| &pack.files).for_each(|file| _ = file.entry.contents(&file.path));
     index::save();
 }

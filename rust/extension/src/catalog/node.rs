@@ -168,6 +168,9 @@ impl ClipCatalog {
         self.shelf.roles = self.bone_map.as_ref().map(bone_map::from_resource).unwrap_or_default();
         self.shelf.refresh();
         self.base_mut().update_configuration_warnings();
+        if self.base().is_node_ready() {
+            self.supply_tree();
+        }
     }
 
     /// How far the root bone moved and turned in the player's last step, in the character's own axes: multiply the
@@ -311,7 +314,9 @@ impl ClipCatalog {
     /// Gives an [`AnimationTree`] the clips that its nodes name.
     fn supply_tree(&mut self) {
         let Some(tree) = self.get_player().and_then(|player| player.try_cast::<AnimationTree>().ok()) else { return };
-        for name in mixer::named_in_tree(&tree).iter().filter(|name| !tree.has_animation(*name)).map(GString::from) {
+        for name in
+            mixer::named_in_tree(&tree).iter().filter(|name| mixer::is_ours_to_give(&tree, name)).map(GString::from)
+        {
             if name.contains("/") {
                 self.add_clip(name, true);
             }

@@ -107,7 +107,7 @@ impl PackFile {
 
     /// None if the clips were not made for a known humanoid.
     pub(super) fn rig(&self) -> Option<&Rig> {
-        self.rig.get_or_init(|| self.character.as_ref()?.rig().ok()).as_ref()
+        self.rig.get_or_init(|| self.character.as_ref()?.humanoid_rig(&self.path)).as_ref()
     }
 }
 

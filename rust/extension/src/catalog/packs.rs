@@ -10,6 +10,7 @@ use godot::classes::DirAccess;
 use godot::prelude::*;
 use understudy_formats::Format;
 
+use super::source_file::is_source;
 use super::{index, names};
 use crate::engine::{files, report_warning};
 use crate::settings;
@@ -88,6 +89,8 @@ impl Packs {
         let mut paths: Vec<String> = places.folders.iter().flat_map(|folder| files::list(folder)).collect();
         paths.sort();
         paths.dedup();
+        // A scene or a resource can hold scripts, and a folder outside the project may be a mod's.
+        paths.retain(|path| path.starts_with("res://") || is_source(path));
         for path in paths {
             let Some(stem) = stem(&path).filter(|stem| places.named.get(stem) != Some(&path)) else { continue };
             let (entry, folder) = (index::entry(&path, is_exported), files::split(&path).0.to_owned());

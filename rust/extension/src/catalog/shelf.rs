@@ -11,9 +11,10 @@ use super::build::{Build, Fitted};
 use super::pack_file::{Loading, PackFile};
 use super::packs::{Packs, Places};
 use super::{mixer, names};
-use crate::engine::Link;
 use crate::engine::character::Character;
 use crate::engine::files::Stamp;
+use crate::engine::{Link, bone_map};
+use crate::settings;
 
 /// Whether a clip is made to loop.
 #[derive(Clone, Copy, PartialEq)]
@@ -89,7 +90,9 @@ impl Shelf {
             return;
         }
         let binding = player.as_ref().and_then(mixer::driven_skeleton).and_then(|(root, skeleton)| {
-            let build = Build::of(Character { roles: self.roles.clone(), ..Character::new(&root, &skeleton).ok()? });
+            let character = Character::new(&root, &skeleton).ok()?;
+            let roles = if self.roles.is_empty() { projects_roles(&character) } else { self.roles.clone() };
+            let build = Build::of(Character { roles, ..character });
             Some(Binding { build, skeleton: Link::to(Some(&skeleton)), checked_in_frame: frame })
         });
         if binding.is_some() || self.binding.is_some() {
@@ -186,6 +189,12 @@ impl Shelf {
         let prefix: Vec<char> = pack.chars().chain(['/']).collect();
         self.fitted.iter_mut().for_each(|fitted| fitted.retain(|reference, _| !reference.starts_with(&prefix)));
     }
+}
+
+/// The target's bone map, if the character has all its bones.
+fn projects_roles(character: &Character) -> BoneMap {
+    let suits = |roles: &BoneMap| roles.values().all(|bone| character.skeleton.find_loosely(bone).is_some());
+    bone_map::load(&settings::target_bone_map()).ok().filter(suits).unwrap_or_default()
 }
 
 impl Binding {

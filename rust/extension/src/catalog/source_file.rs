@@ -7,7 +7,7 @@ use understudy_formats::{Casting, Error, Format};
 use understudy_motion::{Clip, Options, Retargeted, Rig};
 
 use crate::engine::character::Character;
-use crate::engine::files;
+use crate::engine::{files, report_warning};
 use crate::settings;
 
 /// Whether the catalog must read the file itself: Godot imports nothing outside the project.
@@ -27,6 +27,7 @@ impl SourceFile {
     /// Also gives what importing the file for the mannequin would, and that character.
     pub(super) fn read(path: &str) -> Result<(Self, Vec<Retargeted>, Character), Error> {
         let (_, performer) = Casting::default().read(&files::on_disk(path))?;
+        performer.warnings().iter().for_each(|warning| report_warning(path, warning));
         let mut options = Options::default();
         options.root_motion = settings::root_motion().parse()?;
         let mannequin = Character::mannequin();

@@ -136,8 +136,9 @@ impl DanceLibrary {
         by_name.or_else(|| self.dances().find(|(path, _)| stem(path) == name).map(owned))
     }
 
-    pub(super) fn at(&mut self, path: &str) -> Option<Rc<Dance>> {
-        self.read().get(path)?.dance.clone()
+    /// As of the last poll.
+    pub(super) fn at(&self, path: &str) -> Option<Rc<Dance>> {
+        self.files.as_ref()?.get(path)?.dance.clone()
     }
 }
 

@@ -6,8 +6,9 @@ use godot::prelude::*;
 use understudy_formats::Dance;
 
 use super::library::DanceLibrary;
+use super::loan::Loan;
 use super::music::MusicClock;
-use super::routine::{Event, Loan, Routine};
+use super::routine::{Event, Routine};
 use crate::catalog::ClipCatalog;
 use crate::composite::Baker;
 use crate::engine::{Link, describe, report_error};
@@ -63,7 +64,7 @@ struct Playing {
     /// The latest version of the file that was tried, which may not be the one that plays.
     seen: Rc<Dance>,
     routine: Rc<Routine>,
-    loan: Loan,
+    loan: Rc<Loan>,
     clock: MusicClock,
     /// None until the music reaches the first beat.
     time: Option<f64>,
@@ -222,9 +223,8 @@ impl DancePlayer {
 
     /// An edit keeps the beat that the dance has reached. One that cannot be played leaves the old version playing.
     fn follow_edits(&mut self) {
-        let Some((playing, library)) = self.playing.as_mut().zip(self.library.as_mut()) else { return };
-        let Some(edited) = library.bind_mut().at(&playing.file).filter(|latest| !Rc::ptr_eq(latest, &playing.seen))
-        else {
+        let Some((playing, library)) = self.playing.as_mut().zip(self.library.as_ref()) else { return };
+        let Some(edited) = library.bind().at(&playing.file).filter(|latest| !Rc::ptr_eq(latest, &playing.seen)) else {
             return;
         };
         playing.seen = edited.clone();
@@ -271,9 +271,15 @@ impl DancePlayer {
 impl INode for DancePlayer {
     /// Internal processing leaves `_process` free for a script that extends this node.
     fn on_notification(&mut self, what: NodeNotification) {
-        if what == NodeNotification::INTERNAL_PROCESS {
-            let seconds = self.base().get_process_delta_time();
-            self.advance(seconds);
+        match what {
+            NodeNotification::INTERNAL_PROCESS => {
+                let seconds = self.base().get_process_delta_time();
+                self.advance(seconds);
+            }
+            // Outside the tree it steps nothing, so the player must be free to step itself.
+            NodeNotification::EXIT_TREE => self.playing.iter().for_each(|playing| playing.loan.give_back()),
+            NodeNotification::ENTER_TREE => self.playing.iter().for_each(|playing| playing.loan.take()),
+            _ => {}
         }
     }
 

@@ -3,7 +3,6 @@
 //! The player is stepped by hand, up to each change of move and on from it. Every move therefore starts exactly on
 //! its beat, at any frame rate.
 
-use godot::classes::animation_mixer::AnimationCallbackModeProcess;
 use godot::classes::{Animation, AnimationPlayer};
 use godot::prelude::*;
 use understudy_formats::{Dance, MoveSource};
@@ -11,10 +10,9 @@ use understudy_motion::Timeline;
 
 use crate::catalog::{ClipCatalog, Looping, mixer};
 use crate::composite::Baker;
-use crate::engine::Link;
 
 /// The library that holds the moves, each under its number.
-const LIBRARY: &str = "understudy_dance";
+pub(super) const LIBRARY: &str = "understudy_dance";
 /// A step of more beats than this is a seek: what lies between is passed over.
 const LONGEST_STEP: u64 = 16;
 
@@ -109,43 +107,5 @@ impl Routine {
         player.play_ex().name(&name).custom_blend(blend).custom_speed(*speed as f32).done();
         // The first step after `play` only shows the first frame, whatever its length.
         player.advance(0.0);
-    }
-}
-
-/// Holds a player in manual stepping at normal speed, and gives it back as it was.
-pub(super) struct Loan {
-    player: Link<AnimationPlayer>,
-    mode: AnimationCallbackModeProcess,
-    speed_scale: f32,
-}
-
-impl Loan {
-    pub(super) fn new(mut player: Gd<AnimationPlayer>) -> Self {
-        let loan = Self {
-            player: Link::to(Some(&player)),
-            mode: player.get_callback_mode_process(),
-            speed_scale: player.get_speed_scale(),
-        };
-        player.set_callback_mode_process(AnimationCallbackModeProcess::MANUAL);
-        player.set_speed_scale(1.0);
-        loan
-    }
-
-    pub(super) fn player(&self) -> Option<Gd<AnimationPlayer>> {
-        self.player.get()
-    }
-
-    /// Whether the game has since played something else.
-    pub(super) fn is_recalled(&self) -> bool {
-        self.player().is_none_or(|player| !player.get_current_animation().to_string().starts_with(LIBRARY))
-    }
-}
-
-impl Drop for Loan {
-    fn drop(&mut self) {
-        if let Some(mut player) = self.player() {
-            player.set_callback_mode_process(self.mode);
-            player.set_speed_scale(self.speed_scale);
-        }
     }
 }

@@ -82,8 +82,13 @@ pub(crate) fn to_clip(animation: &Gd<Animation>, track_count: i32, character: &C
     let step = animation.get_step();
     let frame_rate = if (1.0 / 240.0..=1.0 / 20.0).contains(&step) { (1.0 / step).round() } else { 30.0 };
     let mut tracks: BTreeMap<usize, Track> = BTreeMap::new();
-    for index in (0..track_count).filter(|&index| animation.track_is_enabled(index)) {
-        let Some(&bone) = bone_of(animation, index).and_then(|name| bones.get(name.as_str())) else { continue };
+    let enabled = (0..track_count).filter(|&index| animation.track_is_enabled(index));
+    // A weapon's skeleton may have a bone of the same name as the body's, which has the most tracks.
+    let mut by_node: BTreeMap<String, Vec<(i32, usize)>> = BTreeMap::new();
+    for (index, &bone) in enabled.filter_map(|index| Some((index, bones.get(bone_of(animation, index)?.as_str())?))) {
+        by_node.entry(animation.track_get_path(index).get_concatenated_names().into()).or_default().push((index, bone));
+    }
+    for (index, bone) in by_node.into_values().max_by_key(Vec::len).unwrap_or_default() {
         let track = tracks.entry(bone).or_insert_with(|| Track { bone, ..Track::default() });
         let reader = Reader { animation, index, frame_rate };
         match animation.track_get_type(index) {

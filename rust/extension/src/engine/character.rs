@@ -5,7 +5,7 @@ use godot::prelude::*;
 use understudy_formats::Armature;
 use understudy_motion::{Bone, BoneMap, Rig, Skeleton, Transform};
 
-use super::{bone_map, transform_from_engine};
+use super::{bone_map, report_warning, transform_from_engine};
 
 /// A skeleton, and what an `Animation` needs to know to drive it.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,6 +50,13 @@ impl Character {
 
     pub(crate) fn mannequin() -> Self {
         Self { path: "Armature/Skeleton3D".into(), ..Self::bare(Armature::mannequin().skeleton) }
+    }
+
+    /// None if it is no humanoid. Roles that were guessed are reported, under the name `whose`.
+    pub(crate) fn humanoid_rig(&self, whose: &str) -> Option<Rig> {
+        let rig = self.rig().ok()?;
+        rig.humanoid().warning().inspect(|warning| report_warning(whose, warning));
+        Some(rig)
     }
 
     pub(crate) fn rig(&self) -> Result<Rig, understudy_motion::Error> {

@@ -107,6 +107,11 @@ impl Stamp {
         Self(metadata.len(), modified.as_nanos() as u64)
     }
 
+    /// Changes whenever either does.
+    pub(crate) fn with(self, other: Self) -> Self {
+        Self(self.0.wrapping_add(other.0), self.1.wrapping_add(other.1))
+    }
+
     /// Of a resource and its sidecar, which Godot writes again at each import.
     pub(crate) fn of_resource(path: &str) -> [Self; 2] {
         let file = on_disk(path);

@@ -6,6 +6,7 @@ pub(crate) mod character;
 pub(crate) mod files;
 pub(crate) mod library;
 mod link;
+pub(crate) mod parts;
 pub(crate) mod pictures;
 
 use glam::{Mat4, Vec3};

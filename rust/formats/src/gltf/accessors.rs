@@ -81,6 +81,9 @@ impl<'a> Accessors<'a> {
             }
             Some(uri) => {
                 let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+                if Path::new(name.as_ref()).has_root() {
+                    return Err(invalid(format!("its buffer \"{name}\" is not given by a relative path")));
+                }
                 let path = self.folder.join(name.as_ref());
                 if !path.is_file() {
                     return Err(Error::MissingBuffer(name.into_owned()));

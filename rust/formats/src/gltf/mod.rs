@@ -42,8 +42,8 @@ type Blob<'a> = Option<Cow<'a, [u8]>>;
 
 fn open(bytes: &[u8]) -> Result<(json::Root, Blob<'_>), Error> {
     let parse_json = |text: &[u8]| {
-        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
-        serde_json::from_slice(text).map_err(|error| if error.is_eof() { Error::Truncated } else { invalid(error) })
+        serde_json::from_str(&understudy_files::decode(text))
+            .map_err(|error| if error.is_eof() { Error::Truncated } else { invalid(error) })
     };
     if !bytes.starts_with(b"glTF") {
         return Ok((parse_json(bytes)?, None));

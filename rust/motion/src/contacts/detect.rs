@@ -61,8 +61,9 @@ impl Contacts {
     pub(crate) fn find(rig: &Rig, motion: &Motion, is_cyclic: bool) -> Self {
         let (mut feet, mut wrists) = <([[Point; 2]; 2], [Point; 2])>::default();
         let sides = Side::BOTH.map(|side| (rig.leg(side).end, rig.sole(side), rig.arm(side).end));
+        let mut model = rig.rest_model.clone();
         for pose in motion.poses() {
-            let model = rig.model_pose(pose);
+            rig.pose_body(pose, &mut model);
             for ((foot, wrist), (ankle, sole, hand)) in feet.iter_mut().zip(&mut wrists).zip(sides) {
                 for (point, rest) in foot.iter_mut().zip(sole) {
                     point.path.push((rig.carry(&model, ankle, rest) - Vec3::Y * rest.y) / rig.leg_length);
@@ -70,6 +71,7 @@ impl Contacts {
                 wrist.path.push(model[hand].position / rig.leg_length);
             }
         }
+        keep_out_of_the_floor(&mut feet);
         let lowest = feet.iter().flatten().flat_map(|point| &point.path).map(|at| at.y).fold(f32::MAX, f32::min);
         let floor_lift = if lowest < 4.0 * DOWN { lowest.max(0.0) } else { 0.0 };
         let mut contacts =
@@ -181,6 +183,20 @@ impl Contacts {
         }
         footfalls.sort_by(|one, other| one.time.total_cmp(&other.time));
         footfalls
+    }
+}
+
+/// A toe that dips into the floor goes unseen on a short leg, and is buried on a long one. Where a whole foot goes
+/// below the floor, as on a stair, there is none to keep out of.
+fn keep_out_of_the_floor(feet: &mut [[Point; 2]; 2]) {
+    let is_below =
+        |[heel, ball]: &[Point; 2]| heel.path.iter().zip(&ball.path).any(|(heel, ball)| heel.y.max(ball.y) < -DOWN);
+    if feet.iter().any(is_below) {
+        return;
+    }
+    for (heel, ball) in feet.iter_mut().flat_map(|[heel, ball]| heel.path.iter_mut().zip(&mut ball.path)) {
+        let depth = (-DOWN - heel.y.min(ball.y)).max(0.0);
+        (heel.y, ball.y) = (heel.y + depth, ball.y + depth);
     }
 }
 

@@ -33,7 +33,8 @@ impl<'a> Layer<'a> {
         Self { clip, mask, weight: 1.0, speed: 1.0, offset: 0.0, is_graded: false, is_in_model_space: false }
     }
 
-    fn check(&self) -> Result<(), Error> {
+    /// Whether its numbers are in range.
+    pub fn check(&self) -> Result<(), Error> {
         let complaint = if !(0.0..=1.0).contains(&self.weight) {
             format!("a layer's weight is {}, outside 0 to 1", self.weight)
         } else if !(-100.0..=100.0).contains(&self.speed) {

@@ -20,8 +20,9 @@ pub struct Accuracy {
 pub(super) fn limb_directions(rig: &Rig, motion: &Motion) -> Vec<Vec3> {
     let limbs = Side::BOTH.map(|side| [rig.arm(side), rig.leg(side)]);
     let mut directions = Vec::with_capacity(8 * motion.frame_count());
+    let mut model = rig.rest_model.clone();
     for pose in motion.poses() {
-        let model = rig.model_pose(pose);
+        rig.pose_body(pose, &mut model);
         let spans = limbs.iter().flatten().flat_map(|limb| [[limb.upper, limb.lower], [limb.lower, limb.end]]);
         directions.extend(spans.map(|[from, to]| model[to].position - model[from].position));
     }

@@ -60,35 +60,43 @@ impl<'a> Transfer<'a> {
         let mut model = target.rest_model.clone();
         let spine = spine(target);
         let spine = &spine[1..spine.len() - 1];
+        let mut rotations = Vec::new();
         for (given, local) in performance.poses().zip(motion.poses_mut()) {
             let given = source.model_pose(given);
             let turn = |bone: usize| given[bone].rotation * source.rest_model[bone].rotation.conjugate();
-            let mut rotations: Vec<Option<Quat>> = (self.drives.iter())
-                .map(|drive| {
-                    let Drive { from, to, blend, aligned_rest } = (*drive)?;
-                    Some(if blend == 0.0 { turn(from) } else { turn(from).slerp(turn(to), blend) } * aligned_rest)
-                })
-                .collect();
-            self.pose(&rotations, local, &mut model);
+            rotations.clear();
+            rotations.extend(self.drives.iter().map(|drive| {
+                let Drive { from, to, blend, aligned_rest } = (*drive)?;
+                Some(if blend == 0.0 { turn(from) } else { turn(from).slerp(turn(to), blend) } * aligned_rest)
+            }));
             if let Some(&waist) = spine.first() {
+                self.orient(target.body.iter().copied(), &rotations, local, &mut model);
+                target.pose_body(local, &mut model);
                 let lean = self.missing_lean(&given, &model, waist);
                 spine.iter().for_each(|&bone| rotations[bone] = rotations[bone].map(|rotation| lean * rotation));
-                self.pose(&rotations, local, &mut model);
             }
+            self.orient(0..rotations.len(), &rotations, local, &mut model);
+            target.pose_body(local, &mut model);
             let position = self.hip_centre(source.hip_centre(&given)) - target.hip_centre(&model);
             target.displace(local, target.hips(), Rigid { position, ..Rigid::IDENTITY });
         }
         motion
     }
 
-    /// Gives the target's bones `rotations` in the model.
-    fn pose(&self, rotations: &[Option<Quat>], local: &mut [Rigid], model: &mut [Rigid]) {
-        for (bone, rotation) in rotations.iter().enumerate() {
-            let parent = self.target.parent(bone).map_or(Rigid::IDENTITY, |parent| model[parent]);
-            if let Some(rotation) = *rotation {
-                local[bone].rotation = (parent.rotation.conjugate() * rotation).normalize();
+    /// Gives these `bones` of the target their `rotations` in the model. Positions are left alone.
+    fn orient(
+        &self,
+        bones: impl Iterator<Item = usize>,
+        rotations: &[Option<Quat>],
+        local: &mut [Rigid],
+        model: &mut [Rigid],
+    ) {
+        for bone in bones {
+            let parent = self.target.parent(bone).map_or(Quat::IDENTITY, |parent| model[parent].rotation);
+            model[bone].rotation = rotations[bone].unwrap_or_else(|| parent * local[bone].rotation);
+            if let Some(rotation) = rotations[bone] {
+                local[bone].rotation = (parent.conjugate() * rotation).normalize();
             }
-            model[bone] = parent * local[bone];
         }
     }
 

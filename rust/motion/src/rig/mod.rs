@@ -5,6 +5,8 @@ mod sketch;
 mod stand_in;
 mod units;
 
+use std::collections::BTreeSet;
+
 use glam::{Mat3, Quat, Vec3};
 
 pub(crate) use self::anatomy::Limb;
@@ -19,9 +21,11 @@ use crate::{BoneMap, Clip, Error, Humanoid, Role, Side, Skeleton, Transform, lim
 pub struct Rig {
     skeleton: Skeleton,
     humanoid: Humanoid,
-    units: Units,
+    pub(crate) units: Units,
     world_to_model: Rigid,
     stand_in: Option<Box<StandIn>>,
+    /// The trunk and the limbs with all above them, parents first: no fingers, face or clothes.
+    pub(crate) body: Vec<usize>,
     pub(crate) rest_local: Vec<Rigid>,
     pub(crate) rest_model: Vec<Rigid>,
     /// Thigh and shin together, in metres: the measure of a character's size.
@@ -58,12 +62,15 @@ impl Rig {
         let units = Units::new(&skeleton, world_to_model);
         let mut rest_local = vec![Rigid::IDENTITY; positions.len()];
         units::to_rigid(&skeleton, world_to_model, &skeleton.rest_pose(), &mut rest_local);
+        let joints = humanoid.roles().filter(|(role, _)| !matches!(role, Role::Finger(..)));
+        let body: BTreeSet<usize> = joints.flat_map(|(_, bone)| skeleton.lineage(bone)).collect();
         let mut rig = Self {
             skeleton,
             humanoid,
             units,
             world_to_model,
             stand_in: None,
+            body: body.into_iter().collect(),
             rest_local,
             rest_model: Vec::new(),
             leg_length,
@@ -118,6 +125,13 @@ impl Rig {
         model
     }
 
+    /// As [`Self::model_pose`], for the [`Self::body`] alone. The rest of `model` stays as it is.
+    pub(crate) fn pose_body(&self, local: &[Rigid], model: &mut [Rigid]) {
+        for &bone in &self.body {
+            model[bone] = self.parent(bone).map_or(local[bone], |parent| model[parent] * local[bone]);
+        }
+    }
+
     pub(crate) fn model_of(&self, local: &[Rigid], bone: usize) -> Rigid {
         self.skeleton.lineage(bone).fold(Rigid::IDENTITY, |below, bone| local[bone] * below)
     }
@@ -144,15 +158,11 @@ impl Rig {
         local
     }
 
-    /// The inverse of [`Self::to_rigid`], for one bone.
-    pub(crate) fn to_native(&self, bone: usize, local: Rigid) -> (Vec3, Quat) {
-        self.units.to_native(bone, local)
-    }
-
+    /// The inverse of [`Self::to_rigid`].
     pub(crate) fn to_native_pose(&self, local: &[Rigid]) -> Vec<Transform> {
         let native = |(bone, own): (usize, &crate::Bone)| {
-            let (translation, rotation) = self.to_native(bone, local[bone]);
-            Transform { translation, rotation, ..own.rest }
+            let translation = self.units.native_translation(bone, local[bone].position);
+            Transform { translation, rotation: self.units.native_rotation(bone, local[bone].rotation), ..own.rest }
         };
         self.skeleton.bones().iter().enumerate().map(native).collect()
     }

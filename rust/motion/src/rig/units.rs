@@ -49,7 +49,7 @@ pub(super) fn to_rigid(skeleton: &Skeleton, world_to_model: Rigid, pose: &[Trans
 
 /// The way back, for a skeleton whose scales stay as they rest.
 #[derive(Clone, Debug)]
-pub(super) struct Units(Vec<BoneUnits>);
+pub(crate) struct Units(Vec<BoneUnits>);
 
 #[derive(Clone, Debug)]
 struct BoneUnits {
@@ -74,10 +74,12 @@ impl Units {
         Self(units)
     }
 
-    pub(super) fn to_native(&self, bone: usize, local: Rigid) -> (Vec3, Quat) {
-        let units = &self.0[bone];
-        let Rigid { rotation, position } = units.model_to_skeleton * local;
-        let translation = position / units.metres;
-        (if translation.is_finite() { translation } else { Vec3::ZERO }, unit(rotation * units.own.flip.conjugate()))
+    pub(crate) fn native_translation(&self, bone: usize, position: Vec3) -> Vec3 {
+        let translation = self.0[bone].model_to_skeleton.apply(position) / self.0[bone].metres;
+        if translation.is_finite() { translation } else { Vec3::ZERO }
+    }
+
+    pub(crate) fn native_rotation(&self, bone: usize, rotation: Quat) -> Quat {
+        unit(self.0[bone].model_to_skeleton.rotation * rotation * self.0[bone].own.flip.conjugate())
     }
 }

@@ -75,6 +75,8 @@ pub struct Performer {
     pub takes: Vec<Clip>,
     pub dropped: Vec<DroppedTake>,
     pub is_skinned: bool,
+    /// Whether [`Hints::neighbours`] were asked for a rest pose.
+    pub looked_at_neighbours: bool,
 }
 
 impl Performer {
@@ -89,7 +91,9 @@ impl Performer {
             let bound = source.skeleton.resting_in(pose).and_then(|bound| Rig::with_roles(bound, humanoid.clone()));
             bound.map_or(Ok(()), |rig| rig.check_is_biped())?;
         }
-        let (rig, rest_origin) = rest::choose(&source, &humanoid, hints)?;
+        let looked = std::cell::Cell::new(false);
+        let neighbours = || hints.neighbours.inspect(|_| looked.set(true)).map(|find| find()).unwrap_or_default();
+        let (rig, rest_origin) = rest::choose(&source, &humanoid, hints.reference, neighbours)?;
         let is_skinned = source.bind_pose.is_some();
         let (mut takes, mut dropped) = (Vec::new(), Vec::new());
         for mut take in source.takes {
@@ -100,7 +104,7 @@ impl Performer {
                 None => takes.push(take),
             }
         }
-        Ok(Self { rig, rest_origin, takes, dropped, is_skinned })
+        Ok(Self { rig, rest_origin, takes, dropped, is_skinned, looked_at_neighbours: looked.get() })
     }
 
     /// What was guessed, for the user to check.

@@ -23,10 +23,6 @@ impl Reference {
         Ok(Self { name: name.into(), skeleton: performer.rig.skeleton().clone() })
     }
 
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
     /// This rest, on the bones of `source`. They keep their own lengths, so the two may differ in size.
     pub(super) fn pose_for(&self, source: &Source, humanoid: &Humanoid) -> Result<Vec<Transform>, Error> {
         let (skeleton, theirs) = (&source.skeleton, self.skeleton.bones());

@@ -1,10 +1,11 @@
 //! Finding the pose in which a source's character stands at ease, of the several that a file may hold.
 
 use std::fmt;
+use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Hints, Source, floor, infer, takes};
+use super::{Reference, Source, floor, infer, takes};
 use crate::{Error, Humanoid, Rig, Role, Side, Transform};
 
 /// Where a source's rest pose came from.
@@ -35,10 +36,15 @@ impl fmt::Display for RestOrigin {
     }
 }
 
-pub(super) fn choose(source: &Source, humanoid: &Humanoid, hints: Hints) -> Result<(Rig, RestOrigin), Error> {
+pub(super) fn choose(
+    source: &Source,
+    humanoid: &Humanoid,
+    reference: Option<&Reference>,
+    neighbours: impl FnOnce() -> Vec<Arc<Reference>>,
+) -> Result<(Rig, RestOrigin), Error> {
     let skeleton = &source.skeleton;
     let rig_in = |pose: &[Transform]| Rig::with_roles(skeleton.resting_in(pose)?, humanoid.clone());
-    if let Some(reference) = hints.reference {
+    if let Some(reference) = reference {
         let rig = rig_in(&reference.pose_for(source, humanoid)?)?;
         return Ok((rig, RestOrigin::Reference(reference.name.clone())));
     }
@@ -67,7 +73,7 @@ pub(super) fn choose(source: &Source, humanoid: &Humanoid, hints: Hints) -> Resu
     {
         return Ok((floor::stand_on(rig, source)?, RestOrigin::FirstFrame));
     }
-    for neighbour in hints.neighbours.map(|find| find()).unwrap_or_default() {
+    for neighbour in neighbours() {
         let rig = neighbour.pose_for(source, humanoid).and_then(|pose| rig_in(&pose));
         if let Some(rig) = rig.ok().filter(stands_at_ease) {
             return Ok((rig, RestOrigin::Reference(neighbour.name.clone())));

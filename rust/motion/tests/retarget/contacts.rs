@@ -46,6 +46,19 @@ fn feet_neither_sink_nor_float() {
 }
 
 #[test]
+fn a_toe_that_the_source_buries_stays_near_the_floor() {
+    let mut pointed = performer(&Actor::mixamo().clip(Motion::Walk, 30));
+    let ankle = pointed.rig.skeleton().find("mixamorig:LeftFoot").unwrap();
+    let track = pointed.takes[0].tracks.iter_mut().find(|track| track.bone == ankle).unwrap();
+    track.rotation = track.rotation.keys().map(|(time, key)| (time, key * glam::Quat::from_rotation_x(-0.6))).collect();
+    let depth = |options| {
+        most(try_play(&pointed, "Walk", &options).unwrap().path("ball_l").iter().map(|at| rest("ball_l").y - at.y))
+    };
+    assert_in!(depth(loose()), 0.05.., "metres without contacts");
+    assert_in!(depth(keep()), ..0.025, "metres");
+}
+
+#[test]
 fn knees_neither_snap_nor_flip() {
     let bend = |at: &dyn Fn(&str) -> Vec3| {
         let (thigh, shin) = (at("knee_l") - at("hip_l"), at("ankle_l") - at("knee_l"));

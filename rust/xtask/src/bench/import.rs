@@ -1,4 +1,4 @@
-//! A batch dropped into the running editor, with our importer and with Godot's scene importer.
+//! A batch dropped into the running editor, with our importer, with Godot's, and with one that does nothing.
 
 use std::time::Instant;
 
@@ -17,23 +17,26 @@ struct Run {
 
 pub(super) fn run(runs: usize) -> Result<()> {
     let sources = Sources::find()?;
-    let (mut ours, mut godots) = (Vec::new(), Vec::new());
+    let (mut ours, mut godots, mut idle) = (Vec::new(), Vec::new(), Vec::new());
     // In turns, so that a busy spell slows both.
     for _ in 0..runs {
         ours.push(import(&mut with_addon()?, &sources, "res")?);
         // The real files name textures that did not come with them.
         godots.push(import(without_addon()?.tolerate_error(""), &sources, "scn")?);
+        idle.push(import(&mut with_idle_importer()?, &sources, "nothing")?);
     }
     let title = format!("Importing {}", sources.describe_batch());
     print_heading(&title, &["Importer", "From drop to imported", "With the editor's start and exit", "Result"]);
-    let [ours, godots] = [("Understudy", ours), ("Godot's scene importer", godots)].map(|(name, runs)| {
+    let rows = [("Godot's scene importer", godots), ("Understudy", ours), ("An importer that does nothing", idle)];
+    let [godots, ours, idle] = rows.map(|(name, runs)| {
         let import: Timings = runs.iter().map(|run| run.import_seconds).collect();
         let launch: Timings = runs.iter().map(|run| run.launch_seconds).collect();
         println!("| {name} | {import} | {launch} | {} |", megabytes(runs[0].bytes));
         [import.median(), launch.median(), runs[0].bytes as f64]
     });
     let [import, launch, size] = [0, 1, 2].map(|column| godots[column] / ours[column]);
-    println!("| Ratio | {import:.1} | {launch:.1} | {size:.1} |");
+    println!("| Godot's over Understudy's | {import:.1} | {launch:.1} | {size:.1} |");
+    println!("| Godot's over doing nothing | {:.1} | {:.1} | |", godots[0] / idle[0], godots[1] / idle[1]);
     Ok(())
 }
 
@@ -41,6 +44,12 @@ fn with_addon() -> Result<Project> {
     let project = without_addon()?;
     project.install_addon()?;
     project.set_setting("understudy/clips/target_rig", "res://addons/understudy/mannequin.glb")?;
+    Ok(project)
+}
+
+fn with_idle_importer() -> Result<Project> {
+    let project = without_addon()?;
+    project.set_setting("benchmark/idle_importer", true)?;
     Ok(project)
 }
 

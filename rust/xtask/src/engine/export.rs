@@ -58,7 +58,10 @@ impl Game<'_> {
 
     /// Runs a suite inside the game, headless.
     pub fn run_tests(&mut self, suite: &str) -> Result<Log> {
-        self.project.run_suite(Command::new(&self.executable).current_dir(self.folder()).arg("--headless"), suite)
+        self.project.run_suite(
+            Command::new(&self.executable).current_dir(self.folder()).args(["--headless", "--verbose"]),
+            suite,
+        )
     }
 }
 

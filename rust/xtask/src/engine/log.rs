@@ -43,7 +43,7 @@ struct Section<'log> {
 
 impl Log {
     pub(super) fn new(output: &[u8]) -> Self {
-        Self(String::from_utf8_lossy(&strip_ansi_escapes::strip(output)).into_owned())
+        Self(without_load_tokens(&String::from_utf8_lossy(&strip_ansi_escapes::strip(output))))
     }
 
     /// Each skipped test, with its reason.
@@ -137,6 +137,16 @@ impl Message {
     }
 }
 
+/// About one `load_threaded_request` in a thousand leaks the engine's own token, with or without an add-on
+/// (godotengine/godot#118824). A verbose log names each leak, so any other still counts.
+fn without_load_tokens(log: &str) -> String {
+    let is_token =
+        |line: &str| line.starts_with("Leaked instance: RefCounted:") && line.ends_with("Reference count: 0");
+    let has_token = log.lines().any(is_token);
+    let is_excused = |line: &str| is_token(line) || (has_token && line.contains("ObjectDB instances leaked"));
+    log.lines().filter(|line| !is_excused(line)).flat_map(|line| [line, "\n"]).collect()
+}
+
 /// Panics and leaks count as errors, although Godot calls most leaks warnings.
 fn severity(line: &str) -> Option<Severity> {
     let line = line.trim_start();
@@ -203,6 +213,14 @@ mod tests {
         ] {
             assert_eq!(problems(line, &Expectations::default()).len(), 1, "{line}");
         }
+    }
+
+    #[test]
+    fn only_the_engines_load_token_may_leak() {
+        let token = "WARNING: ObjectDB instances leaked at exit\nLeaked instance: RefCounted:9 - Reference count: 0";
+        assert!(problems(token, &Expectations::default()).is_empty());
+        let other = format!("{token}\nLeaked instance: RefCounted:8 - Reference count: 1");
+        assert_eq!(problems(&other, &Expectations::default()).len(), 1);
     }
 
     #[test]

@@ -168,7 +168,7 @@ impl Project {
 
     /// Runs a suite as a headless game. It imports nothing.
     pub fn run_tests(&mut self, suite: &str) -> Result<Log> {
-        self.run_suite(self.headless()?.arg(GAME_RUNNER), suite)
+        self.run_suite(self.headless()?.args(["--verbose", GAME_RUNNER]), suite)
     }
 
     /// Runs a `@tool` suite in the headless editor, once that has scanned and imported the project.

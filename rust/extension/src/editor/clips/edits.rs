@@ -22,7 +22,21 @@ impl UnderstudyOptionWriter {
 
 /// A copy of one of a file's options; the default if it has no such option.
 pub(super) fn option<T: FromGodot + Default>(path: &str, name: &str) -> T {
-    import::options_of(path).and_then(|options| options.get(name)?.try_to().ok()).unwrap_or_default()
+    import::options_of(path).and_then(|options| untyped(options.get(name)?).try_to().ok()).unwrap_or_default()
+}
+
+/// The inspector, or a hand, may have given an array or a dictionary a type.
+fn untyped(value: Variant) -> Variant {
+    if let Ok(array) = value.try_to::<AnyArray>() {
+        return array.iter_shared().collect::<VarArray>().to_variant();
+    }
+    let mut copy = VarDictionary::new();
+    value
+        .try_to::<AnyDictionary>()
+        .iter()
+        .flat_map(|it| it.iter_shared())
+        .for_each(|(key, item)| copy.set(&key, &item));
+    copy.to_variant()
 }
 
 /// Changes the option `name` in each of `paths`, as one action. Undoing it leaves their other options alone.

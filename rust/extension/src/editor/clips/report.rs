@@ -74,7 +74,7 @@ impl RoleTable {
         let apply_to_folder = wide(button("Apply to Folder", help));
         let clear = wide(button("Clear Corrections", "Lets this file's roles be found again"));
         let mut root = named("Roles", "", column(nodes![tree, row(nodes![apply_to_folder, clear])]));
-        root.set_custom_minimum_size(Vector2::new(ui::scaled(420.0), 0.0));
+        root.set_custom_minimum_size(Vector2::new(ui::scaled(340.0), 0.0));
         Self { root, tree, apply_to_folder, clear, bones: Vec::new() }
     }
 
@@ -97,7 +97,7 @@ impl RoleTable {
             item.set_text(BONE, &choices);
             item.set_range(BONE, bone.map_or(0.0, |bone| bone as f64 + 1.0));
             item.set_editable(BONE, true);
-            item.set_text(2, &evidence.map_or(String::new(), |it| format!("{it} ({:.1})", it.confidence())));
+            item.set_text(2, &evidence.map_or(String::new(), |it| format!("{:.1}, {it}", it.confidence())));
             if evidence.map_or(role.is_required(), |evidence| evidence <= Evidence::Shape) {
                 let colour = self.tree.get_theme_color_ex("warning_color").theme_type("Editor").done();
                 [0, 2].into_iter().for_each(|column| item.set_custom_color(column, colour));

@@ -53,7 +53,7 @@ impl UnderstudyEmoteDock {
     fn lay_out(&mut self) {
         let mut form: Gd<ScrollContainer> = ui::filled(nodes![ui::wide(self.form.root.clone())]);
         form.set_horizontal_scroll_mode(ScrollMode::DISABLED);
-        form.set_custom_minimum_size(Vector2::new(ui::scaled(340.0), ui::scaled(300.0)));
+        form.set_custom_minimum_size(Vector2::new(ui::scaled(340.0), ui::scaled(312.0)));
         let panes: Gd<HSplitContainer> = large(ui::filled(nodes![form, self.judge.root]));
         let content = column(nodes![panes, self.status.root, self.recorder]);
         self.base_mut().add_child(&content);

@@ -36,7 +36,7 @@ impl Form {
         let tick = |name, help| number_field(name, help, limits::TICKS as f64, 1.0);
         let mut form = Self {
             root: column(&[]),
-            capture: text_field("Capture", "A folder of frames", "The folder that holds views.json"),
+            capture: text_field("Capture", "A folder", "The folder that holds views.json"),
             skin: text_field("Skin", "The capture's own", "A PNG, a Minecraft username, or builtin"),
             ticks: [tick("From", "The first tick to fit"), tick("To", "The tick to stop before; 0 is the end")],
             looping: ui::choice("Loop", "Whether the emote repeats", ["As found", "Loop", "One-shot"]),

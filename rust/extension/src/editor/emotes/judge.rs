@@ -2,6 +2,7 @@
 
 use godot::classes::texture_rect::{ExpandMode, StretchMode};
 use godot::classes::{Button, HSplitContainer, ItemList, OptionButton, TabContainer, TextureRect};
+use godot::global::HorizontalAlignment;
 use godot::prelude::*;
 use understudy_emote::{Channel, Emote, Finished, Measurement, Part, Pose, Review, Skin, TICK};
 
@@ -42,8 +43,11 @@ impl Judge {
             picture.set_stretch_mode(StretchMode::KEEP_ASPECT_CENTERED);
             picture
         });
-        let captioned =
-            |at: usize, name, help| large(column(nodes![named(name, help, pictures[at].clone()), label(name)]));
+        let captioned = |at: usize, name, help| {
+            let mut caption = label(name);
+            caption.set_horizontal_alignment(HorizontalAlignment::CENTER);
+            large(column(nodes![named(name, help, pictures[at].clone()), caption]))
+        };
         let frames = large(row(nodes![
             captioned(0, "Captured", "The frame"),
             captioned(1, "Fitted", "Our figure, as measured"),

@@ -61,13 +61,15 @@ impl EmoteRecorder {
             self.finish("it was cancelled");
         }
     }
-}
 
-impl EmoteRecorder {
+    /// Whether a recording is under way.
+    #[func]
     pub(super) fn is_running(&self) -> bool {
         self.take.is_some()
     }
+}
 
+impl EmoteRecorder {
     fn begin(&mut self, scene: Option<Gd<PackedScene>>, folder: &str, options: &VarDictionary) -> Result<Take, String> {
         if !self.base().is_inside_tree() || DisplayServer::singleton().get_name() == "headless" {
             return Err("recording needs a window. Add the recorder to the tree, and run without --headless".into());

@@ -10,6 +10,7 @@ use understudy_motion::{Fit, Skeleton};
 
 use super::target::{self, Choice};
 use super::{batch, job, ledger, sidecar};
+use crate::engine::parts::parts;
 use crate::engine::{files, report_warning};
 use crate::settings;
 
@@ -37,7 +38,7 @@ pub(super) fn claim_new(paths: &[String]) -> Vec<String> {
         return Vec::new();
     }
     let rig = Choice::default().or_the_projects();
-    let rig_parts = target::parts(&rig.scene);
+    let rig_parts = parts(&rig.scene);
     let rig_skeletons = if new.iter().any(|(path, _)| is_gltf(path)) { target::skeletons(&rig) } else { Vec::new() };
     let judge = |(path, file): &(&String, std::path::PathBuf)| match () {
         () if !job::is_model(path) => Verdict::Clips,

@@ -205,6 +205,7 @@ impl IEditorImportPlugin for RetargetImporter {
         let this = self.base_mut();
         let path = source.to_string();
         let mut needs = Needs::of(&options);
+        needs.add_buffers_of(&path);
         let job = Job::new(&path, &options, &|part| _ = this.clone().append_import_external_resource(part));
         match job.and_then(|job| Self::convert(job, &path, &save_path.to_string(), &mut needs)) {
             Ok(clips) => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use understudy_formats::{Casting, Format, Header};
-use understudy_motion::{Performer, RestOrigin, Retargeted};
+use understudy_motion::{Performer, Retargeted};
 
 use super::draft::{self, Draft};
 use super::recipe::Recipe;
@@ -64,8 +64,7 @@ impl Job {
 
         let mut draft = Draft::save(&self.draft_file, &clips, &library)?;
         draft.warnings.extend(unplaced);
-        draft.looked_at_neighbours = casting.reference.is_none()
-            && matches!(performer.rest_origin, RestOrigin::Reference(_) | RestOrigin::Inferred);
+        draft.looked_at_neighbours = performer.looked_at_neighbours;
         Ok(draft)
     }
 }

@@ -73,15 +73,27 @@ pub(super) fn mark_stale(path: &str) {
     }
 }
 
-/// Our files whose last import failed.
-pub(in crate::editor) fn failures() -> Vec<String> {
-    let has_failed = |record: &&Record| record.needs.is_some() && record.clips.is_empty();
-    lock(&RECORDS).values().filter(has_failed).map(|record| record.path.clone()).collect()
+/// Makes sure that a file of ours is followed although its record is gone.
+pub(super) fn adopt(path: &str) {
+    if !lock(&RECORDS).contains_key(path)
+        && let Some(options) = super::options_of(path)
+    {
+        lock(&RECORDS).insert(
+            path.into(),
+            Record { path: path.into(), needs: Some((Needs::of(&options), 0)), clips: Vec::new() },
+        );
+    }
 }
 
-/// The clips that the last import of `path` gave, if that was ours.
-pub(super) fn clips_of(path: &str) -> Option<Vec<String>> {
-    lock(&RECORDS).get(path).filter(|record| record.needs.is_some()).map(|record| record.clips.clone())
+/// By file of ours, the clips that its last import gave.
+pub(super) fn imports() -> BTreeMap<String, Vec<String>> {
+    let records = lock(&RECORDS);
+    records.values().filter(|it| it.needs.is_some()).map(|it| (it.path.clone(), it.clips.clone())).collect()
+}
+
+/// Our files whose last import failed.
+pub(in crate::editor) fn failures() -> Vec<String> {
+    imports().into_iter().filter(|(_, clips)| clips.is_empty()).map(|(path, _)| path).collect()
 }
 
 /// Our files, anywhere in the project, whose import is out of date; and those in `in_clip_folders` with no record.

@@ -8,7 +8,6 @@ mod batch;
 mod claim;
 mod draft;
 mod events;
-#[allow(unreachable_pub, reason = "`#[export]` makes public accessors")]
 mod importer;
 mod job;
 mod ledger;
@@ -57,8 +56,11 @@ fn files_in_clip_folders() -> Vec<String> {
 /// Runs before the first scan. A file claimed now takes our place in the queue, which is after the rig's.
 pub(super) fn editor_opened() {
     draft::discard_abandoned();
+    for path in files::list("res://").iter().filter(|path| job::format_of(path).is_some()) {
+        sidecar::recover(path);
+        ledger::adopt(path);
+    }
     let mut paths = files_in_clip_folders();
-    paths.iter().for_each(|path| sidecar::recover(path));
     // Whether these fit the rig can only be told after the scan, which resolves ids.
     paths.retain(|path| !claim::is_gltf(path));
     *lock(&LEFT_AT_OPENING) = claim::claim_new(&paths);
@@ -134,5 +136,5 @@ pub(super) fn catch_up() {
     if !stale.is_empty() {
         file_system.reimport_files(&stale.iter().map(GString::from).collect());
     }
-    crate::catalog::files_changed(ledger::clips_of);
+    crate::catalog::files_changed(&ledger::imports());
 }

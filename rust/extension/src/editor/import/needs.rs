@@ -2,10 +2,11 @@
 
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
+use understudy_formats::Format;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::recipe;
 use super::target::{self, Choice};
-use super::{job, recipe};
 use crate::editor::options::Options;
 use crate::engine::files::{self, Stamp};
 use crate::settings;
@@ -36,6 +37,27 @@ impl Needs {
         self.files.push(path.into());
     }
 
+    /// A glTF file may keep its keys in other files.
+    pub(super) fn add_buffers_of(&mut self, path: &str) {
+        #[derive(Deserialize)]
+        struct Gltf {
+            buffers: Vec<Buffer>,
+        }
+        #[derive(Deserialize)]
+        struct Buffer {
+            uri: String,
+        }
+        let text =
+            path.to_lowercase().ends_with(".gltf").then(|| std::fs::File::open(files::on_disk(path)).ok()).flatten();
+        let gltf = text.and_then(|file| serde_json::from_reader::<_, Gltf>(std::io::BufReader::new(file)).ok());
+        for Buffer { uri } in gltf.into_iter().flat_map(|it| it.buffers).filter(|it| !it.uri.starts_with("data:")) {
+            self.add_file(&files::join(
+                files::split(path).0,
+                &GString::from(&uri.replace('+', "%2B")).uri_decode().to_string(),
+            ));
+        }
+    }
+
     pub(super) fn add_neighbours_of(&mut self, path: &str) {
         self.neighbourhood = Some(files::split(path).0.into());
     }
@@ -46,7 +68,7 @@ impl Needs {
         let mut watched: Vec<_> = self.files.iter().map(|path| files::on_disk(&files::normalize(path))).collect();
         if let Some(folder) = &self.neighbourhood {
             let beside = files::on_disk(folder).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-            watched.extend(beside.filter(|file| job::is_model(&file.to_string_lossy())));
+            watched.extend(beside.filter(|file| matches!(Format::of(file), Some((Format::Fbx | Format::Gltf, _)))));
         }
         watched.sort();
         let stamps: Vec<Stamp> = watched.iter().map(|file| Stamp::of(file)).collect();

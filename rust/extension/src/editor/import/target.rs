@@ -13,6 +13,7 @@ use super::{job, lock, sidecar};
 use crate::editor::options::Options;
 use crate::engine::character::{Character, with_instance};
 use crate::engine::files::{self, Stamp};
+use crate::engine::parts::{is_unimported, parts};
 use crate::engine::{bone_map, report_warning};
 use crate::settings;
 
@@ -95,34 +96,8 @@ fn read(choice: &Choice, import: &dyn Fn(&str)) -> Result<Target, String> {
     Ok(Target { fingerprint: character.fingerprint(), rig, character })
 }
 
-/// The scene at `path`, and then all the files that it needs.
-pub(super) fn parts(path: &str) -> Vec<String> {
-    let mut parts: Vec<String> = Some(path.into()).into_iter().filter(|_| !path.is_empty()).collect();
-    let mut next = 0;
-    while let Some(part) = parts.get(next).cloned() {
-        next += 1;
-        if !FileAccess::file_exists(&part) || is_unimported(&part) {
-            continue;
-        }
-        for dependency in ResourceLoader::singleton().get_dependencies(&part).as_slice() {
-            // Each is a path, or an id, a type and a path.
-            let names: Vec<String> = dependency.to_string().split("::").map(files::normalize).collect();
-            let found = names.into_iter().find(|name| name.starts_with("res://") && FileAccess::file_exists(name));
-            parts.extend(found.filter(|found| !parts.contains(found)));
-        }
-    }
-    parts
-}
-
 fn gives_clips(path: &str) -> bool {
     files::sidecar(path).as_ref().is_some_and(sidecar::is_ours)
-}
-
-fn is_unimported(path: &str) -> bool {
-    let is_imported_kind =
-        job::is_model(path) || [".blend", ".dae", ".vrm"].iter().any(|it| path.to_lowercase().ends_with(it));
-    is_imported_kind
-        && !files::sidecar(path).is_some_and(|sidecar| FileAccess::file_exists(&files::remap(&sidecar, "path")))
 }
 
 /// The skeletons in the rig's own model files, which can be read before Godot has imported anything.

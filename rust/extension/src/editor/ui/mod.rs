@@ -1,18 +1,18 @@
 //! Widgets that the docks share. They take their look and size from the editor.
 
+mod dialogs;
 mod plot;
 mod stage;
 mod status;
 mod transport;
 
+pub(super) use dialogs::{Ask, EMOTES, SCENES, ask_for_path, pop_up, rescan};
 use godot::classes::control::SizeFlags;
 use godot::classes::editor_dock::{DockLayout, DockSlot};
-use godot::classes::file_dialog::{Access, FileMode};
 use godot::classes::node::AutoTranslateMode;
 use godot::classes::object::ConnectFlags;
 use godot::classes::{
-    Button, ConfirmationDialog, Control, EditorDock, EditorFileDialog, EditorInterface, HBoxContainer, Label, LineEdit,
-    OptionButton, SpinBox, VBoxContainer,
+    Button, Control, EditorDock, EditorInterface, HBoxContainer, Label, LineEdit, OptionButton, SpinBox, VBoxContainer,
 };
 use godot::obj::{Bounds, NewAlloc, bounds};
 use godot::prelude::*;
@@ -163,54 +163,4 @@ pub(super) fn choice(name: &str, help: &str, items: impl IntoIterator<Item = imp
     choice.set_fit_to_longest_item(false);
     items.into_iter().for_each(|item| choice.add_item(item.as_ref()));
     choice
-}
-
-pub(super) const EMOTES: &str = "*.json ; Emotecraft emote";
-pub(super) const SCENES: &str = "*.tscn, *.scn, *.glb, *.gltf, *.fbx, *.blend ; Scene";
-
-/// What a file dialog is for.
-pub(super) struct Ask<'a> {
-    pub title: &'a str,
-    pub mode: FileMode,
-    pub access: Access,
-    /// Such as `*.png ; Skin`.
-    pub filter: &'a str,
-    pub suggestion: &'a str,
-}
-
-/// Opens a file dialog, which frees itself as it closes.
-pub(super) fn ask_for_path<T: Owner>(owner: &Gd<T>, ask: &Ask, then: impl Fn(&mut T, String) + 'static) {
-    let mut dialog = EditorFileDialog::new_alloc();
-    dialog.set_file_mode(ask.mode);
-    dialog.set_access(ask.access);
-    dialog.set_title(ask.title);
-    dialog.set_filters(&[ask.filter].into_iter().filter(|filter| !filter.is_empty()).map(GString::from).collect());
-    dialog.set_current_file(&GString::from(ask.suggestion).validate_filename());
-    let chosen = if ask.mode == FileMode::OPEN_DIR { "dir_selected" } else { "file_selected" };
-    on(&dialog, chosen, owner, move |owner, path| then(owner, path.to_string()));
-    let free = dialog.callable("queue_free");
-    dialog.connect(chosen, &free.unbind(1));
-    dialog.connect("canceled", &free);
-    EditorInterface::singleton().get_base_control().iter_mut().for_each(|editor| editor.add_child(&dialog));
-    dialog.popup_file_dialog();
-}
-
-/// Shows a dialog once, and then frees it.
-pub(super) fn pop_up(mut dialog: Gd<ConfirmationDialog>) {
-    let free = dialog.callable("queue_free");
-    for signal in ["confirmed", "canceled"] {
-        dialog.connect(signal, &free);
-    }
-    EditorInterface::singleton()
-        .popup_dialog_centered_ex(&dialog)
-        .minsize(Vector2i::new(scaled(360.0) as i32, 0))
-        .done();
-}
-
-/// Has the editor look for files that a dock has written. Importing pumps events, so it waits until docks are free.
-pub(super) fn rescan() {
-    EditorInterface::singleton()
-        .get_resource_filesystem()
-        .iter_mut()
-        .for_each(|files| _ = files.call_deferred("scan", &[]));
 }

@@ -82,8 +82,9 @@ impl ISubViewportContainer for UnderstudyStage {
 
     fn on_notification(&mut self, what: ContainerNotification) {
         if what == ContainerNotification::THEME_CHANGED {
-            let colour = self.base().get_theme_color_ex("dark_color_2").theme_type("Editor").done();
-            self.environment.set_bg_color(colour);
+            let colour = |name: &str| self.base().get_theme_color_ex(name).theme_type("Editor").done();
+            let shaded = colour("base_color").blend(colour("dark_color_2"));
+            self.environment.set_bg_color(shaded);
         }
     }
 

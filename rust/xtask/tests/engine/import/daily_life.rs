@@ -76,6 +76,8 @@ fn a_clone_is_opened_before_the_library_is_built() -> Result<()> {
     let mut project = project()?;
     project.write("animations/Capture.bvh", Rig::mixamo().bvh(Motion::Walk, 30))?;
     choose_importer(&project, "animations/Capture.bvh", "clip_name=\"Amble\"")?;
+    project.copy(CLAP, "elsewhere/Clap.fbx")?;
+    choose_importer(&project, "elsewhere/Clap.fbx", "clip_name=\"Applause\"")?;
     project.import()?;
     let before = committed(&project)?;
 
@@ -88,7 +90,10 @@ fn a_clone_is_opened_before_the_library_is_built() -> Result<()> {
     project.install_addon()?;
     project.import()?;
     let amble = ("animations/Capture.bvh", "Amble on Armature/Skeleton3D");
-    assert_outcomes(&mut project, &[amble, PLAIN_CLAP, STROLL])?;
+    assert_outcomes(
+        &mut project,
+        &[amble, ("elsewhere/Clap.fbx", "Applause on Armature/Skeleton3D"), PLAIN_CLAP, STROLL],
+    )?;
     assert_eq!(committed(&project)?, before);
     Ok(())
 }

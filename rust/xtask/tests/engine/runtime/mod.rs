@@ -28,6 +28,12 @@ const EDITED_SCENE: &str = r#"[gd_scene format=3]
 [node name="Player" type="AnimationPlayer" parent="Empty"]
 "#;
 
+const SCENE_WITH_A_LIBRARY: &str = r#"[gd_scene format=3]
+[ext_resource type="AnimationLibrary" path="res://inner.tres" id="1"]
+[node name="Player" type="AnimationPlayer"]
+libraries/ = ExtResource("1")
+"#;
+
 fn suite(name: &str) -> String {
     format!("tests/runtime/{name}_test.gd")
 }
@@ -110,10 +116,14 @@ fn a_missing_broken_or_stale_index_is_made_again() -> Result<()> {
     project.write("animations/Own.tres", library("Newer"))?;
     let damages: [fn(&Project) -> Result<()>; 3] =
         [|_| Ok(()), |project| Ok(fs::remove_file(project.path(INDEX))?), |project| project.write(INDEX, "{\"vers")];
+    project.write("animations/Scene.tscn", SCENE_WITH_A_LIBRARY)?;
+    project.write("inner.tres", library("Old"))?;
+    assert!(project.run_script("list.gd", &[])?.contains("Scene/Old"));
+    project.write("inner.tres", library("Inner"))?;
     for damage in damages {
         damage(&project)?;
         let log = project.run_script("list.gd", &[])?;
-        assert!(log.contains(r#"["Own/Newer", "mixamo/Walk"]"#), "{log}");
+        assert!(log.contains(r#"["Own/Newer", "Scene/Inner", "mixamo/Walk"]"#), "{log}");
         assert!(project.read(INDEX)?.contains("\"Newer\""));
     }
     Ok(())

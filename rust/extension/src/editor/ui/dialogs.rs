@@ -1,0 +1,57 @@
+//! Asking for a path, and for a confirmation.
+
+use godot::classes::file_dialog::{Access, FileMode};
+use godot::classes::{ConfirmationDialog, EditorFileDialog, EditorInterface};
+use godot::prelude::*;
+
+use super::{Owner, on, scaled};
+
+pub(in crate::editor) const EMOTES: &str = "*.json ; Emotecraft emote";
+pub(in crate::editor) const SCENES: &str = "*.tscn, *.scn, *.glb, *.gltf, *.fbx, *.blend ; Scene";
+
+/// What a file dialog is for.
+pub(in crate::editor) struct Ask<'a> {
+    pub title: &'a str,
+    pub mode: FileMode,
+    pub access: Access,
+    /// Such as `*.png ; Skin`.
+    pub filter: &'a str,
+    pub suggestion: &'a str,
+}
+
+/// Opens a file dialog, which frees itself as it closes.
+pub(in crate::editor) fn ask_for_path<T: Owner>(owner: &Gd<T>, ask: &Ask, then: impl Fn(&mut T, String) + 'static) {
+    let mut dialog = EditorFileDialog::new_alloc();
+    dialog.set_file_mode(ask.mode);
+    dialog.set_access(ask.access);
+    dialog.set_title(ask.title);
+    dialog.set_filters(&[ask.filter].into_iter().filter(|filter| !filter.is_empty()).map(GString::from).collect());
+    dialog.set_current_file(&GString::from(ask.suggestion).validate_filename());
+    let chosen = if ask.mode == FileMode::OPEN_DIR { "dir_selected" } else { "file_selected" };
+    on(&dialog, chosen, owner, move |owner, path| then(owner, path.to_string()));
+    let free = dialog.callable("queue_free");
+    dialog.connect(chosen, &free.unbind(1));
+    dialog.connect("canceled", &free);
+    EditorInterface::singleton().get_base_control().iter_mut().for_each(|editor| editor.add_child(&dialog));
+    dialog.popup_file_dialog();
+}
+
+/// Shows a dialog once, and then frees it.
+pub(in crate::editor) fn pop_up(mut dialog: Gd<ConfirmationDialog>) {
+    let free = dialog.callable("queue_free");
+    for signal in ["confirmed", "canceled"] {
+        dialog.connect(signal, &free);
+    }
+    EditorInterface::singleton()
+        .popup_dialog_centered_ex(&dialog)
+        .minsize(Vector2i::new(scaled(360.0) as i32, 0))
+        .done();
+}
+
+/// Has the editor look for files that a dock has written. Importing pumps events, so it waits until docks are free.
+pub(in crate::editor) fn rescan() {
+    EditorInterface::singleton()
+        .get_resource_filesystem()
+        .iter_mut()
+        .for_each(|files| _ = files.call_deferred("scan", &[]));
+}

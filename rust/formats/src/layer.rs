@@ -1,0 +1,86 @@
+//! The layer definitions that dances share with the composite baker.
+
+use serde::{Deserialize, Deserializer};
+use understudy_motion::{Clip, Layer, Mask};
+
+use crate::text::{self, OtherKeys, check_for_slips};
+
+/// A layer of a composite, with its clip still to be looked up.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LayerSpec {
+    clip: String,
+    pub(crate) mask: Mask,
+    weight: f32,
+    speed: f32,
+    offset: f32,
+    graded: bool,
+    model_space: bool,
+}
+
+impl LayerSpec {
+    /// A reference such as "pack/Clip".
+    pub fn clip(&self) -> &str {
+        &self.clip
+    }
+
+    pub fn with_clip<'a>(&self, clip: &'a Clip) -> Layer<'a> {
+        let mut layer = Layer::new(clip, self.mask.clone());
+        (layer.weight, layer.speed, layer.offset) = (self.weight, self.speed, self.offset);
+        (layer.is_graded, layer.is_in_model_space) = (self.graded, self.model_space);
+        layer
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a layer: an object with \"mask\" and \"clip\"")]
+struct LayerFields {
+    clip: Option<String>,
+    mask: Option<MaskField>,
+    weight: Option<f32>,
+    speed: Option<f32>,
+    offset: Option<f32>,
+    #[serde(default)]
+    graded: bool,
+    #[serde(default)]
+    model_space: bool,
+    #[serde(flatten)]
+    others: OtherKeys,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a mask is a name, or a list of bones")]
+enum MaskField {
+    Name(String),
+    Bones(Vec<String>),
+}
+
+impl<'de> Deserialize<'de> for LayerSpec {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        text::checked::<LayerFields, _, _>(deserializer, "a layer")
+    }
+}
+
+impl TryFrom<LayerFields> for LayerSpec {
+    type Error = String;
+
+    fn try_from(fields: LayerFields) -> Result<Self, String> {
+        check_for_slips(&fields.others, &["clip", "mask", "weight", "speed", "offset", "graded", "model_space"])?;
+        let mask = match fields.mask {
+            Some(MaskField::Name(name)) => name.parse().map_err(|error| format!("{error}"))?,
+            Some(MaskField::Bones(bones)) => Mask::Bones(bones),
+            None => Mask::Full,
+        };
+        let spec = Self {
+            clip: fields.clip.ok_or("a layer has no \"clip\"")?.trim().into(),
+            mask,
+            weight: fields.weight.unwrap_or(1.0),
+            speed: fields.speed.unwrap_or(1.0),
+            offset: fields.offset.unwrap_or(0.0),
+            graded: fields.graded,
+            model_space: fields.model_space,
+        };
+        let still = Clip { name: String::new(), duration: 0.0, frame_rate: 1.0, tracks: Vec::new() };
+        spec.with_clip(&still).check().map_err(|error| error.to_string())?;
+        Ok(spec)
+    }
+}
