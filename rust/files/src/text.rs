@@ -1,6 +1,6 @@
 //! JSON as people type it.
 
-use serde::de::DeserializeOwned;
+use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error};
 
 /// What is wrong with a text file, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -22,14 +22,30 @@ pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
 /// Comments, trailing commas and unquoted keys are accepted.
 pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, TextError> {
     let text = decode(bytes);
-    if nesting(&text) > MAX_DEPTH {
+    if text.trim().is_empty() {
+        return Err(TextError { line: 1, cause: "it is empty".into() });
+    } else if nesting(&text) > MAX_DEPTH {
         return Err(TextError { line: 1, cause: format!("it is nested more than {MAX_DEPTH} deep") });
     }
     json5::from_str(&text).map_err(|error| {
         let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |parts| parts.0).to_owned();
-        TextError { line: error.position().map_or(text.lines().count().max(1), |position| position.line + 1), cause }
+        let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |parts| parts.0);
+        let Some(position) = error.position() else {
+            return TextError { line: text.lines().count(), cause: cause.into() };
+        };
+        // A file that a program wrote may be one long line.
+        let found = text.lines().nth(position.line).unwrap_or_default().chars().skip(position.column).take(20);
+        let found = Some(found.collect::<String>()).filter(|found| cause.starts_with("expected") && !found.is_empty());
+        let cause = found.map_or(cause.into(), |found| format!("{cause}, but found `{}`", found.trim()));
+        TextError { line: position.line + 1, cause }
     })
+}
+
+/// For `deserialize_with`. Godot's own JSON writes every number with a point.
+pub fn whole_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    let number = f64::deserialize(deserializer)?;
+    let whole = Some(number as u32).filter(|&whole| f64::from(whole) == number);
+    whole.ok_or_else(|| D::Error::custom(format!("{number} is not a whole number from 0 up")))
 }
 
 /// The depth that the parser will reach. Brackets in strings and comments do not count.

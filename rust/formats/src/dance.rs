@@ -51,7 +51,8 @@ impl Dance {
 #[derive(Deserialize)]
 #[serde(expecting = "an object with \"name\", \"bpm\" and \"moves\"")]
 struct DanceFields {
-    version: Option<u32>,
+    #[serde(default, deserialize_with = "understudy_files::whole_number")]
+    version: u32,
     #[serde(default)]
     name: String,
     bpm: Option<Tempo>,
@@ -81,7 +82,8 @@ impl TryFrom<DanceFields> for Dance {
     type Error = String;
 
     fn try_from(fields: DanceFields) -> Result<Self, String> {
-        if let Some(version) = fields.version.filter(|&version| version > VERSION) {
+        let version = fields.version;
+        if version > VERSION {
             return Err(format!(
                 "it is at version {version}, and this release reads up to {VERSION}. Update Understudy"
             ));
@@ -93,7 +95,11 @@ impl TryFrom<DanceFields> for Dance {
             return Err(format!("the dance has {} \"moves\", outside 1 to {MAX_MOVES}", moves.len()));
         }
         moves.iter_mut().for_each(|step| step.stretch = step.stretch.or(fields.stretch));
-        Ok(Self { name: fields.name.trim().into(), bpm, moves })
+        Ok(Self {
+            name: fields.name.trim_matches(|letter: char| letter.is_whitespace() || letter.is_control()).into(),
+            bpm,
+            moves,
+        })
     }
 }
 
@@ -165,7 +171,10 @@ mod tests {
 
     #[test]
     fn it_loads_as_people_type_and_save_it() {
-        let typed = format!("\u{feff}// mine\r\n{}", DANCE.replace("4.0}", "4, \"note\": \"]\",},"));
+        let typed = format!(
+            "\u{feff}// mine\r\n{}",
+            DANCE.replace("4.0}", "4, \"note\": \"]\",},").replace("\"bpm", "\"version\": 1.0, \"bpm")
+        );
         let utf16: Vec<u8> = typed.encode_utf16().flat_map(u16::to_le_bytes).collect();
         assert_eq!(Dance::parse(typed.as_bytes()), Dance::parse(DANCE.as_bytes()));
         assert_eq!(Dance::parse(&utf16), Dance::parse(DANCE.as_bytes()));
@@ -179,6 +188,8 @@ mod tests {
             ("\"upper\"", "\"uper\"", 3, "the mask \"uper\""),
             ("110", "\n0", 2, "outside 1 to 1000"),
             ("\"a/Clap\"", "\"a/Clap\", \"weight\": 2", 3, "outside 0 to 1"),
+            ("110", "\"fast\"", 1, "number"),
+            ("2}", "N/A}", 2, "but found `N/A"),
             ("4.0", "-4", 3, "above 0"),
             ("\"bpm\"", "\"version\": 2, \"bpm\"", 3, "Update Understudy"),
         ] {

@@ -14,9 +14,12 @@ const TICK_MS: f32 = 50.0;
 
 #[derive(Serialize, Deserialize)]
 struct File {
+    #[serde(deserialize_with = "understudy_files::whole_number")]
     version: u32,
     tick_ms: f32,
+    #[serde(deserialize_with = "understudy_files::whole_number")]
     width: u32,
+    #[serde(deserialize_with = "understudy_files::whole_number")]
     height: u32,
     views: Vec<Entry>,
 }

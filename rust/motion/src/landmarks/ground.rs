@@ -32,6 +32,28 @@ pub(super) fn level_camera(frames: &mut [Points]) {
     }
 }
 
+/// The tracker puts a heel well above the floor, so a flat foot seems to be on its toes. The foot that bears the
+/// weight is mostly flat, which shows by how much.
+pub(super) fn flatten_feet(frames: &mut [Points]) {
+    let span = |points: &Points, side, from: Point, to: Point| points[to.on(side)] - points[from.on(side)];
+    let dip = |points: &Points| {
+        let side = Side::BOTH
+            .into_iter()
+            .min_by(|&one, &other| points[Point::Toe.on(one)].y.total_cmp(&points[Point::Toe.on(other)].y))?;
+        let stands = span(points, side, Point::Ankle, Point::Knee).angle_between(Vec3::Y) < 0.7;
+        Some(-span(points, side, Point::Heel, Point::Toe).try_normalize().filter(|_| stands)?.y.clamp(-1.0, 1.0).asin())
+    };
+    let dip = median(frames.iter().filter_map(dip)).min(0.7);
+    for points in frames {
+        for side in Side::BOTH {
+            let foot = span(points, side, Point::Heel, Point::Toe);
+            let hinge = foot.cross(span(points, side, Point::Ankle, Point::Knee)).normalize_or_zero();
+            let lift = Quat::from_scaled_axis(hinge * dip * smoothstep(0.1, 0.25, dip));
+            points[Point::Toe.on(side)] = points[Point::Heel.on(side)] + lift * foot;
+        }
+    }
+}
+
 /// Keys the hips so that the body's lowest point is on the floor, and the foot that bears the weight holds its place.
 pub(super) fn walk(body: &Body, take: &mut Clip) {
     let (skeleton, roles) = (&body.skeleton, body.roles());

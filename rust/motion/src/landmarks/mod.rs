@@ -66,6 +66,7 @@ impl Source {
     pub fn from_landmarks(frames: &[[Landmark; LANDMARK_COUNT]], frame_rate: f32) -> Result<Self, Error> {
         let mut points = clean::clean(frames, frame_rate)?;
         ground::level_camera(&mut points);
+        ground::flatten_feet(&mut points);
         let body = Body::measure(&points)?;
         let mut take = body.follow(&points, frame_rate);
         ground::walk(&body, &mut take);

@@ -85,6 +85,13 @@ fn jitter_hidden_joints_lost_frames_and_a_tilted_camera_are_mended() {
 }
 
 #[test]
+fn heels_that_the_tracker_puts_high_still_give_flat_feet() {
+    // Y points down.
+    let high_heels = filmed(Motion::Wave, |_, points| [29, 30].into_iter().for_each(|heel| points[heel][1] -= 0.08));
+    assert_in!(apart(&high_heels, &filmed(Motion::Wave, |_, _| ()), &["ankle_l", "ankle_r"]), ..0.015, "metres");
+}
+
+#[test]
 fn legs_below_the_picture_stand_straight() {
     let played = filmed(Motion::Wave, |_, points| {
         points[25..].iter_mut().for_each(|point| *point = [point[0], point[1] * 0.8, point[1] * 0.6, 0.05]);
