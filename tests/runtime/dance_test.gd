@@ -147,7 +147,11 @@ func test_handlers_may_call_back() -> void:
 	var dancer := _dancer()
 	dancer.library.dance_changed.connect(func(_dance: String) -> void: check(not dancer.is_playing()))
 	_hero.player.current_animation_changed.connect(func(_name: String) -> void: dancer.get_beat())
-	dancer.beat.connect(func(beat: int) -> void: dancer.play("Commented") if beat == 2 else true)
+	dancer.beat.connect(
+		func(beat: int) -> void:
+			if beat == 2:
+				dancer.play("Commented")
+	)
 	dancer.play("Clap stomp")
 	dancer.advance(5 * BEAT)
 	check_eq(_heard, ["move 0", "beat 0", "beat 1", "beat 2", "move 0", "beat 0"])

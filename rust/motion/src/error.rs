@@ -26,8 +26,8 @@ pub enum Error {
     )]
     NoMotion,
     #[error(
-        "a take of {duration} s at {frame_rate} fps on {bones} bones is past the limit of {} s or {} bone-frames. \
-         Split it into shorter takes",
+        "a take of {duration} s at {frame_rate} fps on {bones} bones is past the limit of {} s or {} bone-frames in one \
+         file. Split it into shorter takes and more files",
         limits::DURATION,
         limits::BONE_FRAMES
     )]

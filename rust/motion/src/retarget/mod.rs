@@ -19,7 +19,7 @@ pub use self::options::{LoopMode, Options, RootMotion};
 use self::props::Prop;
 use self::transfer::Transfer;
 use crate::contacts::{self, Contacts};
-use crate::{Clip, Error, Footfall, Rig, Stance, reduce};
+use crate::{Clip, Error, Footfall, Rig, Stance, limits, reduce};
 
 /// A clip on the target rig, and what was learnt while making it.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,6 +43,7 @@ pub fn retarget(source: &Rig, take: &Clip, target: &Rig, name: &str, options: &O
     options.check(take.duration)?;
     let frame_rate = options.frame_rate.unwrap_or(take.frame_rate);
     let duration = (take.duration - options.trim_start - options.trim_end).max(1.0 / frame_rate.max(take.frame_rate));
+    limits::frame_count(duration, frame_rate, target.skeleton().bones().len())?;
     let mut performance = source.to_connected(source.perform(take, options.trim_start, duration, frame_rate)?);
     let (real_target, target) = (target, target.connected());
     let mut source = Cow::Borrowed(source.connected());

@@ -15,7 +15,7 @@ pub use reference::Reference;
 pub use rest::RestOrigin;
 pub use takes::DroppedTake;
 
-use crate::{BoneMap, Clip, Error, Humanoid, Options, Retargeted, Rig, Role, Skeleton, Transform, retarget};
+use crate::{BoneMap, Clip, Error, Humanoid, Options, Retargeted, Rig, Role, Skeleton, Transform, limits, retarget};
 
 /// The contents of a motion file, in no particular format.
 #[derive(Clone, Debug)]
@@ -85,6 +85,7 @@ impl Performer {
     }
 
     pub fn with_hints(source: Source, hints: Hints) -> Result<Self, Error> {
+        limits::check_takes(&source.takes, source.skeleton.bones().len())?;
         let chosen = hints.roles.cloned().unwrap_or_default();
         let humanoid = source.humanoid(&chosen)?;
         if let Some(pose) = source.bind_pose.as_ref().filter(|_| chosen.is_empty()) {
