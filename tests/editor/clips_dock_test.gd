@@ -63,7 +63,7 @@ func test_a_role_is_corrected_applied_to_the_folder_and_undone() -> void:
 	menu.hide()
 	await _until_studied()
 	check_eq(_option(WALK, "roles"), {"Head": "mixamorig:Neck"})
-	check(table.get_root().get_child(5).get_text(2).begins_with("your choice"))
+	check_eq(table.get_root().get_child(5).get_text(2), "1.0, your choice")
 
 	imported.clear()
 	await click("Apply to Folder")

@@ -5,14 +5,17 @@ const WALK := "res://animations/mixamo/Walk.fbx"
 const CLAP := "res://animations/mixamo/Clap.fbx"
 
 
-## Notes each file that Godot looks for a loader for, and loads none itself.
+## Notes each file that Godot loads, and leaves the work to the next loader.
 class LoadWatcher:
 	extends ResourceFormatLoader
 	var loaded := {}
 
-	func _recognize_path(path: String, _type: StringName) -> bool:
+	func _recognize_path(_path: String, _type: StringName) -> bool:
+		return true
+
+	func _load(path: String, _original: String, _threads: bool, _cache_mode: int) -> Variant:
 		loaded[path] = true
-		return false
+		return ERR_FILE_UNRECOGNIZED
 
 
 ## First, while nothing is loaded.

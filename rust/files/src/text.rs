@@ -33,12 +33,17 @@ pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, TextError> {
         let Some(position) = error.position() else {
             return TextError { line: text.lines().count(), cause: cause.into() };
         };
-        // A file that a program wrote may be one long line.
-        let found = text.lines().nth(position.line).unwrap_or_default().chars().skip(position.column).take(20);
-        let found = Some(found.collect::<String>()).filter(|found| cause.starts_with("expected") && !found.is_empty());
+        let found = excerpt(text.lines().nth(position.line).unwrap_or_default(), position.column);
+        let found = Some(found).filter(|found| cause.starts_with("expected") && !found.is_empty());
         let cause = found.map_or(cause.into(), |found| format!("{cause}, but found `{}`", found.trim()));
         TextError { line: position.line + 1, cause }
     })
+}
+
+/// A little of `line`, from the start of the word at `column`. A file that a program wrote may be one long line.
+fn excerpt(line: &str, column: usize) -> String {
+    let at = line.char_indices().nth(column).map_or(line.len(), |(at, _)| at);
+    line[line[..at].trim_end_matches(char::is_alphabetic).len()..].chars().take(20).collect()
 }
 
 /// For `deserialize_with`. Godot's own JSON writes every number with a point.

@@ -128,8 +128,12 @@ impl Message {
         let severity = severity(line)?;
         let is_location = |line: &str| line.trim_start().starts_with("at: ");
         let end = following.iter().position(|line| is_location(line) || starts_entry(line));
-        let rest = end.filter(|&end| is_location(following[end])).map_or(&[][..], |end| &following[..end]);
-        Some(Self { severity, text: [&[line], rest].concat().join("\n") })
+        let end = end.filter(|&end| is_location(following[end]));
+        // An editor with a window probes for Vulkan whatever its renderer, and complains where there is no driver.
+        if end.is_some_and(|end| following[end].contains("(drivers/vulkan/")) {
+            return None;
+        }
+        Some(Self { severity, text: [&[line], &following[..end.unwrap_or(0)]].concat().join("\n") })
     }
 
     fn matches(&self, severity: Severity, text: &str) -> bool {
@@ -137,8 +141,8 @@ impl Message {
     }
 }
 
-/// About one `load_threaded_request` in a thousand leaks the engine's own token, with or without an add-on
-/// (godotengine/godot#118824). A verbose log names each leak, so any other still counts.
+/// About one `load_threaded_request` in a thousand leaks the engine's own token, with or without an add-on.
+/// A verbose log names each leak, so any other still counts.
 fn without_load_tokens(log: &str) -> String {
     let is_token =
         |line: &str| line.starts_with("Leaked instance: RefCounted:") && line.ends_with("Reference count: 0");
@@ -221,6 +225,13 @@ mod tests {
         assert!(problems(token, &Expectations::default()).is_empty());
         let other = format!("{token}\nLeaked instance: RefCounted:8 - Reference count: 1");
         assert_eq!(problems(&other, &Expectations::default()).len(), 1);
+    }
+
+    #[test]
+    fn only_the_vulkan_probe_may_fail() {
+        let failure =
+            |file| problems_in_test(&format!("ERROR: Condition is true.\n   at: initialize ({file}:9)")).len();
+        assert_eq!(["drivers/vulkan/context.cpp", "drivers/gles3/context.cpp"].map(failure), [0, 1]);
     }
 
     #[test]

@@ -173,7 +173,7 @@ impl Project {
 
     /// Runs a `@tool` suite in the headless editor, once that has scanned and imported the project.
     pub fn run_editor_tests(&mut self, suite: &str) -> Result<Log> {
-        self.run_suite(self.headless()?.arg("--editor"), suite)
+        self.run_suite(self.headless()?.args(["--verbose", "--editor"]), suite)
     }
 
     /// As [`Self::run_editor_tests`], in an editor that has a window.

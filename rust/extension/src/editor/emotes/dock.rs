@@ -151,7 +151,7 @@ impl UnderstudyEmoteDock {
         let mut dialog: Gd<ConfirmationDialog> = ui::filled(nodes![choice]);
         dialog.set_title("Record Which Animation?");
         on(&dialog, "confirmed", &self.to_gd(), move |dock, _| dock.record(&scene, &choice.get_text().to_string()));
-        ui::pop_up(dialog);
+        ui::pop_up(&self.to_gd(), dialog);
     }
 
     fn record(&mut self, scene: &Gd<PackedScene>, animation: &str) {

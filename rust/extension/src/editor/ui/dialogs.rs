@@ -32,20 +32,18 @@ pub(in crate::editor) fn ask_for_path<T: Owner>(owner: &Gd<T>, ask: &Ask, then: 
     let free = dialog.callable("queue_free");
     dialog.connect(chosen, &free.unbind(1));
     dialog.connect("canceled", &free);
-    EditorInterface::singleton().get_base_control().iter_mut().for_each(|editor| editor.add_child(&dialog));
+    owner.clone().upcast::<Node>().add_child(&dialog);
     dialog.popup_file_dialog();
 }
 
 /// Shows a dialog once, and then frees it.
-pub(in crate::editor) fn pop_up(mut dialog: Gd<ConfirmationDialog>) {
+pub(in crate::editor) fn pop_up(owner: &Gd<impl Owner>, mut dialog: Gd<ConfirmationDialog>) {
     let free = dialog.callable("queue_free");
     for signal in ["confirmed", "canceled"] {
         dialog.connect(signal, &free);
     }
-    EditorInterface::singleton()
-        .popup_dialog_centered_ex(&dialog)
-        .minsize(Vector2i::new(scaled(360.0) as i32, 0))
-        .done();
+    owner.clone().upcast::<Node>().add_child(&dialog);
+    dialog.popup_centered_ex().minsize(Vector2i::new(scaled(360.0) as i32, 0)).done();
 }
 
 /// Has the editor look for files that a dock has written. Importing pumps events, so it waits until docks are free.

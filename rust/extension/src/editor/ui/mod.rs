@@ -39,10 +39,16 @@ pub(super) fn on<T: Owner>(
     react: impl Fn(&mut T, &Variant) + 'static,
 ) {
     let mut this = owner.clone();
-    let callable = Callable::from_linked_fn(signal.to_owned(), owner, move |values| {
-        react(&mut this.bind_mut(), values.first().copied().unwrap_or(&Variant::nil()));
-    });
+    let callable = handler(signal, owner, move |value| react(&mut this.bind_mut(), value));
     source.clone().upcast::<Object>().connect_flags(signal, &callable, ConnectFlags::DEFERRED);
+}
+
+/// A callable for the signals of a dock's own nodes. It is given the first argument, or else nil.
+///
+/// The bindings track plain closures, and warn of them whenever the editor quits. They leave bound ones alone, which is
+/// safe because a dock is freed before the library is unloaded.
+fn handler(name: &str, linked: &Gd<impl GodotClass>, mut react: impl FnMut(&Variant) + 'static) -> Callable {
+    Callable::from_linked_fn(name.to_owned(), linked, move |values| react(values[0])).bind(&[Variant::nil()])
 }
 
 pub(super) fn scaled(pixels: f32) -> f32 {
@@ -133,7 +139,7 @@ fn show_icon(control: &Gd<impl Inherits<Control>>, property: &'static str, icon:
     let is_followed = control.has_meta("editor_icon");
     control.set_meta("editor_icon", &icon.to_variant());
     let mut shown = control.clone();
-    let refresh = Callable::from_linked_fn("refresh_icon", &control, move |_| {
+    let refresh = handler("refresh_icon", &control, move |_| {
         let icon = shown.get_meta("editor_icon").to_string();
         let texture =
             EditorInterface::singleton().get_editor_theme().and_then(|theme| theme.get_icon(&icon, "EditorIcons"));

@@ -2,7 +2,7 @@ use godot::classes::control::SizeFlags;
 use godot::classes::{Button, HBoxContainer, HSlider, Label};
 use godot::prelude::*;
 
-use super::{icon_button, label, named, nodes, row, show_icon, wide};
+use super::{handler, icon_button, label, named, nodes, row, show_icon, wide};
 
 /// A play button and a scrubber.
 pub(in crate::editor) struct Transport {
@@ -19,9 +19,9 @@ impl Transport {
         scrubber.set_step(0.0);
         scrubber.set_v_size_flags(SizeFlags::SHRINK_CENTER);
         let shown = play.clone();
-        let swap_icon =
-            move |_: &[&Variant]| show_icon(&shown, "icon", if shown.is_pressed() { "Pause" } else { "Play" });
-        let swap_icon = Callable::from_linked_fn("swap_icon", &play, swap_icon);
+        let swap_icon = handler("swap_icon", &play, move |is_playing| {
+            show_icon(&shown, "icon", if is_playing.booleanize() { "Pause" } else { "Play" });
+        });
         play.connect("toggled", &swap_icon);
         scrubber.connect("drag_started", &play.callable("set_pressed").bind(vslice![false]));
         let caption = label("");

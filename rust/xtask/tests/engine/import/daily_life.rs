@@ -41,7 +41,8 @@ fn a_second_and_a_third_launch_import_and_change_nothing() -> Result<()> {
     let mut project = project()?;
     let before = (committed(&project)?, imported_at(&project, STROLL.0)?);
     for _ in 0..2 {
-        project.run_windowed_editor_tests("tests/editor/launch_test.gd")?;
+        let log = project.run_windowed_editor_tests("tests/editor/launch_test.gd")?;
+        assert!(!log.contains("WARNING: godot-rust"), "{log}");
         assert_eq!((committed(&project)?, imported_at(&project, STROLL.0)?), before);
     }
     Ok(())
@@ -149,6 +150,8 @@ fn two_thousand_files_are_dropped_at_once() -> Result<()> {
 fn the_addon_is_turned_off_and_on_again() -> Result<()> {
     let mut project = project()?;
     let before = committed(&project)?;
+    // Godot leaks the harness's coroutines when it cancels them. The log names each leak, so any other still counts.
+    project.tolerate_error("ObjectDB instances leaked").tolerate_error("Leaked instance: GDScriptFunctionState");
     project.run_editor_tests("tests/editor/removal_test.gd")?;
     assert!(!project.path(paths::ADDON).exists());
     project.import()?;
