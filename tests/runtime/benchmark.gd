@@ -4,6 +4,7 @@ extends SceneTree
 const Figure := preload("figure.gd")
 const PlainCatalog := preload("plain_catalog.gd")
 
+const HERO := "res://hero.gltf"
 const LOOKUPS := 1_000_000
 const REPEATS := 51
 
@@ -16,8 +17,9 @@ func _initialize() -> void:
 
 
 func first_lookup(kind: String, reference: String) -> float:
-	var places: Dictionary[String, String] = {"ready": "res://animations/ready.glb", "batch": "res://animations/batch"}
-	var catalog: Object = _figure().catalog
+	var places: Dictionary[String, String] = {"ready": "res://ready.glb", "batch": "res://animations/batch"}
+	var is_for_hero := reference.begins_with("ready/") and ResourceLoader.exists(HERO)
+	var catalog: Object = _figure(HERO if is_for_hero else Figure.MANNEQUIN).catalog
 	if kind == "plain":
 		catalog = PlainCatalog.new(places)
 	return _time(catalog.get_clip.bind(reference))

@@ -4,6 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use serde_json::json;
 
 use super::print_heading;
 use super::sources::{BATCH_SIZE, Sources};
@@ -60,9 +61,14 @@ fn project() -> Result<(Project, &'static str, &'static str)> {
     }
     project.copy("fixtures/clips/mixamo/Clap.fbx", batch.join("Wanted.fbx"))?;
 
-    let pack = project.path("animations/ready.glb");
+    let pack = project.path("ready.glb");
+    project.set_setting("understudy/clips/packs", json!({ "ready": "res://ready.glb" }))?;
     let (ready_made, clip) = if let Some(corpus) = sources.corpus() {
         files::copy(&corpus.join("target/UAL1_Standard.glb"), &pack)?;
+        // The character that this pack was made for. Its textures did not come with it.
+        project.copy(corpus.join("target/Superhero_Male_FullBody.gltf"), "hero.gltf")?;
+        project.copy(corpus.join("target/Superhero_Male_FullBody.bin"), "Superhero_Male_FullBody.bin")?;
+        project.tolerate_error(".png");
         ("`UAL1_Standard.glb`", "ready/Dance")
     } else {
         let clips = paths::repo().join("fixtures/clips");
