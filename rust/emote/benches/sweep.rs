@@ -10,7 +10,7 @@ use understudy_emote::{Emote, FinishOptions, MeasureOptions, Skin, SynthOptions,
 
 use self::score::{Score, landmarks};
 
-const ROUNDS: usize = 2;
+const ROUNDS: usize = 4;
 /// Of each emote, from a place that the seed chooses.
 const TICKS: usize = 12;
 

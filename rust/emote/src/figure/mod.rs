@@ -72,6 +72,11 @@ impl Figure {
         self
     }
 
+    pub(crate) fn with(mut self, part: Part, placed: Placement) -> Self {
+        self[part] = placed;
+        self
+    }
+
     /// The pose that has the torso's own channels at rest, in model pixels.
     pub fn pose(&self) -> Pose {
         let figure = self.scaled(1.0 / self.scale);

@@ -20,6 +20,8 @@ const LIMBS: [Part; 4] = [Part::RightLeg, Part::LeftLeg, Part::RightArm, Part::L
 const CAUTION: f32 = 5.0;
 /// What a change must save to be made. Less than this is noise, and would make a plain limb flicker between twins.
 const WORTHWHILE: f32 = 0.25;
+/// Model pixels from its socket at which a box is in doubt.
+const ADRIFT: f32 = 4.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Searcher<'a> {
@@ -75,40 +77,47 @@ impl Searcher<'_> {
     }
 
     fn alternatives(&self, figure: &Figure, part: Part) -> Vec<Figure> {
-        let with = |placed: Placement| {
-            let mut figure = *figure;
-            figure[part] = placed;
-            figure
-        };
-        let (placed, centre) = (figure[part], self.observation.stage.model.shape(part).centre * figure.scale);
-        // Turned half round, a box that bends the other way has the same shape.
-        let twin = |turn: f32| {
-            let rotation = placed.rotation * Quat::from_rotation_y(turn);
-            Placement {
-                rotation,
-                position: placed.position + placed.rotation * centre - rotation * centre,
-                bend: placed.bend * turn.cos(),
-                axis: 0.0,
-            }
-        };
+        let (placed, with) = (figure[part], |placed| figure.with(part, placed));
         if part == Part::Torso {
             let found = self.trunks(figure, &figure[Part::Head], 2).into_iter().map(|trunk| trunk[Part::Torso]);
             return found.map(with).collect();
         }
-        let found = self.place(figure, part, &Part::BOXES).into_iter().take(3);
-        let mut figures: Vec<Figure> = found.chain([FRAC_PI_2, PI, -FRAC_PI_2].map(twin)).map(with).collect();
-        // Two limbs that hold each other's place cannot be mended one at a time.
-        if let Some(other) =
-            [(Part::LeftArm, Part::RightArm), (Part::LeftLeg, Part::RightLeg)].into_iter().find(|pair| pair.0 == part)
-        {
-            let others: Vec<Part> = Part::BOXES.into_iter().filter(|&kept| kept != other.1).collect();
-            let mut swapped = with(self.place(figure, part, &others)[0]);
-            swapped[other.1] = self.place(&swapped, other.1, &Part::BOXES)[0];
-            let mut crossed = with(Placement { position: figure.socket(part).position, ..figure[other.1] });
-            crossed[other.1] = Placement { position: figure.socket(other.1).position, ..placed };
-            figures.extend([swapped, crossed]);
+        let mut turns = [FRAC_PI_2, PI, -FRAC_PI_2].map(Quat::from_rotation_y).to_vec();
+        // A limb that lies far from its socket may be the wrong way up.
+        if placed.position.distance(figure.socket(part).position) > ADRIFT * figure.scale {
+            turns.extend([Quat::from_rotation_x(PI), Quat::from_rotation_z(PI)]);
         }
-        figures
+        let twins = turns.into_iter().map(|turn| self.twin(figure, part, turn));
+        let found = self.place(figure, part, &Part::BOXES).into_iter().take(3);
+        found.chain(twins).map(with).chain(self.exchanges(figure, part)).collect()
+    }
+
+    /// The box in the same space, turned about its middle. Turned half round, it bends the other way.
+    fn twin(&self, figure: &Figure, part: Part, turn: Quat) -> Placement {
+        let (placed, centre) = (figure[part], self.observation.stage.model.shape(part).centre * figure.scale);
+        let rotation = placed.rotation * turn;
+        let position = placed.position + placed.rotation * centre - rotation * centre;
+        Placement { rotation, position, bend: placed.bend * (turn * Vec3::Z).z, axis: 0.0 }
+    }
+
+    /// Two limbs that hold each other's place cannot be mended one at a time. A pair is tried under its left limb.
+    fn exchanges(&self, figure: &Figure, left: Part) -> Vec<Figure> {
+        let right = match left {
+            Part::LeftArm => Part::RightArm,
+            Part::LeftLeg => Part::RightLeg,
+            _ => return Vec::new(),
+        };
+        let but_right: Vec<Part> = Part::BOXES.into_iter().filter(|&part| part != right).collect();
+        let afresh = figure.with(left, self.place(figure, left, &but_right)[0]);
+        let afresh = afresh.with(right, self.place(&afresh, right, &Part::BOXES)[0]);
+
+        let exchanged = |placement: &dyn Fn(Part, Part) -> Placement| {
+            figure.with(left, placement(left, right)).with(right, placement(right, left))
+        };
+        let crossed = exchanged(&|own, other| Placement { position: figure.socket(own).position, ..figure[other] });
+        // What is left of a search that had the whole figure back to front.
+        let turned_round = exchanged(&|_, other| self.twin(figure, other, Quat::from_rotation_y(PI)));
+        vec![afresh, crossed, turned_round]
     }
 
     fn search(
@@ -148,14 +157,9 @@ impl Searcher<'_> {
 
     /// Up to `count` figures with that head, and a torso under it.
     fn trunks(&self, blank: &Figure, head: &Placement, count: usize) -> Vec<Figure> {
-        let mut figure = *blank;
-        figure[Part::Head] = *head;
+        let figure = blank.with(Part::Head, *head);
         let probe = Probe::new(self.observation, &figure, Part::Torso, &[Part::Head]);
-        let with = |torso: &Placement| {
-            let mut figure = figure;
-            figure[Part::Torso] = *torso;
-            figure
-        };
+        let with = |torso: &Placement| figure.with(Part::Torso, *torso);
         let cost = |torso: &Placement| {
             probe.cost(torso)
                 + CAUTION

@@ -116,10 +116,11 @@ impl Observation<'_> {
             Unorm8::encode(sums[y * extent.x as usize + x].w)
         });
         let radius = 2.0 * margin as f32;
-        let params = esdt::Params { pad: 0, radius, cutoff: 0.5, solidify: false, preprocess: false };
+        // The transform writes one pixel beyond the figure, which may touch the picture's edge.
+        let params = esdt::Params { pad: 1, radius, cutoff: 0.5, solidify: false, preprocess: false };
         let field = esdt::glyph_to_sdf(&mut alphas, params, None).0;
         let pixels = sums.iter().enumerate().map(|(at, sum)| {
-            let distance = (0.5 - field[(at % extent.x as usize, at / extent.x as usize)].decode()) * radius;
+            let distance = (0.5 - field[(1 + at % extent.x as usize, 1 + at / extent.x as usize)].decode()) * radius;
             (root(Vec3A::from_vec4(*sum) / sum.w.max(1e-6)) / self.stage.light).extend(distance)
         });
         let lens = Lens::new(camera, size.as_vec2() / shrink as f32, self.stage.unit).cropped(corner, extent);

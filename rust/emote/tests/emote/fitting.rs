@@ -48,6 +48,20 @@ fn a_frame_with_something_else_in_it_is_reported_as_poor() {
 }
 
 #[test]
+fn a_figure_may_run_off_the_frame() {
+    let (folder, handstand) = (tempdir().unwrap(), fixture("handstand"));
+    let capture = capture_of(&handstand, folder.path(), 0);
+    // As if the first camera had looked lower: the figure's top is lost, and its frames no longer match.
+    for tick in 0..capture.tick_count() {
+        let (frame, mut moved) = (capture.frame(0, tick).unwrap(), image::RgbaImage::new(160, 160));
+        image::imageops::replace(&mut moved, &frame, 0, -70);
+        assert!(moved.rows().next().unwrap().any(|pixel| pixel[3] == 255));
+        moved.save(capture.folder().join(format!("v0/{tick}.png"))).unwrap();
+    }
+    assert!(measured(&capture).complaint().is_some());
+}
+
+#[test]
 fn a_measurement_is_kept_until_its_frames_change_and_a_bad_tick_can_be_refitted() {
     let folder = tempdir().unwrap();
     let (capture, skin) = (capture_of(&fixture("handstand"), folder.path(), 0), Skin::builtin());

@@ -1,5 +1,6 @@
 //! Clips by name, for games.
 
+mod answers;
 mod build;
 mod index;
 pub(crate) mod mixer;

@@ -10,7 +10,7 @@ use godot::prelude::*;
 use super::build::{Build, Fitted};
 use super::packs::{Packs, Places};
 use super::shelf::{self, Looping, Shelf};
-use super::{generation, mixer, source_file};
+use super::{answers, generation, mixer, source_file};
 use crate::engine::{Link, bone_map, files, report_error};
 use crate::settings;
 
@@ -29,6 +29,7 @@ pub(crate) struct ClipCatalog {
     player: PhantomVar<Option<Gd<AnimationMixer>>>,
     /// Makes every clip loop, except those whose loop mode was chosen at import.
     #[export]
+    #[var(set = set_force_loop)]
     #[init(val = true)]
     force_loop: bool,
     /// Offers a ready-made pack's `RM` and `RootMotion` variants, although the project is in place.
@@ -89,13 +90,14 @@ impl ClipCatalog {
     /// A miss logs an error and gives null. Turn [param force_loop] off for the loop mode that the clip came with.
     ///
     /// The result is shared with other characters of the same build. Duplicate it before changing it.
-    #[func]
-    fn get_clip(&mut self, reference: GString, #[opt(default = true)] force_loop: bool) -> Option<Gd<Animation>> {
-        let looping = if force_loop && self.force_loop { Looping::Forced } else { Looping::AsImported };
-        match self.fitted(&reference, looping, None) {
-            Ok(fitted) => Some(fitted.animation.clone()),
-            Err(cause) => self.fail(&cause),
-        }
+    #[func(gd_self)]
+    fn get_clip(
+        mut this: Gd<Self>,
+        reference: GString,
+        #[opt(default = true)] force_loop: bool,
+    ) -> Option<Gd<Animation>> {
+        answers::recall(this.instance_id_unchecked(), &reference, force_loop)
+            .or_else(|| this.bind_mut().answer(reference, force_loop))
     }
 
     /// Gives the clip to [member player] without playing it, and returns the name that it has there: the reference
@@ -103,7 +105,7 @@ impl ClipCatalog {
     #[func]
     pub(crate) fn add_clip(&mut self, reference: GString, #[opt(default = true)] force_loop: bool) -> StringName {
         let Some(player) = self.bound_player().or_else(|| self.fail(NO_SKELETON)) else { return StringName::default() };
-        let Some(animation) = self.get_clip(reference.clone(), force_loop) else { return StringName::default() };
+        let Some(animation) = self.answer(reference.clone(), force_loop) else { return StringName::default() };
         let reference = reference.to_string();
         let (pack, clip) = reference.rsplit_once('/').unwrap_or_default();
         // The player's signals may call back into the catalog.
@@ -200,6 +202,12 @@ impl ClipCatalog {
     }
 
     #[func]
+    fn set_force_loop(&mut self, force: bool) {
+        self.force_loop = force;
+        self.shelf.answers.clear();
+    }
+
+    #[func]
     fn set_include_root_motion(&mut self, include: bool) {
         self.include_root_motion = include;
         self.shelf.unbind();
@@ -275,6 +283,16 @@ impl ClipCatalog {
     pub(crate) fn bound_player(&mut self) -> Option<Gd<AnimationMixer>> {
         self.shelf.bind(&self.player_link);
         self.shelf.binding.as_ref().and(self.get_player())
+    }
+
+    fn answer(&mut self, reference: GString, force_loop: bool) -> Option<Gd<Animation>> {
+        let looping = if force_loop && self.force_loop { Looping::Forced } else { Looping::AsImported };
+        let fitted = self.fitted(&reference, looping, None).map_or_else(|cause| self.fail(&cause), Some)?;
+        if let Some(binding) = &self.shelf.binding {
+            self.shelf.answers.confirm(self.base().instance_id(), &binding.skeleton);
+            self.shelf.answers.note(reference, force_loop, &fitted.animation);
+        }
+        Some(fitted.animation.clone())
     }
 
     fn keep_up_with_editor(&mut self) {

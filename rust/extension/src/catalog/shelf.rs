@@ -7,6 +7,7 @@ use godot::classes::{AnimationMixer, Engine, Skeleton3D};
 use godot::prelude::*;
 use understudy_motion::BoneMap;
 
+use super::answers::Answers;
 use super::build::{Build, Fitted};
 use super::pack_file::{Loading, PackFile};
 use super::packs::{Packs, Places};
@@ -40,6 +41,7 @@ pub(super) struct Shelf {
     pub binding: Option<Binding>,
     /// The user's, for the player's skeleton.
     pub roles: BoneMap,
+    pub answers: Answers,
     /// Pack name and file.
     added: BTreeSet<(String, String)>,
     /// By pack.
@@ -65,6 +67,7 @@ impl Shelf {
     }
 
     fn retire(&mut self) {
+        self.answers.clear();
         let fitted: Vec<_> = self.fitted.iter_mut().flat_map(|fitted| fitted.drain().map(|entry| entry.1)).collect();
         if !fitted.is_empty() {
             self.retired = fitted;
@@ -185,6 +188,7 @@ impl Shelf {
     pub(super) fn release(&mut self, pack: &str) {
         self.loaded.remove(pack);
         self.loading.remove(pack);
+        self.answers.clear();
         self.retired.clear();
         let prefix: Vec<char> = pack.chars().chain(['/']).collect();
         self.fitted.iter_mut().for_each(|fitted| fitted.retain(|reference, _| !reference.starts_with(&prefix)));

@@ -11,6 +11,12 @@ impl<T> Default for Link<T> {
     }
 }
 
+impl<T> Clone for Link<T> {
+    fn clone(&self) -> Self {
+        Self(self.0, PhantomData)
+    }
+}
+
 impl<T: GodotClass> Link<T> {
     pub(crate) fn to(node: Option<&Gd<T>>) -> Self {
         Self(node.map(Gd::instance_id_unchecked), PhantomData)

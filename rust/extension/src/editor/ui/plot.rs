@@ -1,5 +1,5 @@
-use godot::classes::{Control, IControl, InputEvent, InputEventMouse};
-use godot::global::MouseButtonMask;
+use godot::classes::{Control, IControl, InputEvent, InputEventMouse, InputEventMouseButton};
+use godot::global::{MouseButton, MouseButtonMask};
 use godot::prelude::*;
 
 use super::scaled;
@@ -90,8 +90,11 @@ impl IControl for UnderstudyPlot {
     }
 
     fn gui_input(&mut self, event: Gd<InputEvent>) {
+        // A tap may be over before its press is handled, and the mask is then empty.
+        let click = event.clone().try_cast::<InputEventMouseButton>();
+        let is_click = click.is_ok_and(|click| click.get_button_index() == MouseButton::LEFT);
         let mouse = event.try_cast::<InputEventMouse>().ok();
-        if let Some(mouse) = mouse.filter(|mouse| mouse.get_button_mask().is_set(MouseButtonMask::LEFT)) {
+        if let Some(mouse) = mouse.filter(|mouse| is_click || mouse.get_button_mask().is_set(MouseButtonMask::LEFT)) {
             let across = (mouse.get_position().x - self.area().position.x) / self.area().size.x;
             let at = self.bounds.position.x + self.bounds.size.x * across.clamp(0.0, 1.0);
             self.signals().picked().emit(at);
