@@ -26,6 +26,11 @@ pub(crate) fn read(command: &mut Command) -> Result<String> {
 pub(crate) fn cargo(arguments: &str) -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     cargo.args(arguments.split_whitespace()).current_dir(paths::repo()).env("CARGO_TARGET_DIR", paths::target_dir());
+    // These describe xtask. Build scripts watch them, and would run again after each plain `cargo` command.
+    let is_ours = |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+    for (name, _) in env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_ours)) {
+        cargo.env_remove(name);
+    }
     cargo
 }
 

@@ -83,13 +83,16 @@ impl Searcher<'_> {
             return found.map(with).collect();
         }
         let mut turns = [FRAC_PI_2, PI, -FRAC_PI_2].map(Quat::from_rotation_y).to_vec();
-        // A limb that lies far from its socket may be the wrong way up.
+        let mut found = self.place(figure, part, &Part::BOXES);
+        found.truncate(3);
+        // A limb that lies far from its socket may be the wrong way up, or hang from anywhere near.
         if placed.position.distance(figure.socket(part).position) > ADRIFT * figure.scale {
             turns.extend([Quat::from_rotation_x(PI), Quat::from_rotation_z(PI)]);
+            let shifts = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(|along| along * 1.25 * ADRIFT);
+            found.extend(shifts.map(|shift| self.place_off_socket(figure, part, &Part::BOXES, shift)[0]));
         }
         let twins = turns.into_iter().map(|turn| self.twin(figure, part, turn));
-        let found = self.place(figure, part, &Part::BOXES).into_iter().take(3);
-        found.chain(twins).map(with).chain(self.exchanges(figure, part)).collect()
+        found.into_iter().chain(twins).map(with).chain(self.exchanges(figure, part)).collect()
     }
 
     /// The box in the same space, turned about its middle. Turned half round, it bends the other way.
@@ -185,7 +188,13 @@ impl Searcher<'_> {
 
     /// Places for the head or a limb, near its socket and among `others`, best first.
     fn place(&self, figure: &Figure, part: Part, others: &[Part]) -> Vec<Placement> {
-        let (probe, socket) = (Probe::new(self.observation, figure, part, others), figure.socket(part));
+        self.place_off_socket(figure, part, others, Vec3::ZERO)
+    }
+
+    /// As if the socket were moved by `shift`, in model pixels along the torso's axes.
+    fn place_off_socket(&self, figure: &Figure, part: Part, others: &[Part], shift: Vec3) -> Vec<Placement> {
+        let (probe, mut socket) = (Probe::new(self.observation, figure, part, others), figure.socket(part));
+        socket.position += socket.rotation * shift * figure.scale;
         let bends: &[f32] = match part {
             Part::Head => &[0.0],
             _ if part.is_arm() => &[0.0, -0.9, -1.8, 0.9],
