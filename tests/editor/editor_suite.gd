@@ -12,6 +12,8 @@ var file_system: EditorFileSystem = Engine.get_singleton("EditorInterface").get_
 
 var _batches := 0
 
+@onready var _progress: Control = get_tree().root.find_children("*", "ProgressDialog", true, false)[0]
+
 
 func _ready() -> void:
 	file_system.resources_reimporting.connect(_on_reimporting)
@@ -37,7 +39,12 @@ func settle() -> void:
 	var quiet := 0
 	while quiet < QUIET_FRAMES:
 		await get_tree().process_frame
-		quiet = 0 if _batches > 0 or file_system.is_scanning() else quiet + 1
+		quiet = 0 if _is_busy() else quiet + 1
+
+
+## Between a scan and its batch, only the progress dialog shows that the editor is at work.
+func _is_busy() -> bool:
+	return _batches > 0 or file_system.is_scanning() or _progress.visible
 
 
 func _on_reimporting(_paths: PackedStringArray) -> void:

@@ -13,7 +13,7 @@ use crate::process::ScopedChild;
 use crate::provision;
 
 /// Long enough for a software-rendered editor on a busy two-core machine.
-pub(crate) const TIME_LIMIT: Duration = Duration::from_secs(300);
+pub(crate) const TIME_LIMIT: Duration = Duration::from_secs(600);
 
 pub(crate) fn godot_in(project: &Path) -> Result<Command> {
     let mut godot = Command::new(provision::godot()?);

@@ -110,17 +110,26 @@ pub(super) fn catch_up_soon() {
     IS_CHECK_DUE.store(true, Relaxed);
 }
 
-/// The end of a scan or a batch asks again, so this need not wait for one.
 pub(super) fn catch_up_if_due() {
-    if IS_CHECK_DUE.swap(false, Relaxed) && is_settled() {
+    if IS_CHECK_DUE.load(Relaxed) && is_settled() && !is_showing_progress() {
+        IS_CHECK_DUE.store(false, Relaxed);
         catch_up();
     }
 }
 
 /// Whether the editor has seen every file, and is importing none.
 pub(super) fn is_settled() -> bool {
-    let is_scanning = EditorInterface::singleton().get_resource_filesystem().is_none_or(|files| files.is_scanning());
+    // A scan counts as over when its thread ends, but the file system goes on processing until it acts on the result.
+    let files = EditorInterface::singleton().get_resource_filesystem();
+    let is_scanning = files.is_none_or(|files| files.is_scanning() || files.is_processing());
     HAS_SCANNED.load(Relaxed) && DEPTH.load(Relaxed) == 0 && !is_scanning
+}
+
+/// The editor's progress dialog runs frames of its own, some before a batch is announced. None of them may import.
+fn is_showing_progress() -> bool {
+    let root = EditorInterface::singleton().get_base_control().and_then(|base| base.get_window());
+    let dialogs = root.map(|root| root.find_children_ex("*").type_("ProgressDialog").owned(false).done());
+    dialogs.unwrap_or_default().iter_shared().any(|dialog| dialog.get("visible").booleanize())
 }
 
 /// Imports what is stale, and tells the catalogs.
