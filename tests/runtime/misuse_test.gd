@@ -20,6 +20,24 @@ func test_a_freed_player_or_skeleton() -> void:
 		check(not dancer.play("Clap stomp"))
 
 
+func test_root_motion_without_its_track() -> void:
+	var hero := figure()
+	for track: String in ["", "Armature/Skeleton3D", "Armature/Skeleton3D:tail"]:
+		hero.player.root_motion_track = track
+		expect_error("Root Motion Track names no bone")
+		check_eq(hero.catalog.get_root_motion(), Transform3D.IDENTITY)
+
+
+func test_a_player_whose_own_animation_has_a_track_without_a_path() -> void:
+	var hero := figure()
+	var unfinished := Animation.new()
+	unfinished.add_track(Animation.TYPE_VALUE)
+	var library := AnimationLibrary.new()
+	library.add_animation("unfinished", unfinished)
+	hero.player.add_animation_library("", library)
+	check_eq(targets(hero.catalog.get_clip("mixamo/Walk")), ["Armature/Skeleton3D"])
+
+
 func test_a_freed_catalog_music_or_dancer() -> void:
 	var hero := figure()
 	var baker := baker_for(hero.catalog)

@@ -19,9 +19,8 @@ pub(super) fn driven_skeleton(mixer: &Gd<AnimationMixer>) -> Option<(Gd<Node>, G
     let mut animations =
         libraries.filter_map(|(_, library)| library.get_animation(&library.get_animation_list().front()?));
     let moved = animations.find_map(|animation| {
-        let mut paths =
-            (0..animation.get_track_count()).map(|track| animation.track_get_path(track).get_concatenated_names());
-        paths.find_map(|path| root.get_node_or_null(&NodePath::from(&path.to_string()))?.try_cast::<Skeleton3D>().ok())
+        let mut paths = (0..animation.get_track_count()).map(|track| animation.track_get_path(track));
+        paths.find_map(|path| root.get_node_or_null(&path)?.try_cast::<Skeleton3D>().ok())
     });
     let above =
         || std::iter::successors(root.get_parent(), |node| node.get_parent()).find_map(|node| node.try_cast().ok());
@@ -156,7 +155,7 @@ pub(super) fn play(mixer: &Gd<AnimationMixer>, name: &StringName, blend: f64) ->
     Ok(())
 }
 
-/// The last step of root motion, in the space of the mixer's root node.
+/// The last step of root motion, in the space of the mixer's root node. None if the mixer names no bone for it.
 ///
 /// The engine gives the turn in the root bone's own axes, which on a rig from Blender lie on their back.
 pub(super) fn root_motion(
@@ -164,7 +163,8 @@ pub(super) fn root_motion(
     skeleton: &Gd<Skeleton3D>,
     placement: Basis,
 ) -> Option<Transform3D> {
-    let bone = skeleton.find_bone(&mixer.get_root_motion_track().get_concatenated_subnames().to_string());
+    let track = Some(mixer.get_root_motion_track()).filter(|track| !track.is_empty())?;
+    let bone = skeleton.find_bone(&track.get_concatenated_subnames().to_string());
     let rest = (bone >= 0).then(|| skeleton.get_bone_rest(bone).basis.orthonormalized())?;
     let parent = skeleton.get_bone_parent(bone);
     let bone_to_root = placement * if parent >= 0 { skeleton.get_bone_global_rest(parent).basis * rest } else { rest };

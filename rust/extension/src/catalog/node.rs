@@ -181,7 +181,7 @@ impl ClipCatalog {
     fn get_root_motion(&mut self) -> Transform3D {
         let motion = self.bound_player().zip(self.shelf.binding.as_ref()).and_then(|(player, binding)| {
             let placement = crate::engine::basis_to_engine(binding.build.character.skeleton.placement());
-            mixer::root_motion(&player, &binding.skeleton.get()?, placement)
+            mixer::root_motion(&player, &binding.skeleton.get()?, placement).or_else(|| self.fail(NO_ROOT_TRACK))
         });
         motion.unwrap_or(Transform3D::IDENTITY)
     }
@@ -241,6 +241,7 @@ impl ClipCatalog {
 
 const NO_SKELETON: &str = "its player is not set, or drives no Skeleton3D. Set player to the AnimationPlayer or \
                            AnimationTree of a character, with a Root Node that is above the skeleton";
+const NO_ROOT_TRACK: &str = "its player's Root Motion Track names no bone. Set it to the skeleton's root bone";
 
 impl ClipCatalog {
     /// `build` is whom to fit the clip to, if the catalog has no player to say.

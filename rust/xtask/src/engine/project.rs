@@ -171,6 +171,14 @@ impl Project {
         self.run_suite(self.headless()?.args(["--verbose", GAME_RUNNER]), suite)
     }
 
+    /// As [`Self::run_tests`], in a game that has a window.
+    pub fn run_windowed_tests(&mut self, suite: &str) -> Result<Log> {
+        let display = Display::open()?;
+        let mut game = godot_in(&self.path(""))?;
+        display.attach(&mut game);
+        self.run_suite(game.args(["--audio-driver", "Dummy", GAME_RUNNER]), suite)
+    }
+
     /// Runs a `@tool` suite in the headless editor, once that has scanned and imported the project.
     pub fn run_editor_tests(&mut self, suite: &str) -> Result<Log> {
         self.run_suite(self.headless()?.args(["--verbose", "--editor"]), suite)

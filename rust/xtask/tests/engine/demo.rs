@@ -18,5 +18,6 @@ fn the_showcase_and_the_test_bed_work() -> Result<()> {
     project.copy("fixtures/clips/kevin", "animations/more")?;
     project.copy("fixtures/clips/cc", "animations/others")?;
     project.import()?;
-    project.run_tests("tests/runtime/demo_test.gd").map(drop)
+    project.run_tests("tests/runtime/demo_test.gd")?;
+    project.run_windowed_tests("tests/runtime/recording_test.gd").map(drop)
 }
