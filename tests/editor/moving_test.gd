@@ -51,6 +51,8 @@ func test_a_deleted_rig_is_reported_and_the_clips_return_with_another() -> void:
 	expect_error("Failed loading resource: res://animations/legs/Walk.fbx")
 	await _move("res://cast/lead.glb", "res://.incoming/hero.glb")
 	check_eq(_catalog.list_clips(), [])
+	expect_error("because res://animations/legs/Walk.fbx failed to import")
+	check_eq(_catalog.get_clip("legs/Walk"), null)
 	await _move("res://.incoming/hero.glb", "res://hero.glb")
 	check(_catalog.get_clip("legs/Stroll").has_marker("step"))
 

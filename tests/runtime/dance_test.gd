@@ -17,6 +17,19 @@ func test_the_library_lists_the_projects_dances() -> void:
 	check_eq(library.poll(), [])
 
 
+func test_a_missing_dance_is_explained() -> void:
+	write("user://broken/comma.json", NOD % "2 oops")
+	expect_error("Understudy: user://broken/comma.json: line 2")
+	var advice := {
+		"res://dances": '. The nearest are "Commented"',
+		"res://dnaces": ", nor any other in res://dnaces",
+		"user://broken": ". It may be in a file that did not load: user://broken/comma.json: line 2",
+	}
+	for folder: String in advice:
+		expect_error('there is no dance "comma"' + advice[folder])
+		check(not _dancer(folder).play("comma"))
+
+
 func test_a_broken_edit_keeps_the_last_good_version() -> void:
 	write(EDITED, NOD % 2)
 	var dancer := _dancer("user://dances")

@@ -113,6 +113,18 @@ func test_a_tree_gets_the_clips_that_it_names_and_travels() -> void:
 		check(not hero.catalog.play("mixamo/Walk"))
 
 
+func test_a_tree_beside_the_catalogs_player_gets_its_clips() -> void:
+	var hero := Figure.new()
+	var node := AnimationNodeAnimation.new()
+	node.animation = "Scene/Crouch"
+	var tree := _add_tree(hero, node)
+	tree.anim_player = tree.get_path_to(hero.player)
+	hero.catalog.player = hero.player
+	add(hero)
+	await get_tree().process_frame
+	check(tree.has_animation("Scene/Crouch"))
+
+
 func test_an_empty_tree_plays_a_clip() -> void:
 	var hero := figure()
 	var tree := _add_tree(hero, null)

@@ -22,9 +22,9 @@ func test_a_freed_player_or_skeleton() -> void:
 
 func test_root_motion_without_its_track() -> void:
 	var hero := figure()
-	for track: String in ["", "Armature/Skeleton3D", "Armature/Skeleton3D:tail"]:
+	for track: String in ["", "Armature/Skeleton3D", "Armature/Skeleton3D:tail", "Model/Skeleton3D:root"]:
 		hero.player.root_motion_track = track
-		expect_error("Root Motion Track names no bone")
+		expect_error('Root Motion Track names no bone. Set it to "Armature/Skeleton3D:root"')
 		check_eq(hero.catalog.get_root_motion(), Transform3D.IDENTITY)
 
 

@@ -177,3 +177,10 @@ fn inspect_describes_a_file_in_words_and_in_json() {
     assert_eq!(out, "");
     assert_says(&err, &["Dog.fbx", "not a humanoid", "animal"]);
 }
+
+#[test]
+fn a_missing_file_is_reported_once() {
+    let (_, errors) = Folder::new().run("inspect Wlak.fbx", 1);
+    assert_says(&errors, &["Wlak.fbx", "Check the path"]);
+    assert_eq!(errors.matches("os error").count(), 1, "{errors}");
+}

@@ -6,11 +6,18 @@ use std::path::Path;
 #[non_exhaustive]
 pub enum ReadError {
     #[error("it cannot be read: {0}. Check the path and its permissions")]
-    Unreadable(#[from] std::io::Error),
+    Unreadable(std::io::Error),
     #[error("it holds {size} bytes, and the limit is {limit}. Export less in one file")]
     TooLarge { size: u64, limit: u64 },
     #[error("it is a Git LFS pointer, and not the file itself. Run `git lfs pull`")]
     LfsPointer,
+}
+
+// Not derived: the cause would count as a source too, and be printed twice.
+impl From<std::io::Error> for ReadError {
+    fn from(cause: std::io::Error) -> Self {
+        Self::Unreadable(cause)
+    }
 }
 
 /// A file's bytes, unless there are more than `limit` of them.

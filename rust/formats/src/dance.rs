@@ -126,6 +126,9 @@ impl TryFrom<MoveFields> for Move {
 
     fn try_from(fields: MoveFields) -> Result<Self, String> {
         check_for_slips(&fields.others, &["clip", "layers", "loops", "duration", "stretch"])?;
+        if let Some(key) = ["mask", "speed"].into_iter().find(|&key| fields.others.contains_key(key)) {
+            return Err(format!("\"{key}\" belongs to a layer, not to a move. Put it in \"layers\", with the clip"));
+        }
         let source = match (fields.clip, fields.layers) {
             (Some(_), None) if fields.loops.is_some() && fields.duration.is_some() => {
                 return Err("a clip's move has both \"loops\" and \"duration\". Keep one".into());
@@ -184,7 +187,8 @@ mod tests {
     fn errors_give_the_line_and_the_cause() {
         for (from, to, line, cause) in [
             ("2},", "2}", 3, "comma"),
-            ("\"loops\"", "\"loop\"", 2, "Did you mean \"loops\""),
+            ("\"loops\"", "\"loop\"", 2, "Correct it to \"loops\""),
+            ("\"loops\"", "\"speed\"", 2, "belongs to a layer"),
             ("\"upper\"", "\"uper\"", 3, "the mask \"uper\""),
             ("110", "\n0", 2, "outside 1 to 1000"),
             ("\"a/Clap\"", "\"a/Clap\", \"weight\": 2", 3, "outside 0 to 1"),

@@ -17,7 +17,7 @@ pub(crate) fn check_for_slips(others: &OtherKeys, known: &[&str]) -> Result<(), 
         if let Some(meant) =
             known.iter().find(|known| strsim::damerau_levenshtein(known, &key.trim().to_lowercase()) <= 1)
         {
-            return Err(format!("\"{key}\" is not a key. Did you mean \"{meant}\"?"));
+            return Err(format!("\"{key}\" is not a key. Correct it to \"{meant}\""));
         }
     }
     Ok(())

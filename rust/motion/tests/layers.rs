@@ -69,6 +69,7 @@ fn masks_select_their_bones() {
     assert_eq!(selected(Mask::Arms, roles).len(), 2 * selected(Mask::Arm(Side::Right), roles).len());
     assert_eq!(selected(Mask::Head, roles), [bone("neck_01"), bone("Head")]);
     assert_eq!(selected(Mask::Bones(vec!["spine*".into(), "Head".into()]), None).len(), 4);
+    assert_eq!(selected(Mask::Bones(vec!["head".into()]), None), [bone("Head")]);
     assert!(compose(RIG.skeleton(), None, &[Layer::new(&clip, Mask::Head)], 0.0).is_err());
 }
 

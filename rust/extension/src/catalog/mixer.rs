@@ -97,6 +97,16 @@ pub(crate) fn uninstall(mixer: &Gd<AnimationMixer>, pack: Option<&str>) -> Vec<(
     ours
 }
 
+/// The mixer if it is a tree, or else the trees beside it that mirror it.
+pub(super) fn trees(mixer: &Gd<AnimationMixer>) -> Vec<Gd<AnimationTree>> {
+    if let Ok(tree) = mixer.clone().try_cast() {
+        return vec![tree];
+    }
+    let beside = mixer.get_parent().map(|parent| parent.get_children()).unwrap_or_default();
+    let trees = beside.iter_shared().filter_map(|node| node.try_cast::<AnimationTree>().ok());
+    trees.filter(|tree| holder(&tree.clone().upcast()) == *mixer).collect()
+}
+
 /// The animations that a tree's nodes name, however deeply they are nested.
 pub(super) fn named_in_tree(tree: &Gd<AnimationTree>) -> Vec<StringName> {
     let mut nodes: Vec<Gd<AnimationNode>> = tree.get_tree_root().map(Gd::upcast).into_iter().collect();
@@ -164,6 +174,8 @@ pub(super) fn root_motion(
     placement: Basis,
 ) -> Option<Transform3D> {
     let track = Some(mixer.get_root_motion_track()).filter(|track| !track.is_empty())?;
+    let driven = mixer.get_node_or_null(&mixer.get_root_node())?.get_node_or_null(&track);
+    driven.filter(|driven| driven.instance_id() == skeleton.instance_id())?;
     let bone = skeleton.find_bone(&track.get_concatenated_subnames().to_string());
     let rest = (bone >= 0).then(|| skeleton.get_bone_rest(bone).basis.orthonormalized())?;
     let parent = skeleton.get_bone_parent(bone);

@@ -4,7 +4,7 @@ mod answers;
 mod build;
 mod index;
 pub(crate) mod mixer;
-mod names;
+pub(crate) mod names;
 mod node;
 mod pack_file;
 mod packs;

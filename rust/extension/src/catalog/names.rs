@@ -19,7 +19,7 @@ pub(super) fn is_root_motion_variant(clip: &str) -> bool {
 }
 
 /// Up to three of `references`, the most like `wanted` first.
-pub(super) fn nearest(wanted: &str, references: Vec<String>) -> Vec<String> {
+pub(crate) fn nearest(wanted: &str, references: Vec<String>) -> Vec<String> {
     let parts = |reference: &str| {
         let (pack, clip) = reference.rsplit_once('/').unwrap_or(("", reference));
         [pack, clip].map(|part| part.chars().take(200).flat_map(char::to_lowercase).collect::<String>())

@@ -2,16 +2,15 @@ use std::rc::Rc;
 
 use godot::classes::notify::NodeNotification;
 use godot::classes::object::ConnectFlags;
-use godot::classes::{
-    Animation, AnimationLibrary, AnimationMixer, AnimationTree, BoneMap, DirAccess, Engine, ResourceLoader,
-};
+use godot::classes::{Animation, AnimationLibrary, AnimationMixer, BoneMap, DirAccess, Engine, ResourceLoader};
 use godot::prelude::*;
 
 use super::build::{Build, Fitted};
 use super::packs::{Packs, Places};
 use super::shelf::{self, Looping, Shelf};
 use super::{answers, generation, mixer, source_file};
-use crate::engine::{Link, bone_map, files, report_error};
+use crate::engine::character::Character;
+use crate::engine::{Link, basis_to_engine, bone_map, files, report_error};
 use crate::settings;
 
 /// Finds clips by `"pack/Clip"`, and fits them to the skeleton that [member player] drives.
@@ -171,7 +170,7 @@ impl ClipCatalog {
         self.shelf.refresh();
         self.base_mut().update_configuration_warnings();
         if self.base().is_node_ready() {
-            self.supply_tree();
+            self.supply_trees();
         }
     }
 
@@ -180,8 +179,11 @@ impl ClipCatalog {
     #[func]
     fn get_root_motion(&mut self) -> Transform3D {
         let motion = self.bound_player().zip(self.shelf.binding.as_ref()).and_then(|(player, binding)| {
-            let placement = crate::engine::basis_to_engine(binding.build.character.skeleton.placement());
-            mixer::root_motion(&player, &binding.skeleton.get()?, placement).or_else(|| self.fail(NO_ROOT_TRACK))
+            let Character { skeleton, path, .. } = &binding.build.character;
+            mixer::root_motion(&player, &binding.skeleton.get()?, basis_to_engine(skeleton.placement())).or_else(|| {
+                let root = &skeleton.bones().first()?.name;
+                self.fail(&format!("its player's Root Motion Track names no bone. Set it to \"{path}:{root}\""))
+            })
         });
         motion.unwrap_or(Transform3D::IDENTITY)
     }
@@ -197,7 +199,7 @@ impl ClipCatalog {
         self.shelf.unbind();
         self.base_mut().update_configuration_warnings();
         if self.base().is_node_ready() {
-            self.supply_tree();
+            self.supply_trees();
         }
     }
 
@@ -241,7 +243,6 @@ impl ClipCatalog {
 
 const NO_SKELETON: &str = "its player is not set, or drives no Skeleton3D. Set player to the AnimationPlayer or \
                            AnimationTree of a character, with a Root Node that is above the skeleton";
-const NO_ROOT_TRACK: &str = "its player's Root Motion Track names no bone. Set it to the skeleton's root bone";
 
 impl ClipCatalog {
     /// `build` is whom to fit the clip to, if the catalog has no player to say.
@@ -330,14 +331,13 @@ impl ClipCatalog {
         }
     }
 
-    /// Gives an [`AnimationTree`] the clips that its nodes name.
-    fn supply_tree(&mut self) {
-        let Some(tree) = self.get_player().and_then(|player| player.try_cast::<AnimationTree>().ok()) else { return };
-        for name in
-            mixer::named_in_tree(&tree).iter().filter(|name| mixer::is_ours_to_give(&tree, name)).map(GString::from)
-        {
-            if name.contains("/") {
-                self.add_clip(name, true);
+    /// Gives the player's trees the clips that their nodes name.
+    fn supply_trees(&mut self) {
+        for tree in self.get_player().iter().flat_map(mixer::trees) {
+            for name in mixer::named_in_tree(&tree) {
+                if name.contains("/") && mixer::is_ours_to_give(&tree, &name) {
+                    self.add_clip(GString::from(&name), true);
+                }
             }
         }
     }
@@ -347,7 +347,7 @@ impl ClipCatalog {
 impl INode for ClipCatalog {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::READY => self.supply_tree(),
+            NodeNotification::READY => self.supply_trees(),
             NodeNotification::EDITOR_PRE_SAVE => {
                 self.set_aside = self.get_player().map(|player| mixer::uninstall(&player, None)).unwrap_or_default();
             }

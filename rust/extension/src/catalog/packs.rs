@@ -141,6 +141,15 @@ impl Packs {
         })
     }
 
+    /// A file that our importer could not read, and whose clip would have been `reference`.
+    pub(super) fn failed_import(&self, reference: &str) -> Option<&str> {
+        let (name, clip) = reference.rsplit_once('/')?;
+        let letters = |name: &str| name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
+        let is_meant = |file: &&File| stem(&file.path).is_some_and(|stem| letters(&stem) == letters(clip));
+        let has_failed = |file: &&File| file.entry.is_imported && file.entry.contents(&file.path).clips.is_empty();
+        self.get(name)?.files.iter().filter(is_meant).find(has_failed).map(|file| file.path.as_str())
+    }
+
     /// Sorted references to the clips of `pack`, or of all packs if that is empty.
     pub(super) fn references(&self, pack: &str, with_root_motion: bool) -> Vec<String> {
         let packs = self.iter().filter(|(name, _)| pack.is_empty() || *name == pack);

@@ -222,11 +222,14 @@ pub(super) fn why_missing(packs: &Packs, reference: &str, with_root_motion: bool
             "\"{reference}\" is a root-motion variant, and this game is in place. Use the clip without that ending, or \
              turn on include_root_motion"
         )),
-        None => Some(match names::nearest(reference, packs.references("", with_root_motion)).as_slice() {
-            [] => format!(
-                "there is no clip \"{reference}\", nor any other. Put motion files in a clip folder, such as res://animations"
-            ),
-            nearest => format!("there is no clip \"{reference}\". The nearest are \"{}\"", nearest.join("\", \"")),
-        }),
+        None => {
+            let nearest = names::nearest(reference, packs.references("", with_root_motion));
+            let advice = match (packs.failed_import(reference), nearest.as_slice()) {
+                (Some(file), _) => format!(", because {file} failed to import. The Clips dock says why"),
+                (None, []) => ", nor any other. Put motion files in a clip folder, such as res://animations".into(),
+                (None, nearest) => format!(". The nearest are \"{}\"", nearest.join("\", \"")),
+            };
+            Some(format!("there is no clip \"{reference}\"{advice}"))
+        }
     }
 }

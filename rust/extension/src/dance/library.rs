@@ -5,6 +5,7 @@ use godot::classes::FileAccess;
 use godot::prelude::*;
 use understudy_formats::{Dance, MoveSource};
 
+use crate::catalog::names;
 use crate::engine::{files, report_error, report_warning};
 
 /// Reads a folder of dances, and reloads them as they are edited.
@@ -104,7 +105,7 @@ impl DanceLibrary {
             }
         }
         for (path, line, cause) in failures {
-            report_error(&path, format!("line {line}: {}", cause.trim_end_matches(['.', '?'])));
+            report_error(&path, format!("line {line}: {}", cause.trim_end_matches('.')));
             self.signals().load_failed().emit(&GString::from(&path), line as i64, &GString::from(&cause));
         }
         changed.iter().for_each(|name| self.signals().dance_changed().emit(&GString::from(name)));
@@ -134,6 +135,19 @@ impl DanceLibrary {
         let owned = |(path, dance): (&String, &Rc<Dance>)| (path.clone(), dance.clone());
         let by_name = self.dances().find(|(_, dance)| dance.name == name).map(owned);
         by_name.or_else(|| self.dances().find(|(path, _)| stem(path) == name).map(owned))
+    }
+
+    /// For a name that [`Self::find`] does not know.
+    pub(super) fn why_missing(&mut self, name: &str) -> String {
+        let errors = self.read().iter().filter_map(|(path, file)| Some((stem(path), file.error.clone()?)));
+        let broken = errors.max_by_key(|(stem, _)| *stem == name).map(|(_, error)| error);
+        let names = self.dances().map(|(_, dance)| dance.name.clone()).collect();
+        let advice = match (broken, names::nearest(name, names).as_slice()) {
+            (None, []) => format!(", nor any other in {}. Check its library's folder", self.folder),
+            (None, nearest) => format!(". The nearest are \"{}\"", nearest.join("\", \"")),
+            (Some(error), _) => format!(". It may be in a file that did not load: {}", error.trim_end_matches('.')),
+        };
+        format!("there is no dance \"{name}\"{advice}")
     }
 
     /// As of the last poll.

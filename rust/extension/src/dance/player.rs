@@ -98,10 +98,8 @@ impl DancePlayer {
         let mut library = self.library.get_or_insert_with(DanceLibrary::new_gd).clone();
         let found = self.reentrantly(|| library.bind_mut().find(&dance.to_string()));
         let Some((file, dance)) = found else {
-            report_error(
-                &describe(&self.base()),
-                format!("there is no dance \"{dance}\". See its library's list_dances() and get_errors()"),
-            );
+            let cause = library.bind_mut().why_missing(&dance.to_string());
+            report_error(&describe(&self.base()), cause);
             return false;
         };
         let Some((routine, player)) = self.prepare(&file, dance.clone()) else { return false };

@@ -99,16 +99,24 @@ impl Body<'_> {
             (Mask::Arms, _) => from(&Side::BOTH.map(arm)),
             (Mask::Head, _) => from(&[[Role::Neck, Role::Head]]),
             (Mask::Bones(names), _) => {
-                let matches = |name: &str, bone: &str| {
-                    name.strip_suffix('*').map_or(name == bone, |start| bone.starts_with(start))
-                };
-                match names.iter().find(|name| !bones.iter().any(|bone| matches(name, &bone.name))) {
-                    Some(name) => {
-                        Err(Error::BadOption(format!("the mask lists \"{name}\", which is no bone of the skeleton")))
-                    }
-                    None => Ok(bones.iter().map(|bone| names.iter().any(|name| matches(name, &bone.name))).collect()),
+                let mut selected = vec![false; bones.len()];
+                for name in names {
+                    self.listed_as(name)?.into_iter().for_each(|bone| selected[bone] = true);
                 }
+                Ok(selected)
             }
         }
+    }
+
+    fn listed_as(&self, name: &str) -> Result<Vec<usize>, Error> {
+        let bones = self.skeleton.bones();
+        let listed: Vec<usize> = match name.strip_suffix('*') {
+            Some(start) => (0..bones.len()).filter(|&bone| bones[bone].name.starts_with(start)).collect(),
+            None => self.skeleton.find_loosely(name).into_iter().collect(),
+        };
+        if listed.is_empty() {
+            return Err(Error::BadOption(format!("the mask lists \"{name}\", which is no bone of the skeleton")));
+        }
+        Ok(listed)
     }
 }
