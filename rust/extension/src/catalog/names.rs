@@ -18,8 +18,14 @@ pub(super) fn is_root_motion_variant(clip: &str) -> bool {
         || lower.strip_suffix("rm").is_some_and(|before| before.ends_with(['_', '-', ' ', '.']))
 }
 
+/// A sentence that offers the likeliest of `references`. None if there are none.
+pub(crate) fn offer_nearest(wanted: &str, references: Vec<String>) -> Option<String> {
+    let nearest = nearest(wanted, references);
+    (!nearest.is_empty()).then(|| format!("The nearest are \"{}\"", nearest.join("\", \"")))
+}
+
 /// Up to three of `references`, the most like `wanted` first.
-pub(crate) fn nearest(wanted: &str, references: Vec<String>) -> Vec<String> {
+fn nearest(wanted: &str, references: Vec<String>) -> Vec<String> {
     let parts = |reference: &str| {
         let (pack, clip) = reference.rsplit_once('/').unwrap_or(("", reference));
         [pack, clip].map(|part| part.chars().take(200).flat_map(char::to_lowercase).collect::<String>())

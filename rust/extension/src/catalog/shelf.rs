@@ -223,11 +223,11 @@ pub(super) fn why_missing(packs: &Packs, reference: &str, with_root_motion: bool
              turn on include_root_motion"
         )),
         None => {
-            let nearest = names::nearest(reference, packs.references("", with_root_motion));
-            let advice = match (packs.failed_import(reference), nearest.as_slice()) {
+            let offer = names::offer_nearest(reference, packs.references("", with_root_motion));
+            let advice = match (packs.failed_import(reference), offer) {
                 (Some(file), _) => format!(", because {file} failed to import. The Clips dock says why"),
-                (None, []) => ", nor any other. Put motion files in a clip folder, such as res://animations".into(),
-                (None, nearest) => format!(". The nearest are \"{}\"", nearest.join("\", \"")),
+                (None, None) => ", nor any other. Put motion files in a clip folder, such as res://animations".into(),
+                (None, Some(offer)) => format!(". {offer}"),
             };
             Some(format!("there is no clip \"{reference}\"{advice}"))
         }

@@ -142,9 +142,9 @@ impl DanceLibrary {
         let errors = self.read().iter().filter_map(|(path, file)| Some((stem(path), file.error.clone()?)));
         let broken = errors.max_by_key(|(stem, _)| *stem == name).map(|(_, error)| error);
         let names = self.dances().map(|(_, dance)| dance.name.clone()).collect();
-        let advice = match (broken, names::nearest(name, names).as_slice()) {
-            (None, []) => format!(", nor any other in {}. Check its library's folder", self.folder),
-            (None, nearest) => format!(". The nearest are \"{}\"", nearest.join("\", \"")),
+        let advice = match (broken, names::offer_nearest(name, names)) {
+            (None, None) => format!(", nor any other in {}. Check its library's folder", self.folder),
+            (None, Some(offer)) => format!(". {offer}"),
             (Some(error), _) => format!(". It may be in a file that did not load: {}", error.trim_end_matches('.')),
         };
         format!("there is no dance \"{name}\"{advice}")

@@ -173,10 +173,7 @@ impl Project {
 
     /// As [`Self::run_tests`], in a game that has a window.
     pub fn run_windowed_tests(&mut self, suite: &str) -> Result<Log> {
-        let display = Display::open()?;
-        let mut game = godot_in(&self.path(""))?;
-        display.attach(&mut game);
-        self.run_suite(game.args(["--audio-driver", "Dummy", GAME_RUNNER]), suite)
+        self.run_suite_in_window(GAME_RUNNER, suite)
     }
 
     /// Runs a `@tool` suite in the headless editor, once that has scanned and imported the project.
@@ -186,12 +183,9 @@ impl Project {
 
     /// As [`Self::run_editor_tests`], in an editor that has a window.
     pub fn run_windowed_editor_tests(&mut self, suite: &str) -> Result<Log> {
-        let display = Display::open()?;
-        let mut editor = godot_in(&self.path(""))?;
-        display.attach(&mut editor);
         // On opening, Godot 4.6 documents every script on a thread, and crashes if a scan overtakes that.
         self.write("tests/.gdignore", "")?;
-        let log = self.run_suite(editor.args(["--editor", "--audio-driver", "Dummy"]), suite);
+        let log = self.run_suite_in_window("--editor", suite);
         fs::remove_file(self.path("tests/.gdignore"))?;
         log
     }
@@ -212,6 +206,13 @@ impl Project {
         let mut godot = godot_in(&self.path(""))?;
         godot.arg("--headless");
         Ok(godot)
+    }
+
+    fn run_suite_in_window(&mut self, scene_or_flag: &str, suite: &str) -> Result<Log> {
+        let display = Display::open()?;
+        let mut godot = godot_in(&self.path(""))?;
+        display.attach(&mut godot);
+        self.run_suite(godot.args([scene_or_flag, "--audio-driver", "Dummy"]), suite)
     }
 
     pub(super) fn run_suite(&mut self, engine: &mut Command, suite: &str) -> Result<Log> {
