@@ -160,7 +160,7 @@ pub(crate) fn run(command: &Command) -> Result<()> {
 }
 
 fn convert(clip: &Path, wanted: Option<&str>, options: &FinishOptions) -> Result<Finished> {
-    let (_, performer) = understudy_formats::Casting::default().read(clip)?;
+    let (_, performer) = understudy_formats::SourceReader::default().read(clip)?;
     performer.warnings().iter().for_each(|warning| eprintln!("warning: {}: {warning}", clip.display()));
     let Performer { rig, takes, .. } = performer;
     ensure!(!takes.is_empty(), understudy_motion::Error::NoMotion);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use understudy_formats::Casting;
+use understudy_formats::SourceReader;
 use understudy_motion::{LoopMode, Options, Role, RootMotion};
 
 #[derive(clap::Args)]
@@ -18,11 +18,11 @@ pub(crate) struct RigOptions {
 }
 
 impl RigOptions {
-    pub(crate) fn to_casting(&self) -> Casting {
-        let mut casting = Casting::default();
-        casting.roles.extend(self.roles.iter().cloned());
-        casting.reference.clone_from(&self.reference);
-        casting
+    pub(crate) fn to_casting(&self) -> SourceReader {
+        let mut reader = SourceReader::default();
+        reader.roles.extend(self.roles.iter().cloned());
+        reader.reference.clone_from(&self.reference);
+        reader
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::ParallelProgressIterator;
 use rayon::prelude::*;
-use understudy_formats::{Armature, Casting, Format};
+use understudy_formats::{Armature, Format, SourceReader};
 use understudy_motion::{Clip, Options, Retargeted, Rig, Role};
 
 use crate::options::{ClipOptions, RigOptions, pair};
@@ -57,9 +57,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     check_out(arguments)?;
 
     let (name, options) = (arguments.name.as_deref().unwrap_or(""), arguments.options.to_options());
-    let casting = arguments.rig.to_casting();
+    let reader = arguments.rig.to_casting();
     let in_progress = inputs.par_iter().progress_with(crate::progress_bar(inputs.len()));
-    let results: Vec<_> = in_progress.map(|input| convert(input, &casting, &target, name, &options)).collect();
+    let results: Vec<_> = in_progress.map(|input| convert(input, &reader, &target, name, &options)).collect();
 
     let (mut clips, mut names, mut failures) = (Vec::new(), HashSet::new(), 0);
     for (input, result) in inputs.iter().zip(results) {
@@ -144,9 +144,9 @@ enum Outcome {
     PassedOver(understudy_motion::Error),
 }
 
-fn convert(input: &Input, casting: &Casting, target: &Rig, name: &str, options: &Options) -> Result<Outcome> {
+fn convert(input: &Input, reader: &SourceReader, target: &Rig, name: &str, options: &Options) -> Result<Outcome> {
     let stem = Format::of(&input.path).map(|(_, stem)| stem).unwrap_or_default();
-    match casting.read(&input.path).map(|(_, performer)| performer) {
+    match reader.read(&input.path).map(|(_, performer)| performer) {
         Err(understudy_formats::Error::Motion(error)) if !input.is_named && error.is_no_humanoid() => {
             Ok(Outcome::PassedOver(error))
         }

@@ -120,7 +120,12 @@ pub fn emote_from_clip(
     // Block arms are too short and too far apart to meet.
     retargeting.hand_contacts = false;
     let retargeted = retarget(rig, take, &Rig::new(skeleton(&joints()))?, name, &retargeting)?;
-    Ok(finish_poses(&to_poses(&retargeted.clip, retargeted.is_loop), retargeted.is_loop, false, options))
+    Ok(finish_poses(
+        &to_poses(&retargeted.clip, retargeted.clip.info.is_loop),
+        retargeted.clip.info.is_loop,
+        false,
+        options,
+    ))
 }
 
 /// `poses`, which are evenly spread over `duration` seconds with both ends included, as a take.
@@ -134,7 +139,7 @@ fn to_source(name: &str, poses: &[Pose], duration: f32) -> Source {
             track.rotation.push(frame as f32 * step, local.rotation);
         }
     }
-    let take = Clip { name: name.into(), duration, frame_rate: (1.0 / step).round(), tracks };
+    let take = Clip::new(name, duration, (1.0 / step).round(), tracks);
     Source::new(skeleton(&joints), vec![take])
 }
 

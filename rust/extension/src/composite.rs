@@ -4,8 +4,9 @@ use std::rc::Rc;
 use godot::classes::animation::LoopMode;
 use godot::classes::{Animation, Json};
 use godot::prelude::*;
+use understudy_catalog::layers::compose;
 use understudy_formats::LayerSpec;
-use understudy_motion::{compose, limits};
+use understudy_motion::limits;
 
 use crate::catalog::{ClipCatalog, Fitted, Looping};
 use crate::engine::{Link, animation, report_error};

@@ -12,6 +12,7 @@ mod dance;
 #[cfg(feature = "editor")]
 mod editor;
 mod engine;
+mod problem;
 mod settings;
 
 use godot::prelude::*;

@@ -151,7 +151,7 @@ impl TryFrom<MoveFields> for Move {
 
 #[cfg(test)]
 mod tests {
-    use understudy_motion::Mask;
+    use understudy_catalog::layers::Mask;
 
     use super::*;
 

@@ -140,7 +140,7 @@ fn take(scene: &ufbx::Scene, stack: &ufbx::AnimStack, frame_rate: f32, budget: &
             scale: curve(&times, &samples, |local| local.scale),
         })
     });
-    Ok(Clip { name: stack.element.name.to_string(), duration, frame_rate, tracks: tracks.collect() })
+    Ok(Clip::new(stack.element.name.to_string(), duration, frame_rate, tracks.collect()))
 }
 
 /// The range that the take declares, unless its keys show that to be a leftover of the scene's timeline.

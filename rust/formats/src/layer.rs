@@ -1,7 +1,8 @@
 //! The layer definitions that dances share with the composite baker.
 
 use serde::{Deserialize, Deserializer};
-use understudy_motion::{Clip, Layer, Mask};
+use understudy_catalog::layers::{Layer, Mask};
+use understudy_motion::Clip;
 
 use crate::text::{self, OtherKeys, check_for_slips};
 
@@ -79,7 +80,7 @@ impl TryFrom<LayerFields> for LayerSpec {
             graded: fields.graded,
             model_space: fields.model_space,
         };
-        let still = Clip { name: String::new(), duration: 0.0, frame_rate: 1.0, tracks: Vec::new() };
+        let still = Clip::new("", 0.0, 1.0, Vec::new());
         spec.with_clip(&still).check().map_err(|error| error.to_string())?;
         Ok(spec)
     }

@@ -1,7 +1,6 @@
 //! Motion files in, GLB packs out. What is read is converted once, to a right-handed world with Y up, in metres.
 
 mod bvh;
-mod casting;
 mod dance;
 mod error;
 mod fbx;
@@ -9,14 +8,15 @@ mod gltf;
 mod landmarks;
 mod layer;
 pub mod report;
+mod source_reader;
 mod text;
 
 use std::path::Path;
 
-pub use casting::Casting;
 pub use dance::{Dance, Move, MoveSource};
 pub use error::Error;
 pub use layer::LayerSpec;
+pub use source_reader::SourceReader;
 use understudy_emote::{Emote, Pose};
 use understudy_files::read_limited;
 pub use understudy_files::{TextError, parse_json, write_whole};

@@ -1,6 +1,6 @@
 use glam::{Quat, Vec3};
 
-use crate::{Skeleton, Transform};
+use crate::{ClipInfo, Skeleton, Transform};
 
 /// A value that can be keyed.
 pub trait Interpolate: Copy {
@@ -107,9 +107,15 @@ pub struct Clip {
     /// The rate at which the motion was authored or sampled. Keys need not fall on its frames.
     pub frame_rate: f32,
     pub tracks: Vec<Track>,
+    pub info: ClipInfo,
 }
 
 impl Clip {
+    /// Keys of which nothing else is known.
+    pub fn new(name: impl Into<String>, duration: f32, frame_rate: f32, tracks: Vec<Track>) -> Self {
+        Self { name: name.into(), duration, frame_rate, tracks, info: ClipInfo::default() }
+    }
+
     /// Every bone's local transform at `time`.
     pub fn pose(&self, skeleton: &Skeleton, time: f32) -> Vec<Transform> {
         let mut pose = skeleton.rest_pose();

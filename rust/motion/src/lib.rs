@@ -6,15 +6,14 @@
 //! Two spaces recur. *Local* is relative to a bone's parent. *Model* is the character's own frame: right-handed,
 //! Y up, facing +Z, in metres, with the floor at zero.
 
-mod beats;
 mod clip;
 mod contacts;
 mod error;
-mod fit;
 mod humanoid;
+mod info;
 mod landmarks;
-mod layers;
 mod least_squares;
+mod likeness;
 pub mod limits;
 mod motion;
 mod reduce;
@@ -24,16 +23,15 @@ mod skeleton;
 mod source;
 mod transform;
 
-pub use beats::Timeline;
 pub use clip::{Clip, Curve, Interpolate, Track};
 pub use contacts::{Footfall, Stance};
 pub use error::Error;
-pub use fit::Fit;
 pub use humanoid::{BoneMap, Evidence, Finger, Humanoid, Role, Side};
+pub use info::{ClipInfo, Marker};
 pub use landmarks::{LANDMARK_COUNT, Landmark};
-pub use layers::{Layer, Mask, compose};
+pub use likeness::Likeness;
 pub use retarget::{Accuracy, LoopMode, Options, Retargeted, RootMotion, retarget};
 pub use rig::Rig;
 pub use skeleton::{Bone, Skeleton};
 pub use source::{DroppedTake, Hints, Performer, Reference, RestOrigin, Source};
-pub use transform::Transform;
+pub use transform::{Transform, part_of, smoothstep};

@@ -83,7 +83,8 @@ pub(crate) fn rotation_vector(rotation: Quat) -> Vec3 {
     (if rotation.w < 0.0 { -rotation } else { rotation }).to_scaled_axis()
 }
 
-pub(crate) fn part_of(rotation: Quat, amount: f32) -> Quat {
+/// `amount` of the shorter way round. Past 1 this extrapolates.
+pub fn part_of(rotation: Quat, amount: f32) -> Quat {
     Quat::from_scaled_axis(rotation_vector(rotation) * amount)
 }
 
@@ -126,7 +127,7 @@ pub(crate) fn level(vector: Vec3) -> Vec3 {
 }
 
 /// 0 at `from`, 1 at `to`, and eased between. `to` may be the lower of the two.
-pub(crate) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
+pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let amount = ((value - from) / (to - from)).clamp(0.0, 1.0);
     amount * amount * (3.0 - 2.0 * amount)
 }

@@ -10,7 +10,7 @@ fn an_emote_keeps_its_limbs_through_the_mannequin_and_back() {
     let march = crate::fixture("march");
     let mannequin = Rig::new(Armature::mannequin().skeleton).unwrap();
     let clips = Performer::new(march.to_source()).unwrap().clips(&mannequin, "March", "", &Options::default()).unwrap();
-    assert!(clips[0].is_loop);
+    assert!(clips[0].clip.info.is_loop);
     let back = emote_from_clip(&mannequin, &clips[0].clip, "March", &FinishOptions::default()).unwrap();
     assert_eq!(back.emote().period(), Some(8));
     for tick in 1..=8 {

@@ -12,9 +12,9 @@ use understudy_motion::{Bone, Clip, Curve, Rig, Skeleton, Transform};
 use super::pack_file::PackFile;
 use super::retarget;
 use crate::engine::animation::{self, bone_of, bone_path};
-use crate::engine::character::Character;
 use crate::engine::files::Stamp;
 use crate::engine::report_warning;
+use understudy_catalog::Character;
 
 thread_local! {
     static BUILDS: RefCell<HashMap<u64, Weak<Build>>> = RefCell::default();
@@ -94,7 +94,7 @@ impl Build {
 
     /// None if the character is no humanoid.
     pub(crate) fn rig(&self) -> Option<&Rig> {
-        self.rig.get_or_init(|| self.character.humanoid_rig(&self.character.path)).as_ref()
+        self.rig.get_or_init(|| crate::engine::character::humanoid_rig(&self.character, &self.character.path)).as_ref()
     }
 
     /// None if the file has no such clip.

@@ -117,8 +117,10 @@ pub(super) fn save() {
 
 /// The index for an export, whose files have no stamps.
 #[cfg(feature = "editor")]
-pub(crate) fn for_export() -> Vec<u8> {
+pub(crate) fn for_export(is_shipped: impl Fn(&str) -> bool) -> Vec<u8> {
     let mut files = index().files.clone();
-    files.retain(|path, entry| path.starts_with("res://") && std::mem::take(&mut entry.stamp) == stamp(path));
+    files.retain(|path, entry| {
+        is_shipped(path) && path.starts_with("res://") && std::mem::take(&mut entry.stamp) == stamp(path)
+    });
     serde_json::to_vec(&Index { version: VERSION, files, is_unsaved: false }).unwrap_or_default()
 }

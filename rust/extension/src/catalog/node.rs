@@ -9,9 +9,9 @@ use super::build::{Build, Fitted};
 use super::packs::{Packs, Places};
 use super::shelf::{self, Looping, Shelf};
 use super::{answers, generation, mixer, source_file};
-use crate::engine::character::Character;
 use crate::engine::{Link, basis_to_engine, bone_map, files, report_error};
 use crate::settings;
+use understudy_catalog::Character;
 
 /// Finds clips by `"pack/Clip"`, and fits them to the skeleton that [member player] drives.
 ///

@@ -11,9 +11,10 @@ use understudy_motion::Rig;
 
 use super::mixer;
 use super::source_file::{SourceFile, is_source};
-use crate::engine::character::{Character, descendants, with_instance};
+use crate::engine::character::{descendants, with_instance};
 use crate::engine::files::Stamp;
 use crate::engine::{animation, library, report_error};
+use understudy_catalog::Character;
 
 type Opened = ([Stamp; 2], Weak<PackFile>);
 
@@ -88,7 +89,7 @@ impl PackFile {
             player.get_animation_library(&name).inspect(|library| self.add_clips(library, &name.to_string()));
         }
         if let Some((root, skeleton)) = mixer::driven_skeleton(&player.upcast()) {
-            self.character = Character::new(&root, &skeleton).ok();
+            self.character = crate::engine::character::of_node(&root, &skeleton).ok();
             self.is_ours = library::is_pack_skeleton(&skeleton);
         }
     }
@@ -107,7 +108,7 @@ impl PackFile {
 
     /// None if the clips were not made for a known humanoid.
     pub(super) fn rig(&self) -> Option<&Rig> {
-        self.rig.get_or_init(|| self.character.as_ref()?.humanoid_rig(&self.path)).as_ref()
+        self.rig.get_or_init(|| crate::engine::character::humanoid_rig(self.character.as_ref()?, &self.path)).as_ref()
     }
 }
 

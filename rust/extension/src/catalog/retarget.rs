@@ -3,25 +3,25 @@
 use godot::classes::Animation;
 use godot::classes::animation::LoopMode;
 use godot::prelude::*;
-use understudy_motion::{Error, Fit, Options, Retargeted, Rig, RootMotion, retarget};
+use understudy_motion::{Error, Likeness, Options, Retargeted, Rig, RootMotion, retarget};
 
 use super::build::Build;
 use super::pack_file::PackFile;
-use crate::engine::character::Character;
 use crate::engine::{animation, report_warning};
+use understudy_catalog::Character;
 
 /// None if the clip can play as it is, or if either skeleton is no humanoid.
 pub(super) fn if_needed(file: &PackFile, name: &str, build: &Build) -> Option<Gd<Animation>> {
     let (clip, made_for) = (file.clips.get(name)?, file.character.as_ref()?);
     // A ready-made pack is meant for every body on its layout. Ours were fitted to one, down to the feet.
-    let good_enough = if file.is_ours { Fit::Same } else { Fit::Compatible };
-    let fit = made_for.skeleton.fit(&build.character.skeleton);
+    let good_enough = if file.is_ours { Likeness::Same } else { Likeness::Compatible };
+    let fit = made_for.skeleton.likeness(&build.character.skeleton);
     if fit >= good_enough {
         return None;
     }
     let Some(rig) = build.rig() else {
         // Clips of something else, on something else, are nothing to remark on.
-        let cause = build.character.rig().err().filter(|_| file.rig().is_some() && fit == Fit::Different)?;
+        let cause = build.character.rig().err().filter(|_| file.rig().is_some() && fit == Likeness::Different)?;
         report_warning(
             &file.path,
             format!("\"{name}\" cannot be retargeted to the skeleton at {}: {cause}", build.character.path),
@@ -53,7 +53,7 @@ fn from_animation(clip: &Gd<Animation>, made_for: &Character, from: &Rig, to: &R
     };
     let mut retargeted = retarget(from, &take, to, &take.name, &options)?;
     if let Some(Ok(velocity)) = clip.has_meta("velocity").then(|| clip.get_meta("velocity").try_to::<Vector3>()) {
-        retargeted.velocity = from.scale_velocity_to(to, velocity.to_array().into());
+        retargeted.clip.info.velocity = from.scale_velocity_to(to, velocity.to_array().into());
     }
     Ok(retargeted)
 }

@@ -12,10 +12,10 @@ use super::build::{Build, Fitted};
 use super::pack_file::{Loading, PackFile};
 use super::packs::{Packs, Places};
 use super::{mixer, names};
-use crate::engine::character::Character;
 use crate::engine::files::Stamp;
 use crate::engine::{Link, bone_map};
 use crate::settings;
+use understudy_catalog::Character;
 
 /// Whether a clip is made to loop.
 #[derive(Clone, Copy, PartialEq)]
@@ -93,7 +93,7 @@ impl Shelf {
             return;
         }
         let binding = player.as_ref().and_then(mixer::driven_skeleton).and_then(|(root, skeleton)| {
-            let character = Character::new(&root, &skeleton).ok()?;
+            let character = crate::engine::character::of_node(&root, &skeleton).ok()?;
             let roles = if self.roles.is_empty() { projects_roles(&character) } else { self.roles.clone() };
             let build = Build::of(Character { roles, ..character });
             Some(Binding { build, skeleton: Link::to(Some(&skeleton)), checked_in_frame: frame })

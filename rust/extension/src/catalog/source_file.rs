@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use understudy_formats::{Casting, Error, Format};
+use understudy_formats::{Error, Format, SourceReader};
 use understudy_motion::{Clip, Options, Retargeted, Rig};
 
-use crate::engine::character::Character;
 use crate::engine::{files, report_warning};
 use crate::settings;
+use understudy_catalog::Character;
 
 /// Whether the catalog must read the file itself: Godot imports nothing outside the project.
 pub(super) fn is_source(path: &str) -> bool {
@@ -26,11 +26,11 @@ pub(super) struct SourceFile {
 impl SourceFile {
     /// Also gives what importing the file for the mannequin would, and that character.
     pub(super) fn read(path: &str) -> Result<(Self, Vec<Retargeted>, Character), Error> {
-        let (_, performer) = Casting::default().read(&files::on_disk(path))?;
+        let (_, performer) = SourceReader::default().read(&files::on_disk(path))?;
         performer.warnings().iter().for_each(|warning| report_warning(path, warning));
         let mut options = Options::default();
         options.root_motion = settings::root_motion().parse()?;
-        let mannequin = Character::mannequin();
+        let mannequin = crate::engine::character::mannequin();
         let stem = Format::of(Path::new(path)).map(|(_, stem)| stem).unwrap_or_default();
         let clips = performer.clips(&mannequin.rig()?, &stem, "", &options)?;
         let takes = clips.iter().map(|retargeted| retargeted.clip.name.clone()).zip(performer.takes).collect();

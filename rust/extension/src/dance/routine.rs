@@ -5,8 +5,8 @@
 
 use godot::classes::{Animation, AnimationPlayer};
 use godot::prelude::*;
+use understudy_catalog::Timeline;
 use understudy_formats::{Dance, MoveSource};
-use understudy_motion::Timeline;
 
 use crate::catalog::{ClipCatalog, Looping, mixer};
 use crate::composite::Baker;

@@ -20,7 +20,11 @@ impl IEditorExportPlugin for UnderstudyExport {
     fn export_begin(&mut self, _features: PackedStringArray, _is_debug: bool, _path: GString, _flags: u32) {
         // An export from the command line starts before we have had a frame in which to do this.
         super::import::catch_up();
-        self.base_mut().add_file(&catalog::index_path(), &catalog::exported_index().into(), false);
+        self.base_mut().add_file(
+            &catalog::editor::index_path(),
+            &catalog::editor::exported_index(|_| true).into(),
+            false,
+        );
     }
 
     /// An imported file's source is not exported, and a `BlockFigure` reads an emote's.

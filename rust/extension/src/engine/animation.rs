@@ -11,8 +11,8 @@ use godot::classes::animation::{InterpolationType, LoopMode, TrackType};
 use godot::prelude::*;
 use understudy_motion::{Clip, Curve, Interpolate, Retargeted, Side, Track, limits};
 
-use super::character::Character;
 use super::vector_to_engine;
+use understudy_catalog::Character;
 
 /// `clip` is keyed on the character's skeleton.
 pub(crate) fn from_clip(clip: &Clip, character: &Character) -> Gd<Animation> {
@@ -33,11 +33,11 @@ pub(crate) fn from_clip(clip: &Clip, character: &Character) -> Gd<Animation> {
 /// With its loop mode, and the metadata that games read.
 pub(crate) fn from_retargeted(retargeted: &Retargeted, character: &Character) -> Gd<Animation> {
     let mut animation = from_clip(&retargeted.clip, character);
-    animation.set_loop_mode(if retargeted.is_loop { LoopMode::LINEAR } else { LoopMode::NONE });
-    animation.set_meta("velocity", &vector_to_engine(retargeted.velocity).to_variant());
-    animation.set_meta("stride_velocity", &vector_to_engine(retargeted.stride_velocity).to_variant());
+    animation.set_loop_mode(if retargeted.clip.info.is_loop { LoopMode::LINEAR } else { LoopMode::NONE });
+    animation.set_meta("velocity", &vector_to_engine(retargeted.clip.info.velocity).to_variant());
+    animation.set_meta("stride_velocity", &vector_to_engine(retargeted.clip.info.stride_velocity).to_variant());
     for (side, name) in [(Side::Left, "footfalls_left"), (Side::Right, "footfalls_right")] {
-        let footfalls = retargeted.footfalls.iter().filter(|footfall| footfall.side == side);
+        let footfalls = retargeted.clip.info.footfalls.iter().filter(|footfall| footfall.side == side);
         animation.set_meta(name, &footfalls.map(|footfall| footfall.time).collect::<PackedFloat32Array>().to_variant());
     }
     animation
@@ -110,6 +110,7 @@ pub(crate) fn to_clip(animation: &Gd<Animation>, track_count: i32, character: &C
         }
     }
     Clip {
+        info: Default::default(),
         name: animation.get_name().to_string(),
         duration: animation.get_length(),
         frame_rate,

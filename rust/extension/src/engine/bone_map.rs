@@ -5,6 +5,8 @@ use godot::classes::{BoneMap as EngineBoneMap, ResourceLoader};
 use godot::prelude::*;
 use understudy_motion::BoneMap;
 
+use crate::problem::Problem;
+
 /// Roles that the map leaves empty are found as usual. Those that we have no use for, such as the eyes, are passed over.
 pub(crate) fn from_resource(map: &Gd<EngineBoneMap>) -> BoneMap {
     let Some(profile) = map.get_profile() else { return BoneMap::new() };
@@ -17,14 +19,14 @@ pub(crate) fn from_resource(map: &Gd<EngineBoneMap>) -> BoneMap {
 }
 
 /// An empty path gives no roles.
-pub(crate) fn load(path: &str) -> Result<BoneMap, String> {
+pub(crate) fn load(path: &str) -> Result<BoneMap, Problem> {
     if path.is_empty() {
         return Ok(BoneMap::new());
     }
     let mut loader = ResourceLoader::singleton();
     let loaded = loader.exists(path).then(|| loader.load_ex(path).cache_mode(CacheMode::IGNORE).done()).flatten();
     let map = loaded.and_then(|resource| resource.try_cast().ok());
-    map.as_ref().map(from_resource).ok_or_else(|| format!("{path} does not load as a BoneMap. Choose one that does"))
+    map.as_ref().map(from_resource).ok_or_else(|| Problem::NoBoneMap { path: path.into() })
 }
 
 pub(crate) fn to_dictionary(roles: &BoneMap) -> VarDictionary {

@@ -2,136 +2,90 @@
 
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
+use understudy_catalog::Character;
 use understudy_formats::Armature;
 use understudy_motion::{Bone, BoneMap, Rig, Skeleton, Transform};
 
 use super::{bone_map, report_warning, transform_from_engine};
 
-/// A skeleton, and what an `Animation` needs to know to drive it.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Character {
-    pub skeleton: Skeleton,
-    /// From the node that track paths start at.
-    pub path: String,
-    /// The engine multiplies position keys by this.
-    pub motion_scale: f32,
-    /// Those that the user gave.
-    pub roles: BoneMap,
+/// `root` is the node that track paths start at. Its own transform is where the game has put it, and does not count.
+pub(crate) fn of_node(root: &Gd<Node>, node: &Gd<Skeleton3D>) -> Result<Character, understudy_motion::Error> {
+    let bones = (0..node.get_bone_count()).map(|bone| Bone {
+        name: node.get_bone_name(bone).to_string(),
+        parent: usize::try_from(node.get_bone_parent(bone)).ok(),
+        rest: transform_from_engine(node.get_bone_rest(bone)),
+    });
+    let mut placement = Transform3D::IDENTITY;
+    for above in std::iter::successors(Some(node.clone().upcast::<Node>()), |node| node.get_parent()) {
+        if above == *root || above.is_ancestor_of(root) {
+            break;
+        }
+        placement = above.try_cast::<Node3D>().map_or(Transform3D::IDENTITY, |node| node.get_transform()) * placement;
+    }
+    Ok(Character {
+        skeleton: Skeleton::sorted(bones.collect(), transform_from_engine(placement))?.0,
+        path: path(root, node),
+        motion_scale: node.get_motion_scale(),
+        roles: BoneMap::new(),
+    })
 }
 
-impl Character {
-    /// `root` is the node that track paths start at. Its own transform is where the game has put it, and does not count.
-    pub(crate) fn new(root: &Gd<Node>, node: &Gd<Skeleton3D>) -> Result<Self, understudy_motion::Error> {
-        let bones = (0..node.get_bone_count()).map(|bone| Bone {
-            name: node.get_bone_name(bone).to_string(),
-            parent: usize::try_from(node.get_bone_parent(bone)).ok(),
-            rest: transform_from_engine(node.get_bone_rest(bone)),
-        });
-        let mut placement = Transform3D::IDENTITY;
-        for above in std::iter::successors(Some(node.clone().upcast::<Node>()), |node| node.get_parent()) {
-            if above == *root || above.is_ancestor_of(root) {
-                break;
-            }
-            placement =
-                above.try_cast::<Node3D>().map_or(Transform3D::IDENTITY, |node| node.get_transform()) * placement;
-        }
-        Ok(Self {
-            skeleton: Skeleton::sorted(bones.collect(), transform_from_engine(placement))?.0,
-            path: Self::path(root, node),
-            motion_scale: node.get_motion_scale(),
-            roles: BoneMap::new(),
-        })
-    }
+pub(crate) fn mannequin() -> Character {
+    Character { path: "Armature/Skeleton3D".into(), ..Character::bare(Armature::mannequin().skeleton) }
+}
 
-    /// With nothing known but the skeleton.
-    pub(crate) fn bare(skeleton: Skeleton) -> Self {
-        Self { skeleton, path: String::new(), motion_scale: 1.0, roles: BoneMap::new() }
-    }
+/// None if it is no humanoid. Roles that were guessed are reported, under the name `whose`.
+pub(crate) fn humanoid_rig(character: &Character, whose: &str) -> Option<Rig> {
+    let rig = character.rig().ok()?;
+    rig.humanoid().warning().inspect(|warning| report_warning(whose, warning));
+    Some(rig)
+}
 
-    pub(crate) fn mannequin() -> Self {
-        Self { path: "Armature/Skeleton3D".into(), ..Self::bare(Armature::mannequin().skeleton) }
-    }
+pub(crate) fn path(root: &Gd<Node>, node: &Gd<Skeleton3D>) -> String {
+    let unique_name = format!("%{}", node.get_name());
+    let is_unique = root.get_node_or_null(&unique_name).is_some_and(|found| found == node.clone().upcast());
+    if is_unique { unique_name } else { root.get_path_to(node).to_string() }
+}
 
-    /// None if it is no humanoid. Roles that were guessed are reported, under the name `whose`.
-    pub(crate) fn humanoid_rig(&self, whose: &str) -> Option<Rig> {
-        let rig = self.rig().ok()?;
-        rig.humanoid().warning().inspect(|warning| report_warning(whose, warning));
-        Some(rig)
-    }
+/// The character of a scene that is not in the tree.
+pub(crate) fn in_scene(root: &Gd<Node>) -> Option<Result<Character, understudy_motion::Error>> {
+    Some(of_node(root, &main_skeleton(root)?))
+}
 
-    pub(crate) fn rig(&self) -> Result<Rig, understudy_motion::Error> {
-        Rig::with_bone_map(self.skeleton.clone(), &self.roles)
+/// The form in which a pack remembers whom it was made for.
+pub(crate) fn to_dictionary(character: &Character) -> VarDictionary {
+    let bones = character.skeleton.bones();
+    let names: PackedStringArray = bones.iter().map(|bone| GString::from(&bone.name)).collect();
+    let parents: PackedInt32Array = bones.iter().map(|bone| bone.parent.map_or(-1, |parent| parent as i32)).collect();
+    let transforms: PackedFloat32Array = character.numbers().collect();
+    vdict! {
+        "names" => &names,
+        "parents" => &parents,
+        "transforms" => &transforms,
+        "motion_scale" => character.motion_scale,
+        "roles" => &bone_map::to_dictionary(&character.roles),
     }
+}
 
-    pub(crate) fn path(root: &Gd<Node>, node: &Gd<Skeleton3D>) -> String {
-        let unique_name = format!("%{}", node.get_name());
-        let is_unique = root.get_node_or_null(&unique_name).is_some_and(|found| found == node.clone().upcast());
-        if is_unique { unique_name } else { root.get_path_to(node).to_string() }
-    }
-
-    /// The character of a scene that is not in the tree.
-    pub(crate) fn in_scene(root: &Gd<Node>) -> Option<Result<Self, understudy_motion::Error>> {
-        Some(Self::new(root, &main_skeleton(root)?))
-    }
-
-    /// The same on every run, and different whenever a clip for this character would be.
-    pub(crate) fn fingerprint(&self) -> u64 {
-        let mut hash = xxhash_rust::xxh3::Xxh3::new();
-        for bone in self.skeleton.bones() {
-            hash.update(bone.name.as_bytes());
-            hash.update(&bone.parent.map_or(u32::MAX, |parent| parent as u32).to_le_bytes());
-        }
-        self.numbers().chain([self.motion_scale]).for_each(|number| hash.update(&number.to_le_bytes()));
-        self.roles.iter().for_each(|(role, bone)| hash.update(format!("{role}={bone}").as_bytes()));
-        hash.update(self.path.as_bytes());
-        hash.digest()
-    }
-
-    /// Ten for the placement, then ten for each rest.
-    fn numbers(&self) -> impl Iterator<Item = f32> {
-        let transforms =
-            std::iter::once(self.skeleton.placement()).chain(self.skeleton.bones().iter().map(|bone| bone.rest));
-        transforms.flat_map(|at| {
-            at.translation.to_array().into_iter().chain(at.rotation.to_array()).chain(at.scale.to_array())
-        })
-    }
-
-    /// The form in which a pack remembers whom it was made for.
-    pub(crate) fn to_dictionary(&self) -> VarDictionary {
-        let bones = self.skeleton.bones();
-        let names: PackedStringArray = bones.iter().map(|bone| GString::from(&bone.name)).collect();
-        let parents: PackedInt32Array =
-            bones.iter().map(|bone| bone.parent.map_or(-1, |parent| parent as i32)).collect();
-        let transforms: PackedFloat32Array = self.numbers().collect();
-        vdict! {
-            "names" => &names,
-            "parents" => &parents,
-            "transforms" => &transforms,
-            "motion_scale" => self.motion_scale,
-            "roles" => &bone_map::to_dictionary(&self.roles),
-        }
-    }
-
-    pub(crate) fn from_dictionary(stored: &VarDictionary) -> Option<Self> {
-        let names: PackedStringArray = stored.get("names")?.try_to().ok()?;
-        let parents: PackedInt32Array = stored.get("parents")?.try_to().ok()?;
-        let numbers: PackedFloat32Array = stored.get("transforms")?.try_to().ok()?;
-        let mut transforms = numbers.as_slice().chunks_exact(10).map(|numbers| Transform {
-            translation: glam::Vec3::from_slice(numbers),
-            rotation: glam::Quat::from_slice(&numbers[3..]),
-            scale: glam::Vec3::from_slice(&numbers[7..]),
-        });
-        let placement = transforms.next()?;
-        let bones = names.as_slice().iter().zip(parents.as_slice()).zip(transforms);
-        let bones =
-            bones.map(|((name, &parent), rest)| Bone { name: name.to_string(), parent: parent.try_into().ok(), rest });
-        Some(Self {
-            skeleton: Skeleton::new(bones.collect(), placement).ok()?,
-            path: String::new(),
-            motion_scale: stored.get("motion_scale")?.try_to().ok()?,
-            roles: bone_map::from_dictionary(&stored.get("roles")?.try_to().ok()?).ok()?,
-        })
-    }
+pub(crate) fn from_dictionary(stored: &VarDictionary) -> Option<Character> {
+    let names: PackedStringArray = stored.get("names")?.try_to().ok()?;
+    let parents: PackedInt32Array = stored.get("parents")?.try_to().ok()?;
+    let numbers: PackedFloat32Array = stored.get("transforms")?.try_to().ok()?;
+    let mut transforms = numbers.as_slice().chunks_exact(10).map(|numbers| Transform {
+        translation: glam::Vec3::from_slice(numbers),
+        rotation: glam::Quat::from_slice(&numbers[3..]),
+        scale: glam::Vec3::from_slice(&numbers[7..]),
+    });
+    let placement = transforms.next()?;
+    let bones = names.as_slice().iter().zip(parents.as_slice()).zip(transforms);
+    let bones =
+        bones.map(|((name, &parent), rest)| Bone { name: name.to_string(), parent: parent.try_into().ok(), rest });
+    Some(Character {
+        skeleton: Skeleton::new(bones.collect(), placement).ok()?,
+        path: String::new(),
+        motion_scale: stored.get("motion_scale")?.try_to().ok()?,
+        roles: bone_map::from_dictionary(&stored.get("roles")?.try_to().ok()?).ok()?,
+    })
 }
 
 /// `root` and the nodes below it that are of class `T`, in tree order.

@@ -4,8 +4,8 @@ use godot::classes::{AnimationLibrary, Skeleton3D};
 use godot::prelude::*;
 use understudy_motion::{LoopMode, Options, Retargeted};
 
-use super::animation;
-use super::character::Character;
+use super::{animation, character};
+use understudy_catalog::Character;
 
 /// The name that a sidecar gives for `RetargetImporter`.
 pub(crate) const IMPORTER: &str = "understudy.retarget";
@@ -31,7 +31,7 @@ pub(crate) fn build(clips: &[Retargeted], character: &Character, options: &Optio
     }
     let provenance = vdict! {
         "version" => VERSION,
-        "skeleton" => &character.to_dictionary(),
+        "skeleton" => &character::to_dictionary(character),
         "loop_mode_chosen" => options.loop_mode != LoopMode::Auto,
         "root_motion" => options.root_motion.name(),
     };
@@ -43,7 +43,7 @@ pub(crate) fn build(clips: &[Retargeted], character: &Character, options: &Optio
 pub(crate) fn provenance(library: &Gd<AnimationLibrary>) -> Option<Provenance> {
     let stored: VarDictionary = library.has_meta(META).then(|| library.get_meta(META))?.try_to().ok()?;
     Some(Provenance {
-        character: stored.get("skeleton")?.try_to().ok().as_ref().and_then(Character::from_dictionary),
+        character: stored.get("skeleton")?.try_to().ok().as_ref().and_then(character::from_dictionary),
         is_loop_mode_chosen: stored.get("loop_mode_chosen")?.booleanize(),
     })
 }

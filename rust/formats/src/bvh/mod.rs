@@ -91,7 +91,7 @@ fn take<'a>(
         return Err(Error::Truncated);
     }
     tracks.retain(|track| !track.rotation.is_empty());
-    Ok(Clip { name: "Motion".into(), duration: (frames.max(1) - 1) as f32 / frame_rate, frame_rate, tracks })
+    Ok(Clip::new("Motion", (frames.max(1) - 1) as f32 / frame_rate, frame_rate, tracks))
 }
 
 fn add_frame(

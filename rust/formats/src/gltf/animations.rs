@@ -58,6 +58,7 @@ pub(super) fn read(animation: &Animation, nodes: &Nodes, accessors: &mut Accesso
         }
     }
     Ok(Clip {
+        info: Default::default(),
         name: animation.name.clone().unwrap_or_default(),
         duration,
         frame_rate,

@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::Vec3;
 use serde_json::json;
 use understudy_fixtures::{Motion, Rig as Actor, landmarks_json};
-use understudy_formats::{Armature, Casting, Error, Format};
+use understudy_formats::{Armature, Error, Format, SourceReader};
 use understudy_motion::{Evidence, Finger, Performer, RestOrigin, Role, Side, Source};
 
 const BVH: &str = "HIERARCHY
@@ -137,14 +137,14 @@ fn a_vrm_is_mapped_as_it_declares() {
 fn a_model_that_is_put_beside_a_clip_gives_its_rest() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, bytes: &[u8]| std::fs::write(folder.path().join(name), bytes).unwrap();
-    let origin = |casting: &Casting| casting.read(&folder.path().join("Walk.fbx")).map(|read| read.1.rest_origin);
+    let origin = |reader: &SourceReader| reader.read(&folder.path().join("Walk.fbx")).map(|read| read.1.rest_origin);
     write("Walk.fbx", &Actor::mixamo().saved_in_motion().clip(Motion::Walk, 30));
     write("Broken.fbx", b"Kaydara");
     write("Other.fbx", &Actor::cc().skinned().fbx(&[], 30));
-    let mut casting = Casting::default();
-    assert_eq!(origin(&casting).unwrap(), RestOrigin::Inferred);
+    let mut reader = SourceReader::default();
+    assert_eq!(origin(&reader).unwrap(), RestOrigin::Inferred);
     write("Hero.FBX", &Actor::mixamo().skinned().fbx(&[], 30));
-    assert_eq!(origin(&casting).unwrap(), RestOrigin::Reference("Hero.FBX".into()));
-    casting.reference = Some(folder.path().join("Broken.fbx"));
-    assert!(origin(&casting).unwrap_err().to_string().contains("Broken.fbx cannot be used"));
+    assert_eq!(origin(&reader).unwrap(), RestOrigin::Reference("Hero.FBX".into()));
+    reader.reference = Some(folder.path().join("Broken.fbx"));
+    assert!(origin(&reader).unwrap_err().to_string().contains("Broken.fbx cannot be used"));
 }

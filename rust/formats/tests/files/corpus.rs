@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use glam::Vec3;
-use understudy_formats::{Armature, Casting};
+use understudy_formats::{Armature, SourceReader};
 use understudy_motion::{Bone, Options, Performer, Retargeted, Rig, Role, Skeleton, Source};
 
 const MODELS: [&str; 4] =
@@ -43,7 +43,7 @@ fn models_stay_models_and_every_other_file_gives_clips_that_loop_without_a_pop()
             continue;
         }
         let results = performer.clips(&target, name, "", &Options::default()).unwrap();
-        for result in results.into_iter().filter(|result| result.is_loop) {
+        for result in results.into_iter().filter(|result| result.clip.info.is_loop) {
             let (at_seam, elsewhere) = jolts(&target, &result);
             println!("{}: {at_seam:.4} m at the seam, {elsewhere:.4} m elsewhere", result.clip.name);
             if at_seam > 1.5 * elsewhere + 0.002 {
@@ -84,7 +84,7 @@ fn other_rigs_give_faithful_clips_on_other_targets() {
         targets.map(|file| Rig::new(Armature::read(&shared.join("corpus").join(file)).unwrap().skeleton).unwrap());
     let mut count = 0;
     for path in files(&shared, &["other"]) {
-        let (_, performer) = Casting::default().read(&path).unwrap();
+        let (_, performer) = SourceReader::default().read(&path).unwrap();
         for target in targets.iter().filter(|_| !performer.is_only_a_model()) {
             for result in performer.clips(target, stem(&path), "", &Options::default()).unwrap() {
                 let (name, accuracy) = (result.clip.name, result.accuracy);

@@ -1,6 +1,7 @@
 //! When the source's feet and hands are down. Lengths are in leg lengths, so that they suit a body of any size.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::runs;
 use crate::motion::Motion;
@@ -20,16 +21,14 @@ const RESTING: f32 = 0.2;
 const STANDING: f32 = 0.4;
 
 /// The moment at which a foot comes down.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Footfall {
     pub side: Side,
     pub time: f32,
 }
 
 /// A time for which a foot is planted.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stance {
     pub side: Side,
     pub seconds: std::ops::Range<f32>,

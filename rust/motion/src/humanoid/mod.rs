@@ -108,12 +108,12 @@ impl Humanoid {
     }
 
     /// The bone of a required role.
-    pub(crate) fn bone(&self, role: Role) -> usize {
+    pub fn bone(&self, role: Role) -> usize {
         self.roles[&role].0
     }
 
     /// The bone of `role`, or else of the nearest role above it.
-    pub(crate) fn nearest(&self, role: Role) -> usize {
+    pub fn nearest(&self, role: Role) -> usize {
         let found = std::iter::successors(Some(role), |role| role.parent()).find_map(|role| self.get(role));
         found.expect("the hips are required")
     }

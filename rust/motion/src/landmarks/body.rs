@@ -81,7 +81,7 @@ impl Body {
                 track.rotation.push(frame as f32 / frame_rate, parent.conjugate() * turns[role]);
             }
         }
-        Clip { name: "Video".into(), duration: (frames.len() - 1) as f32 / frame_rate, frame_rate, tracks }
+        Clip::new("Video", (frames.len() - 1) as f32 / frame_rate, frame_rate, tracks)
     }
 }
 

@@ -12,14 +12,12 @@ mod twist;
 
 use std::borrow::Cow;
 
-use glam::Vec3;
-
 pub use self::accuracy::Accuracy;
 pub use self::options::{LoopMode, Options, RootMotion};
 use self::props::Prop;
 use self::transfer::Transfer;
 use crate::contacts::{self, Contacts};
-use crate::{Clip, Error, Footfall, Rig, Stance, limits, reduce};
+use crate::{Clip, ClipInfo, Error, Rig, limits, reduce};
 
 /// A clip on the target rig, and what was learnt while making it.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,13 +25,6 @@ use crate::{Clip, Error, Footfall, Rig, Stance, limits, reduce};
 pub struct Retargeted {
     /// Every bone has a rotation track, so that none keeps the pose of the clip before.
     pub clip: Clip,
-    pub is_loop: bool,
-    /// The mean velocity that was taken off the hips, in metres a second, in the target's world.
-    pub velocity: Vec3,
-    /// The mean velocity at which the character must move for its feet to hold, also if the source was in place.
-    pub stride_velocity: Vec3,
-    pub footfalls: Vec<Footfall>,
-    pub stances: Vec<Stance>,
     pub accuracy: Accuracy,
     pub warnings: Vec<String>,
 }
@@ -98,14 +89,15 @@ pub fn retarget(source: &Rig, take: &Clip, target: &Rig, name: &str, options: &O
     if let Some(track) = tracks.iter().find(|track| !track.is_finite()) {
         return Err(Error::Unsolvable(real_target.skeleton().bones()[track.bone].name.clone()));
     }
-    Ok(Retargeted {
-        clip: Clip { name: name.into(), duration: motion.duration, frame_rate, tracks },
+    let info = ClipInfo {
         is_loop,
+        root_motion,
         velocity: target.model_to_world() * travel.removed_velocity,
         stride_velocity: target.model_to_world() * travel.stride_velocity,
         footfalls: contacts.footfalls(),
         stances: contacts.stances(),
-        accuracy,
-        warnings,
-    })
+        markers: Vec::new(),
+    };
+    let clip = Clip { info, ..Clip::new(name, motion.duration, frame_rate, tracks) };
+    Ok(Retargeted { clip, accuracy, warnings })
 }

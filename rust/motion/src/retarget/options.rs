@@ -4,8 +4,8 @@ use std::str::FromStr;
 use crate::{Error, limits};
 
 /// What becomes of a clip's travel along the floor.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum RootMotion {
     /// Travel is removed. Sway, height and turning stay.
     #[default]

@@ -31,7 +31,7 @@ fn without_contacts_they_slide() {
 fn feet_hold_on_a_treadmill() {
     for (name, actor) in actors() {
         let played = play(&actor, Motion::WalkInPlace, &Options::default());
-        assert_in!(played.skate(&actor, Motion::Walk, played.0.stride_velocity), ..0.006, "{name}");
+        assert_in!(played.skate(&actor, Motion::Walk, played.0.clip.info.stride_velocity), ..0.006, "{name}");
     }
 }
 
@@ -130,7 +130,7 @@ fn footfalls_come_as_the_feet_land() {
     ];
     for (name, actor) in actors() {
         for (motion, known) in cases {
-            let found = play(&actor, motion, &Options::default()).0.footfalls;
+            let found = play(&actor, motion, &Options::default()).0.clip.info.footfalls;
             let length = motion.duration() as f32;
             let is_near = |one: f32, other: f32| (one - other + 0.07).rem_euclid(length) < 0.14;
             let is_found = |&(side, time): &_| found.iter().any(|it| it.side == side && is_near(it.time, time));

@@ -18,7 +18,7 @@ fn track<'a>(performer: &'a mut Performer, name: &str) -> &'a mut Track {
 /// The clip closes on its first pose, and no frame of it, the seam included, is far from the flawless walk's.
 fn assert_like_the_walk(played: &Played, tolerance: f32) {
     let (clip, skeleton) = (&played.0.clip, MANNEQUIN.skeleton());
-    assert!(played.0.is_loop);
+    assert!(played.0.clip.info.is_loop);
     assert_eq!(played.matrices(0.0), skeleton.world_matrices(&clip.pose(skeleton, clip.duration)));
     let flawless = try_play(&walk(), "Walk", &Options::default()).unwrap();
     for joint in ["pelvis", "wrist_l", "knee_l", "ball_l", "ball_r"] {
@@ -34,7 +34,7 @@ fn a_loop_keeps_its_length_and_closes_on_its_first_key() {
     for (name, actor) in actors() {
         for motion in [Motion::Walk, Motion::WalkInPlace, Motion::Idle] {
             let result = play(&actor, motion, &Options::default()).0;
-            assert!(result.is_loop, "{name} {motion:?}");
+            assert!(result.clip.info.is_loop, "{name} {motion:?}");
             assert_eq!(result.clip.duration, motion.duration() as f32);
             for track in &result.clip.tracks {
                 assert_eq!(track.rotation.values().first(), track.rotation.values().last(), "{name} {motion:?}");
@@ -64,16 +64,16 @@ fn auto_goes_by_the_name_and_by_the_ends() {
     ];
     for (motion, name, is_loop) in cases {
         let played = try_play(&performer(&Actor::cc().clip(motion, 30)), name, &Options::default()).unwrap();
-        assert_eq!(played.0.is_loop, is_loop, "{motion:?} called {name}");
+        assert_eq!(played.0.clip.info.is_loop, is_loop, "{motion:?} called {name}");
     }
 }
 
 #[test]
 fn the_mode_overrules_both() {
     let mode = |mode| options(RootMotion::InPlace, |set| set.loop_mode = mode);
-    assert!(!play(&Actor::cc(), Motion::Walk, &mode(LoopMode::None)).0.is_loop);
+    assert!(!play(&Actor::cc(), Motion::Walk, &mode(LoopMode::None)).0.clip.info.is_loop);
     let sit = play(&Actor::cc(), Motion::Sit, &mode(LoopMode::Linear));
-    assert!(sit.0.is_loop);
+    assert!(sit.0.clip.info.is_loop);
     assert_eq!(sit.matrices(0.0), sit.matrices(2.0));
 }
 
@@ -111,7 +111,7 @@ fn a_cycle_that_jumps_back_on_its_last_key_travels_on() {
     *hips = hips.keys().take(30).chain([(1.0, hips.values()[0])]).collect();
     let played = try_play(&performer, "Walk", &Options::default()).unwrap();
     assert_like_the_walk(&played, 0.004);
-    assert_in!(played.0.velocity.z, 1.13..1.16, "speed");
+    assert_in!(played.0.clip.info.velocity.z, 1.13..1.16, "speed");
 }
 
 #[test]

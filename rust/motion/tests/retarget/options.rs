@@ -41,7 +41,7 @@ fn a_mirror_swaps_sides() {
                 let apart = reflected.zip(mirrored.path(other)).map(|(a, b)| a.distance(b));
                 assert_in!(most(apart), ..0.003, "{one} of {name} {motion:?}");
             }
-            let sides = |played: &Played| played.0.footfalls.iter().map(|it| it.side).collect::<Vec<_>>();
+            let sides = |played: &Played| played.0.clip.info.footfalls.iter().map(|it| it.side).collect::<Vec<_>>();
             assert_eq!(sides(&plain), sides(&mirrored).into_iter().map(|side| side.opposite()).collect::<Vec<_>>());
         }
     }

@@ -95,7 +95,7 @@ fn an_a_pose_that_lowers_the_collarbones_does_not_make_the_target_shrug() {
         rest.rotation *= Quat::from_axis_angle(forwards, f32::to_radians(degrees));
     }
     let source = Rig::new(Skeleton::new(bones, skeleton.placement()).unwrap()).unwrap();
-    let t_pose = Clip { name: "T".into(), duration: 1.0, frame_rate: 30.0, tracks };
+    let t_pose = Clip::new("T", 1.0, 30.0, tracks);
     let played = Played(retarget(&source, &t_pose, &MANNEQUIN, "T", &keep()).unwrap());
     for joint in ["shoulder_l", "shoulder_r", "wrist_l"] {
         assert_in!(played.at(joint, 0.0).distance(rest(joint)), ..0.003, "{joint}");

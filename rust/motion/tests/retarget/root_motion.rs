@@ -27,7 +27,7 @@ fn keep_leaves_the_travel_on_the_hips_wherever_the_source_had_it() {
             let played = play(&actor, motion, &keep());
             let travel = played.at("pelvis", played.0.clip.duration) - played.at("pelvis", 0.0);
             assert_in!(travel.distance(known_travel(&actor, motion)), ..0.03, "{name} {motion:?}");
-            assert_eq!((spread(played.path("root")), played.0.velocity), (0.0, Vec3::ZERO));
+            assert_eq!((spread(played.path("root")), played.0.clip.info.velocity), (0.0, Vec3::ZERO));
         }
     }
 }
@@ -37,15 +37,15 @@ fn in_place_removes_travel_and_keeps_sway_height_and_velocity() {
     for (name, actor) in actors() {
         let treadmill = play(&actor, Motion::WalkInPlace, &Options::default());
         let speed = known_travel(&actor, Motion::Walk);
-        assert_eq!(treadmill.0.velocity, Vec3::ZERO, "{name}");
-        assert_in!(treadmill.0.stride_velocity.distance(speed), ..0.02, "{name}");
+        assert_eq!(treadmill.0.clip.info.velocity, Vec3::ZERO, "{name}");
+        assert_in!(treadmill.0.clip.info.stride_velocity.distance(speed), ..0.02, "{name}");
         for motion in [Motion::Walk, Motion::WalkOnRoot] {
             let played = play(&actor, motion, &Options::default());
             let apart = played.path("pelvis").into_iter().zip(treadmill.path("pelvis")).map(|(a, b)| a.distance(b));
             assert_in!(most(apart), ..0.005, "{name} {motion:?}");
             assert_in!(spread(played.path("pelvis")), 0.015..0.06, "sway of {name} {motion:?}");
-            assert_in!(played.0.velocity.distance(speed), ..0.01, "velocity of {name} {motion:?}");
-            assert_in!(played.skate(&actor, motion, played.0.velocity), ..0.004, "feet of {name} {motion:?}");
+            assert_in!(played.0.clip.info.velocity.distance(speed), ..0.01, "velocity of {name} {motion:?}");
+            assert_in!(played.skate(&actor, motion, played.0.clip.info.velocity), ..0.004, "feet of {name} {motion:?}");
         }
     }
 }
@@ -76,7 +76,7 @@ fn in_place_does_not_make_a_step_or_a_sit_skate() {
         for motion in [Motion::Step, Motion::Sit, Motion::Jump, Motion::Slide] {
             let played = play(&actor, motion, &Options::default());
             assert_in!(played.skate(&actor, motion, Vec3::ZERO), ..0.004, "{name} {motion:?}");
-            assert_eq!(played.0.velocity, Vec3::ZERO, "{name} {motion:?}");
+            assert_eq!(played.0.clip.info.velocity, Vec3::ZERO, "{name} {motion:?}");
         }
     }
 }

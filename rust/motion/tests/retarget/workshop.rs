@@ -82,6 +82,7 @@ impl Armature {
             Track { bone, translation, rotation, scale: Curve::default() }
         };
         let take = (self.frames.len() > 2).then(|| Clip {
+            info: Default::default(),
             name: "Take".into(),
             duration: (self.frames.len() - 2) as f32 / 30.0,
             frame_rate: 30.0,

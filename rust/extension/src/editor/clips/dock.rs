@@ -123,7 +123,7 @@ impl UnderstudyClipsDock {
 
     /// Looks at the project again. The choice follows its file, if the clip is gone.
     fn refresh(&mut self) {
-        let clips = self.preview.catalog.bind_mut().clips_and_files();
+        let clips = catalog::editor::clips_and_files(&self.preview.catalog);
         let failures = import::failures().into_iter().map(|file| (String::new(), file));
         let entries: Vec<Entry> = failures.chain(clips).map(|(reference, file)| Entry { reference, file }).collect();
         let by_name = entries.iter().find(|it| !it.reference.is_empty() && it.reference == self.chosen.reference);
@@ -217,14 +217,14 @@ impl UnderstudyClipsDock {
         self.ask("Export the Pack", FileMode::SAVE_FILE, "*.glb ; Binary glTF", &suggestion, |dock, path| {
             let pack = dock.browser.entries.iter().filter(|entry| entry.names().0 == dock.chosen.names().0);
             let references: Vec<&str> = pack.map(|entry| entry.reference.as_str()).collect();
-            output::write_pack(&mut dock.preview.catalog.bind_mut(), &references, path)
+            output::write_pack(&dock.preview.catalog, &references, path)
         });
     }
 
     fn save_emote(&mut self) {
         let suggestion = format!("{}.json", self.chosen.names().1);
         self.ask("Save as an Emote", FileMode::SAVE_FILE, ui::EMOTES, &suggestion, |dock, path| {
-            output::write_emote(&mut dock.preview.catalog.bind_mut(), &dock.chosen.reference, path)
+            output::write_emote(&dock.preview.catalog, &dock.chosen.reference, path)
         });
     }
 
@@ -282,7 +282,7 @@ impl IEditorDock for UnderstudyClipsDock {
         if !self.preview.root.is_visible_in_tree() || !import::is_settled() {
             return;
         }
-        if std::mem::replace(&mut self.generation, catalog::generation()) != self.generation {
+        if std::mem::replace(&mut self.generation, catalog::editor::generation()) != self.generation {
             self.refresh();
         }
         self.look_in_on_study();

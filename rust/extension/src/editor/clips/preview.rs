@@ -10,7 +10,7 @@ use understudy_motion::{Role, Side};
 
 use super::stick_figure::StickFigure;
 use super::study::Study;
-use crate::catalog::ClipCatalog;
+use crate::catalog::{self, ClipCatalog};
 use crate::editor::import::target::{self, Choice, Target};
 use crate::editor::ui::{self, Series, Transport, UnderstudyPlot, UnderstudyStage, column, large, named, nodes};
 use crate::engine::character::{descendants, main_skeleton};
@@ -89,7 +89,7 @@ impl Preview {
         let Some(actor) = &mut self.actor else { return Ok(()) };
         actor.player.stop();
         actor.skeleton.reset_bone_poses();
-        let name = (!reference.is_empty()).then(|| self.catalog.bind_mut().add_clip(reference.into(), false));
+        let name = (!reference.is_empty()).then(|| catalog::editor::add_clip(&self.catalog, reference));
         if let Some(name) = name.filter(|name| !name.is_empty()) {
             actor.player.set_assigned_animation(&name);
             self.transport.set_length(actor.player.get_current_animation_length());
@@ -107,7 +107,7 @@ impl Preview {
         let mut world = self.stage.bind().world.clone().upcast();
         let actor = Actor::new(&choice.scene, target, &mut world).ok_or("the character's scene cannot be shown")?;
         self.stage.bind_mut().frame(Vector3::ZERO, actor.height);
-        self.catalog.bind_mut().drive(&actor.player.clone().upcast(), actor.target.character.roles.clone());
+        catalog::editor::drive(&self.catalog, &actor.player.clone().upcast(), actor.target.character.roles.clone());
         self.actor = Some(actor);
         Ok(())
     }
@@ -118,7 +118,7 @@ impl Preview {
         let corners = vec![Vector2::ZERO, Vector2::new(length, 2.0)];
         let mut series = vec![Series { points: corners, colour: "dark_color_2", radius: 0.1 }];
         let made = study.and_then(|study| study.findings.as_ref().ok()?.find(clip));
-        for stance in made.iter().flat_map(|(_, made)| &made.stances) {
+        for stance in made.iter().flat_map(|(_, made)| &made.clip.info.stances) {
             let (row, colour) = if stance.side == Side::Left { (1.0, "success_color") } else { (0.0, "error_color") };
             let points = [stance.seconds.start, stance.seconds.end].map(|time| Vector2::new(time, row)).to_vec();
             series.push(Series { points: points.clone(), colour, radius: 0.0 });

@@ -35,7 +35,7 @@ impl Study {
     }
 
     pub(super) fn chosen_roles(&self) -> &BoneMap {
-        &self.job.recipe.casting.roles
+        &self.job.recipe.reader.roles
     }
 }
 

@@ -5,8 +5,8 @@ use std::path::Path;
 use godot::classes::FileAccess;
 use godot::prelude::*;
 use rayon::prelude::*;
-use understudy_formats::{Casting, Error};
-use understudy_motion::{Fit, Skeleton};
+use understudy_formats::{Error, SourceReader};
+use understudy_motion::{Likeness, Skeleton};
 
 use super::target::{self, Choice};
 use super::{batch, job, ledger, sidecar};
@@ -68,9 +68,10 @@ pub(super) fn claim_new(paths: &[String]) -> Vec<String> {
 fn judge_model(file: &Path, is_in_rig: bool, targets: Option<&Vec<Skeleton>>) -> Verdict {
     // Where the target cannot be told yet, the catalog retargets a ready-made pack if need be.
     let fits = |own: &Skeleton| {
-        targets.is_some_and(|all| all.is_empty() || all.iter().any(|target| own.fit(target) >= Fit::Compatible))
+        targets
+            .is_some_and(|all| all.is_empty() || all.iter().any(|target| own.likeness(target) >= Likeness::Compatible))
     };
-    match Casting::default().read(file) {
+    match SourceReader::default().read(file) {
         Err(Error::Motion(error)) if error.is_no_humanoid() => Verdict::Scene(error.to_string()),
         Ok((_, performer)) if is_in_rig && performer.is_skinned => {
             Verdict::Scene("it is part of the target rig".into())

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use godot::prelude::*;
-use understudy_formats::{Casting, Format, Header};
+use understudy_formats::{Format, Header, SourceReader};
 use understudy_motion::{Performer, Retargeted};
 
 use super::draft::{self, Draft};
@@ -44,7 +44,7 @@ impl Job {
     }
 
     pub fn read(&self) -> Result<(Header, Performer), String> {
-        self.recipe.casting.read(&self.file).map_err(|error| error.to_string())
+        self.recipe.reader.read(&self.file).map_err(|error| error.to_string())
     }
 
     pub fn retarget(&self, performer: &Performer) -> Result<Vec<Retargeted>, String> {
@@ -55,8 +55,8 @@ impl Job {
 
     /// `as_found` is the file's performer without hints, if it has been read already.
     pub(super) fn run(&self, as_found: Option<Performer>) -> Result<Draft, String> {
-        let Recipe { casting, options, events, .. } = &self.recipe;
-        let as_found = as_found.filter(|_| *casting == Casting::default());
+        let Recipe { reader, options, events, .. } = &self.recipe;
+        let as_found = as_found.filter(|_| *reader == SourceReader::default());
         let performer = as_found.map_or_else(|| self.read().map(|(_, performer)| performer), Ok)?;
         let clips = self.retarget(&performer)?;
         let library = library::build(&clips, &self.target.character, options);

@@ -145,5 +145,5 @@ pub(super) fn catch_up() {
     if !stale.is_empty() {
         file_system.reimport_files(&stale.iter().map(GString::from).collect());
     }
-    crate::catalog::files_changed(&ledger::imports());
+    crate::catalog::editor::files_changed(&ledger::imports());
 }

@@ -1,7 +1,7 @@
 //! A file's import options, checked and with the project's settings filled in.
 
 use godot::prelude::*;
-use understudy_formats::Casting;
+use understudy_formats::SourceReader;
 
 use super::events::Event;
 use super::target::Choice;
@@ -12,7 +12,7 @@ use crate::settings;
 #[derive(Clone, PartialEq)]
 pub(in crate::editor) struct Recipe {
     pub clip_name: String,
-    pub casting: Casting,
+    pub reader: SourceReader,
     pub options: understudy_motion::Options,
     pub events: Vec<Event>,
     pub target: Choice,
@@ -25,19 +25,19 @@ impl Recipe {
     }
 
     fn read(given: &Options) -> Result<Self, String> {
-        let mut casting = Casting::default();
-        casting.roles = bone_map::load(&given.path("bone_map")?)?;
+        let mut reader = SourceReader::default();
+        reader.roles = bone_map::load(&given.path("bone_map")?).map_err(|error| error.to_string())?;
         if let Some(corrections) = given.get::<AnyDictionary>("roles")? {
             let corrections = bone_map::from_dictionary(&corrections).map_err(|error| error.to_string())?;
-            casting.roles.retain(|_, bone| !corrections.values().any(|taken| taken == bone));
-            casting.roles.extend(corrections);
+            reader.roles.retain(|_, bone| !corrections.values().any(|taken| taken == bone));
+            reader.roles.extend(corrections);
         }
-        casting.reference =
+        reader.reference =
             Some(given.path("reference_file")?).filter(|it| !it.is_empty()).map(|it| files::on_disk(&it));
         let events = given.get::<AnyArray>("events")?;
         Ok(Self {
             clip_name: given.text("clip_name")?.unwrap_or_default(),
-            casting,
+            reader,
             options: solver_options(given)?,
             events: events.iter().flat_map(|all| all.iter_shared()).map(Event::parse).collect::<Result<_, _>>()?,
             target: Choice::of_file(given).or_the_projects(),

@@ -11,11 +11,12 @@ use understudy_motion::{Rig, Skeleton};
 
 use super::{job, lock, sidecar};
 use crate::editor::options::Options;
-use crate::engine::character::{Character, with_instance};
+use crate::engine::character::{self, with_instance};
 use crate::engine::files::{self, Stamp};
 use crate::engine::parts::{is_unimported, parts};
 use crate::engine::{bone_map, report_warning};
 use crate::settings;
+use understudy_catalog::Character;
 
 static LOADED: Mutex<BTreeMap<Choice, Loaded>> = Mutex::new(BTreeMap::new());
 
@@ -85,12 +86,12 @@ pub(in crate::editor) fn load(choice: &Choice, import: &dyn Fn(&str)) -> Result<
 fn read(choice: &Choice, import: &dyn Fn(&str)) -> Result<Target, String> {
     let mut character = if choice.scene.is_empty() {
         godot_print!("Understudy: {} is not set, so clips are for the built-in mannequin.", settings::TARGET_RIG);
-        Character::mannequin()
+        character::mannequin()
     } else {
         prepare(&choice.scene, import)?;
         read_scene(&choice.scene)?
     };
-    character.roles = bone_map::load(&choice.bone_map)?;
+    character.roles = bone_map::load(&choice.bone_map).map_err(|error| error.to_string())?;
     let rig = character.rig().map_err(|error| error.to_string())?;
     rig.humanoid().warning().inspect(|warning| report_warning(&choice.scene, warning));
     Ok(Target { fingerprint: character.fingerprint(), rig, character })
@@ -129,7 +130,7 @@ fn read_scene(path: &str) -> Result<Character, String> {
     let scene = scene.ok_or_else(|| {
         format!("it does not load as a scene. Set {} to your character's scene", settings::TARGET_RIG)
     })?;
-    let character = with_instance(&scene, Character::in_scene).flatten();
+    let character = with_instance(&scene, character::in_scene).flatten();
     let character = character
         .ok_or_else(|| format!("it has no Skeleton3D. Set {} to a scene that has one", settings::TARGET_RIG))?;
     character.map_err(|error| error.to_string())

@@ -21,14 +21,14 @@ static LOOKED_AT: Mutex<BTreeMap<PathBuf, Look>> = Mutex::new(BTreeMap::new());
 /// What the user says of a motion file's rig. The default says nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Casting {
+pub struct SourceReader {
     /// These replace the roles that would be found.
     pub roles: BoneMap,
     /// A file of the same rig, from which to take the rest pose.
     pub reference: Option<PathBuf>,
 }
 
-impl Casting {
+impl SourceReader {
     /// Reads a motion file and finds its humanoid. If it holds no rest pose, a model file beside it may give one.
     pub fn read(&self, path: &Path) -> Result<(Header, Performer), Error> {
         let document = read(path)?;

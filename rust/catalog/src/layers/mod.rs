@@ -8,7 +8,7 @@ use glam::{Quat, Vec3};
 use self::mask::Body;
 pub use self::mask::Mask;
 use self::repeat::{Offset, Schedule};
-use crate::{Clip, Curve, Error, Humanoid, Skeleton, Track, limits};
+use understudy_motion::{Clip, Curve, Error, Humanoid, Skeleton, Track, limits};
 
 /// One clip's part in a composite.
 #[derive(Clone, Debug)]
@@ -75,7 +75,7 @@ pub fn compose(
     let parts = layers.iter().map(|layer| Part::new(layer, &body, &times)).collect::<Result<_, _>>()?;
     let mut composer = Composer { spine: body.spine(), body, parts, times, rotations: Vec::new() };
     let tracks = (0..skeleton.bones().len()).map(|bone| composer.track(bone)).collect();
-    Ok(Clip { name: "Composite".into(), duration, frame_rate, tracks })
+    Ok(Clip::new("Composite", duration, frame_rate, tracks))
 }
 
 /// A layer, laid out by bone and by frame.

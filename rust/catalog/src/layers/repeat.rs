@@ -3,8 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::Layer;
-use crate::transform::{part_of, smoothstep};
-use crate::{Curve, Interpolate};
+use understudy_motion::{Curve, Interpolate, part_of, smoothstep};
 
 /// Seconds over which ends that do not meet are blended.
 const SEAM: f32 = 0.25;

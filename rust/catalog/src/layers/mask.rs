@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::{Error, Humanoid, Role, Side, Skeleton};
+use understudy_motion::{Error, Humanoid, Role, Side, Skeleton};
 
 /// The lower body of a skeleton that is no whole humanoid: the bones whose names start so.
 const LOWER_NAMES: [&str; 6] = ["root", "pelvis", "thigh", "calf", "foot", "ball"];

@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 
 use glam::{Quat, Vec3};
+use understudy_catalog::layers::{Layer, Mask, compose};
 use understudy_formats::Armature;
-use understudy_motion::{Clip, Curve, Layer, Mask, Rig, Side, Track, Transform, compose};
+use understudy_motion::{Clip, Curve, Rig, Side, Track, Transform};
 
 static RIG: LazyLock<Rig> = LazyLock::new(|| Rig::new(Armature::mannequin().skeleton).unwrap());
 
@@ -19,7 +20,7 @@ fn turning(duration: f32, angles: &[f32]) -> Clip {
         let turn = |(key, &angle)| (time(key), at.rest.rotation * Quat::from_rotation_x(angle));
         Track { bone, rotation: angles.iter().enumerate().map(turn).collect(), ..Track::default() }
     });
-    Clip { name: String::new(), duration, frame_rate: 30.0, tracks: tracks.collect() }
+    Clip::new("", duration, 30.0, tracks.collect())
 }
 
 fn layer<'a>(clip: &'a Clip, mask: Mask, set: impl FnOnce(&mut Layer)) -> Layer<'a> {
