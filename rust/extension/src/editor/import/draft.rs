@@ -30,7 +30,7 @@ impl Draft {
             Error::OK => Ok(Self {
                 file: file.into(),
                 clip_names: clips.iter().map(|retargeted| retargeted.clip.name.clone()).collect(),
-                warnings: clips.iter().flat_map(|retargeted| retargeted.warnings.clone()).collect(),
+                warnings: clips.iter().flat_map(|retargeted| &retargeted.warnings).map(ToString::to_string).collect(),
                 looked_at_neighbours: false,
             }),
             error => Err(cannot_save(error.as_str())),
