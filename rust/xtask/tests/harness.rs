@@ -96,6 +96,11 @@ fn a_script_error_fails() {
 }
 
 #[test]
+fn a_warning_fails() {
+    assert_fails(run("func test_a():\n    check(true, '')\n    push_warning('odd')"), &["unexpected WARNING: odd"]);
+}
+
+#[test]
 fn a_suite_that_does_not_compile_fails() {
     assert_fails(run("func test_a(:"), &["Parse Error", "no test ran"]);
 }

@@ -81,7 +81,7 @@ fn project() -> Result<(Project, &'static str, &'static str)> {
 
 /// Seconds, in a process of its own.
 fn measure(project: &mut Project, arguments: &[&str]) -> Result<f64> {
-    let log = project.run_script("tests/runtime/benchmark.gd", arguments)?;
+    let log = project.run_benchmark("tests/runtime/benchmark.gd", arguments)?;
     let microseconds =
         log.lines().find_map(|line| line.strip_prefix("microseconds: ")).context("no time was logged")?;
     Ok(microseconds.parse::<f64>()? / 1e6)

@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::Result;
 use serde_json::json;
 
-use super::project::GAME_RUNNER;
+use super::project::{GAME_RUNNER, POISON_FREED_MEMORY};
 use super::{Log, Project};
 use crate::{paths, provision};
 
@@ -58,10 +58,9 @@ impl Game<'_> {
 
     /// Runs a suite inside the game, headless.
     pub fn run_tests(&mut self, suite: &str) -> Result<Log> {
-        self.project.run_suite(
-            Command::new(&self.executable).current_dir(self.folder()).args(["--headless", "--verbose"]),
-            suite,
-        )
+        let mut game = Command::new(&self.executable);
+        game.current_dir(self.folder()).envs(POISON_FREED_MEMORY).args(["--headless", "--verbose"]);
+        self.project.tolerate_warning("`register-docs` is enabled").run_suite(&mut game, suite)
     }
 }
 

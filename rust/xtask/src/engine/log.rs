@@ -7,6 +7,8 @@ use std::ops::Deref;
 const MARKER: &str = "[harness] ";
 const ERROR_PREFIXES: [&str; 4] = ["ERROR:", "SCRIPT ERROR:", "SHADER ERROR:", "USER ERROR:"];
 const WARNING_PREFIXES: [&str; 2] = ["WARNING:", "USER WARNING:"];
+/// Warnings about the machine that runs the tests, and not about the project.
+const MACHINE_WARNINGS: [&str; 2] = ["Started the engine as `root`", "Could not set V-Sync mode"];
 
 /// Both output streams of one run, in order and without colours. It derefs to `str`.
 #[derive(Debug)]
@@ -17,8 +19,8 @@ pub struct Log(String);
 pub(crate) struct Expectations {
     pub(super) messages: Vec<(Severity, String)>,
     pub(super) runs_tests: bool,
-    /// Parts of errors that it may print or not.
-    pub(super) tolerated: Vec<String>,
+    /// Parts of messages that it may print or not.
+    pub(super) tolerated: Vec<(Severity, String)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -108,10 +110,10 @@ impl Section<'_> {
         }
 
         for message in unpaired {
-            let is_allowed = run.messages.iter().any(|(severity, text)| message.matches(*severity, text))
-                || run.tolerated.iter().any(|text| message.matches(Severity::Error, text));
-            let is_repeat = expected.iter().any(|(severity, text)| message.matches(*severity, text));
-            if !is_allowed && (is_repeat || message.severity == Severity::Error) {
+            let mut allowed = run.messages.iter().chain(&run.tolerated);
+            let is_allowed = allowed.any(|(severity, text)| message.matches(*severity, text))
+                || MACHINE_WARNINGS.iter().any(|text| message.matches(Severity::Warning, text));
+            if !is_allowed {
                 problems.push(format!("unexpected {}", message.text));
             }
         }
@@ -206,11 +208,12 @@ mod tests {
     }
 
     #[test]
-    fn errors_panics_and_leaks_are_problems() {
+    fn errors_warnings_panics_and_leaks_are_problems() {
         for line in [
             "ERROR: Failed loading resource",
             "\x1b[1;31mERROR:\x1b[0;91m in colour",
             "SCRIPT ERROR: Invalid call.",
+            "WARNING: a track leads nowhere",
             "thread '<unnamed>' (7) panicked at src/lib.rs:1:1:",
             "WARNING: ObjectDB instances leaked at exit (run with --verbose for details).",
             "WARNING: 1 RID of type \"CanvasItem\" was leaked.",
@@ -235,8 +238,14 @@ mod tests {
     }
 
     #[test]
-    fn warnings_and_chatter_are_not() {
-        assert!(problems_in_test("WARNING: no V-Sync\nimporting ERROR: leaked.fbx").is_empty());
+    fn the_machines_own_warnings_and_chatter_are_not() {
+        assert!(problems_in_test("WARNING: Could not set V-Sync mode.\nimporting ERROR: leaked.fbx").is_empty());
+    }
+
+    #[test]
+    fn a_tolerated_warning_may_be_missing_and_excuses_no_error() {
+        let expected = Expectations { tolerated: vec![(Severity::Warning, "odd".into())], ..Expectations::default() };
+        assert_eq!(["", "WARNING: odd", "ERROR: odd"].map(|log| problems(log, &expected).len()), [0, 0, 1]);
     }
 
     #[test]

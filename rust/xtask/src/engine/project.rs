@@ -17,6 +17,8 @@ use crate::provision::Display;
 use crate::{files, process};
 
 pub(super) const GAME_RUNNER: &str = "res://tests/harness/game_runner.tscn";
+/// Has glibc overwrite memory as it is freed, so that a game which uses it afterwards crashes.
+pub(super) const POISON_FREED_MEMORY: [(&str, &str); 1] = [("MALLOC_PERTURB_", "165")];
 
 const INITIAL_SETTINGS: &str = r#"config_version=5
 
@@ -33,7 +35,7 @@ renderer/rendering_method="gl_compatibility"
 
 /// A Godot project in a temporary folder, with its own `user://` and editor settings.
 ///
-/// Each run fails on a time limit, a non-zero exit, or an error, panic or leak that was not expected.
+/// Each run fails on a time limit, a non-zero exit, or an error, warning, panic or leak that was not expected.
 /// Set `UNDERSTUDY_KEEP` to leave the folder behind for a look.
 pub struct Project {
     pub(super) scratch: TempDir,
@@ -121,7 +123,7 @@ impl Project {
         self
     }
 
-    /// The next run must log a warning that contains `text`.
+    /// The next run must log a warning that contains `text`, and may do so any number of times.
     pub fn expect_warning(&mut self, text: &str) -> &mut Self {
         self.next_run.messages.push((Severity::Warning, text.to_owned()));
         self
@@ -129,7 +131,13 @@ impl Project {
 
     /// The next run may log errors that contain `text`. This is for Godot's complaints about other people's files.
     pub fn tolerate_error(&mut self, text: &str) -> &mut Self {
-        self.next_run.tolerated.push(text.to_owned());
+        self.next_run.tolerated.push((Severity::Error, text.to_owned()));
+        self
+    }
+
+    /// As [`Self::tolerate_error`], for warnings.
+    pub fn tolerate_warning(&mut self, text: &str) -> &mut Self {
+        self.next_run.tolerated.push((Severity::Warning, text.to_owned()));
         self
     }
 
@@ -163,17 +171,24 @@ impl Project {
 
     /// Runs a `SceneTree` script, which finds `arguments` in `OS.get_cmdline_user_args()`.
     pub fn run_script(&mut self, script: impl AsRef<Path>, arguments: &[&str]) -> Result<Log> {
-        self.run(self.headless()?.arg("--script").arg(script.as_ref()).arg("--").args(arguments))
+        self.run(
+            self.headless()?.envs(POISON_FREED_MEMORY).arg("--script").arg(script.as_ref()).arg("--").args(arguments),
+        )
+    }
+
+    /// As [`Self::run_script`], without the poisoning of freed memory, which costs time.
+    pub(crate) fn run_benchmark(&mut self, script: &str, arguments: &[&str]) -> Result<Log> {
+        self.run(self.headless()?.args(["--script", script, "--"]).args(arguments))
     }
 
     /// Runs a suite as a headless game. It imports nothing.
     pub fn run_tests(&mut self, suite: &str) -> Result<Log> {
-        self.run_suite(self.headless()?.args(["--verbose", GAME_RUNNER]), suite)
+        self.run_suite(self.headless()?.envs(POISON_FREED_MEMORY).args(["--verbose", GAME_RUNNER]), suite)
     }
 
     /// As [`Self::run_tests`], in a game that has a window.
     pub fn run_windowed_tests(&mut self, suite: &str) -> Result<Log> {
-        self.run_suite_in_window(GAME_RUNNER, suite)
+        self.run_suite_in_window(godot_in(&self.path(""))?.envs(POISON_FREED_MEMORY).arg(GAME_RUNNER), suite)
     }
 
     /// Runs a `@tool` suite in the headless editor, once that has scanned and imported the project.
@@ -185,7 +200,7 @@ impl Project {
     pub fn run_windowed_editor_tests(&mut self, suite: &str) -> Result<Log> {
         // On opening, Godot 4.6 documents every script on a thread, and crashes if a scan overtakes that.
         self.write("tests/.gdignore", "")?;
-        let log = self.run_suite_in_window("--editor", suite);
+        let log = self.run_suite_in_window(godot_in(&self.path(""))?.arg("--editor"), suite);
         fs::remove_file(self.path("tests/.gdignore"))?;
         log
     }
@@ -208,11 +223,10 @@ impl Project {
         Ok(godot)
     }
 
-    fn run_suite_in_window(&mut self, scene_or_flag: &str, suite: &str) -> Result<Log> {
+    fn run_suite_in_window(&mut self, godot: &mut Command, suite: &str) -> Result<Log> {
         let display = Display::open()?;
-        let mut godot = godot_in(&self.path(""))?;
-        display.attach(&mut godot);
-        self.run_suite(godot.args([scene_or_flag, "--audio-driver", "Dummy"]), suite)
+        display.attach(godot);
+        self.run_suite(godot.args(["--audio-driver", "Dummy"]), suite)
     }
 
     pub(super) fn run_suite(&mut self, engine: &mut Command, suite: &str) -> Result<Log> {
