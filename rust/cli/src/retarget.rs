@@ -66,7 +66,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         let file = input.path.display();
         match result {
             Ok(Outcome::Clips(retargeted)) => {
-                let warnings: BTreeSet<&String> = retargeted.iter().flat_map(|clip| &clip.warnings).collect();
+                let warnings: BTreeSet<String> =
+                    retargeted.iter().flat_map(|clip| &clip.warnings).map(ToString::to_string).collect();
                 warnings.iter().for_each(|warning| eprintln!("warning: {file}: {warning}"));
                 for Retargeted { mut clip, .. } in retargeted {
                     if let Some(clashed) = make_distinct(&mut clip.name, &mut names) {

@@ -16,6 +16,8 @@ pub enum Error {
     Invalid { format: &'static str, cause: String },
     #[error("it needs the file \"{0}\", which is missing. Copy that file beside it")]
     MissingBuffer(String),
+    #[error("it is a pack at version {version}, from a newer release than this one. Update Understudy")]
+    NewerPack { version: u32 },
     #[error("it has no skeleton. Choose a skinned character")]
     NoSkeleton,
     #[error("the reference file {} cannot be used: {cause}", file.display())]

@@ -11,7 +11,7 @@ pub mod report;
 mod source_reader;
 mod text;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use dance::{Dance, Move, MoveSource};
 pub use error::Error;
@@ -22,7 +22,7 @@ use understudy_files::read_limited;
 pub use understudy_files::{TextError, parse_json, write_whole};
 use understudy_motion::Source;
 
-pub use self::gltf::{Armature, is_pack, write_pack};
+pub use self::gltf::{Armature, PACK_VERSION, is_pack, write_pack};
 pub use self::report::Report;
 
 /// The largest motion file that is read, in bytes.
@@ -107,4 +107,11 @@ pub fn read(path: &Path) -> Result<Document, Error> {
         _ => MAX_FILE_SIZE,
     };
     format.parse(&read_limited(path, limit)?, path.parent().unwrap_or(path))
+}
+
+/// The other files that reading `path` may open, whether or not they exist: a glTF's buffers. Empty on any error.
+pub fn companions(path: &Path) -> Vec<PathBuf> {
+    let Some((Format::Gltf, _)) = Format::of(path) else { return Vec::new() };
+    let bytes = read_limited(path, MAX_FILE_SIZE).unwrap_or_default();
+    gltf::buffer_files(&bytes, path.parent().unwrap_or(path)).unwrap_or_default()
 }

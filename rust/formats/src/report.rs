@@ -98,11 +98,11 @@ impl Report {
                 .map(|take| Take { name: take.name.clone(), seconds: take.duration, frame_rate: take.frame_rate })
                 .collect(),
             dropped_takes: dropped
-                .map(|take| DroppedTake { name: take.name.clone(), reason: take.reason.into() })
+                .map(|take| DroppedTake { name: take.name.clone(), reason: take.reason.to_string() })
                 .collect(),
             bone_map: rig.humanoid().roles().filter_map(mapping).collect(),
             clips: Vec::new(),
-            warnings: performer.warnings(),
+            warnings: performer.warnings().iter().map(ToString::to_string).collect(),
         }
     }
 
@@ -111,9 +111,11 @@ impl Report {
         for Retargeted { clip, accuracy, warnings, .. } in clips {
             let (limb_error_degrees, foot_slide_metres) = (accuracy.limb_error, accuracy.foot_slide);
             self.clips.push(Measured { name: clip.name.clone(), limb_error_degrees, foot_slide_metres });
-            let new: Vec<String> =
-                warnings.iter().filter(|warning| !self.warnings.contains(warning)).cloned().collect();
-            self.warnings.extend(new);
+            for warning in warnings.iter().map(ToString::to_string) {
+                if !self.warnings.contains(&warning) {
+                    self.warnings.push(warning);
+                }
+            }
         }
     }
 }

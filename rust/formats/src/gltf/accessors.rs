@@ -80,19 +80,25 @@ impl<'a> Accessors<'a> {
                 Cow::Owned(base64::prelude::BASE64_STANDARD.decode(encoded).map_err(invalid)?)
             }
             Some(uri) => {
-                let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-                if Path::new(name.as_ref()).has_root() {
-                    return Err(invalid(format!("its buffer \"{name}\" is not given by a relative path")));
-                }
-                let path = self.folder.join(name.as_ref());
+                let name = relative_path(uri)?;
+                let path = self.folder.join(&name);
                 if !path.is_file() {
-                    return Err(Error::MissingBuffer(name.into_owned()));
+                    return Err(Error::MissingBuffer(name));
                 }
                 Cow::Owned(read_limited(&path, MAX_FILE_SIZE)?)
             }
         };
         Ok(slot.insert(bytes))
     }
+}
+
+/// The file that a buffer's URI names, from the glTF file's folder.
+pub(super) fn relative_path(uri: &str) -> Result<String, Error> {
+    let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().into_owned();
+    if Path::new(&name).has_root() {
+        return Err(invalid(format!("its buffer \"{name}\" is not given by a relative path")));
+    }
+    Ok(name)
 }
 
 /// Whole numbers only occur here as quantised rotations, which are normalised.

@@ -3,18 +3,23 @@
 use std::collections::BTreeMap;
 
 use glam::{Quat, Vec3, Vec4};
-use gltf::json::Animation;
 use gltf::json::animation::{Interpolation, Property};
 use gltf::json::validation::Checked::Valid;
+use gltf::json::{Animation, Root};
 use understudy_motion::{Clip, Track, limits};
 
-use super::{Accessors, Nodes, invalid};
+use super::{Accessors, Nodes, extras, invalid};
 use crate::Error;
 
 /// Straight pieces that stand in for one span of a cubic curve.
 const CUBIC_PIECES: usize = 8;
 
-pub(super) fn read(animation: &Animation, nodes: &Nodes, accessors: &mut Accessors) -> Result<Clip, Error> {
+pub(super) fn read(
+    root: &Root,
+    animation: &Animation,
+    nodes: &Nodes,
+    accessors: &mut Accessors,
+) -> Result<Clip, Error> {
     let mut channels = Vec::new();
     let mut gaps = Vec::new();
     for channel in &animation.channels {
@@ -43,7 +48,7 @@ pub(super) fn read(animation: &Animation, nodes: &Nodes, accessors: &mut Accesso
     let times = || channels.iter().flat_map(|(_, _, keys)| keys).map(|key: &(f32, Vec4)| key.0);
     let start = times().reduce(f32::min).unwrap_or(0.0);
     let duration = times().reduce(f32::max).unwrap_or(0.0) - start;
-    let frame_rate = super::pack::declared_frame_rate(animation).unwrap_or_else(|| frame_rate(gaps));
+    let frame_rate = extras::frame_rate(animation).unwrap_or_else(|| frame_rate(gaps));
     limits::frame_count(duration, frame_rate, nodes.bone_of_node.len())?;
 
     let mut tracks: BTreeMap<usize, Track> = BTreeMap::new();
@@ -58,7 +63,7 @@ pub(super) fn read(animation: &Animation, nodes: &Nodes, accessors: &mut Accesso
         }
     }
     Ok(Clip {
-        info: Default::default(),
+        info: extras::clip_info(root, animation).unwrap_or_default(),
         name: animation.name.clone().unwrap_or_default(),
         duration,
         frame_rate,

@@ -6,13 +6,15 @@
 mod accessors;
 mod animations;
 mod armature;
+mod extras;
 mod pack;
 mod vrm;
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use armature::Armature;
+pub use extras::PACK_VERSION;
 use glam::{Mat4, Quat, Vec3};
 use gltf::json;
 pub use pack::{is_pack, write_pack};
@@ -27,14 +29,22 @@ fn invalid(cause: impl ToString) -> Error {
 
 pub(crate) fn parse(bytes: &[u8], folder: &Path) -> Result<Document, Error> {
     let (root, blob) = open(bytes)?;
+    extras::check_version(&root)?;
     let nodes = Nodes::new(&root)?;
     let mut accessors = Accessors::new(&root, blob.as_deref(), folder);
-    let takes = root.animations.iter().map(|animation| animations::read(animation, &nodes, &mut accessors));
+    let takes = root.animations.iter().map(|animation| animations::read(&root, animation, &nodes, &mut accessors));
     let takes = takes.collect::<Result<_, _>>()?;
     let bind_pose = bind_pose(&root, &nodes, &mut accessors)?;
     let declared_roles = vrm::declared_roles(&root, &nodes);
     let source = Source { skeleton: nodes.skeleton, bind_pose, takes, declared_roles };
     Ok(Document { header: Header { format: "glTF 2.0".into(), unit: Some(1.0), up_axis: "+Y" }, source })
+}
+
+/// The files that hold its buffers, whether or not they exist.
+pub(crate) fn buffer_files(bytes: &[u8], folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let (root, _) = open(bytes)?;
+    let uris = root.buffers.iter().filter_map(|buffer| buffer.uri.as_deref()).filter(|uri| !uri.starts_with("data:"));
+    uris.map(|uri| Ok(folder.join(accessors::relative_path(uri)?))).collect()
 }
 
 /// A GLB's binary chunk.

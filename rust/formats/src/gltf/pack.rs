@@ -4,19 +4,15 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use serde_json::{Value, json};
-use understudy_motion::{Clip, Curve, Interpolate, Transform, limits};
+use understudy_motion::{Clip, Curve, Interpolate, Transform};
 
-use super::{Armature, invalid};
+use super::{Armature, extras, invalid};
 use crate::{Error, MAX_FILE_SIZE, read_limited};
-
-/// Of what a pack holds under `extras.understudy`, on its asset and its animations.
-const VERSION: u32 = 1;
-const GENERATOR: &str = "Understudy";
 
 /// Whether the file is a pack that [`write_pack`] made.
 pub fn is_pack(path: &Path) -> bool {
     let bytes = read_limited(path, MAX_FILE_SIZE).unwrap_or_default();
-    super::open(&bytes).is_ok_and(|(root, _)| root.asset.generator.as_deref() == Some(GENERATOR))
+    super::open(&bytes).is_ok_and(|(root, _)| extras::is_pack(&root))
 }
 
 /// The bytes of a pack. `clips` are keyed on the armature's skeleton.
@@ -27,14 +23,12 @@ pub fn write_pack(armature: &Armature, clips: &[&Clip]) -> Result<Vec<u8>, Error
         skeleton.world_matrices(&skeleton.rest_pose()).into_iter().flat_map(|bind| bind.inverse().to_cols_array());
     let inverse_binds = buffer.add("MAT4", skeleton.bones().len(), inverse_binds);
     let animations: Vec<Value> = clips.iter().map(|clip| animation(clip, &mut buffer)).collect();
-    let (nodes, tops) = nodes(armature);
-    let frame_rate = clips.iter().map(|clip| clip.frame_rate).fold(0.0, f32::max);
+    let (mut nodes, tops) = nodes(armature);
+    if let Some(first_joint) = nodes.first_mut() {
+        first_joint["extras"] = extras::of_first_joint(clips);
+    }
     let document = json!({
-        "asset": {
-            "version": "2.0",
-            "generator": GENERATOR,
-            "extras": {"understudy": {"version": VERSION, "frame_rate": frame_rate}},
-        },
+        "asset": {"version": "2.0", "generator": extras::GENERATOR, "extras": extras::of_asset(clips)},
         "scene": 0,
         "scenes": [{"nodes": tops}],
         "nodes": nodes,
@@ -66,8 +60,6 @@ fn nodes(armature: &Armature) -> (Vec<Value>, Vec<usize>) {
         |parent: Option<usize>| (0..bones.len()).filter(|&bone| bones[bone].parent == parent).collect::<Vec<_>>();
     let mut nodes: Vec<Value> =
         bones.iter().enumerate().map(|(index, bone)| node(&bone.name, &bone.rest, &children(Some(index)))).collect();
-    // Godot keeps a joint's extras as bone metadata, which is how the catalog knows the pack for ours.
-    nodes.iter_mut().take(1).for_each(|first| first["extras"] = json!({"understudy": {"version": VERSION}}));
     let mut tops = children(None);
     for (name, rest) in armature.holders.iter().rev() {
         nodes.push(node(name, rest, &tops));
@@ -89,14 +81,7 @@ fn animation(clip: &Clip, buffer: &mut Buffer) -> Value {
             samplers.push(sampler);
         }
     }
-    let extras = json!({"understudy": {"frame_rate": clip.frame_rate}});
-    json!({"name": clip.name, "channels": channels, "samplers": samplers, "extras": extras})
-}
-
-/// The rate that a pack's animation declares. Its keys are too few to show it.
-pub(super) fn declared_frame_rate(animation: &gltf::json::Animation) -> Option<f32> {
-    let extras: Value = serde_json::from_str(animation.extras.as_ref()?.get()).ok()?;
-    Some(extras["understudy"]["frame_rate"].as_f64()? as f32).filter(|rate| (1.0..=limits::FRAME_RATE).contains(rate))
+    json!({"name": clip.name, "channels": channels, "samplers": samplers, "extras": extras::of_animation(clip)})
 }
 
 #[derive(Default)]

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use serde_json::{Value, json};
 use understudy_fixtures::{Motion, Rig as Actor, Take};
-use understudy_formats::{Armature, Error, Format, write_pack};
-use understudy_motion::{Clip, Options, Performer, Rig};
+use understudy_formats::{Armature, Error, Format, PACK_VERSION, companions, write_pack};
+use understudy_motion::{Clip, ClipInfo, Options, Performer, Rig};
 
 fn pack() -> (Armature, Vec<Clip>, Vec<u8>) {
     let takes =
@@ -48,4 +49,49 @@ fn a_pack_that_is_cut_short_is_called_truncated() {
     for length in [0, 4, 11, 12, 100, bytes.len() - 1] {
         assert!(matches!(Format::Gltf.parse(&bytes[..length], Path::new("")), Err(Error::Truncated)), "{length}");
     }
+}
+
+/// The pack, with its JSON edited.
+fn edited(bytes: &[u8], edit: impl FnOnce(&mut Value)) -> Vec<u8> {
+    let mut glb = gltf::Glb::from_slice(bytes).unwrap();
+    let mut document = serde_json::from_slice(&glb.json).unwrap();
+    edit(&mut document);
+    glb.json = document.to_string().into_bytes().into();
+    glb.to_vec().unwrap()
+}
+
+#[test]
+fn a_clips_info_is_on_its_animation_and_on_the_first_joint() {
+    let (_, clips, bytes) = pack();
+    assert!(!clips[1].info.footfalls.is_empty());
+    let takes = Format::Gltf.parse(&bytes, Path::new("")).unwrap().source.takes;
+    let document: Value = serde_json::from_slice(&gltf::Glb::from_slice(&bytes).unwrap().json).unwrap();
+    let on_joint = &document["nodes"][0]["extras"]["understudy"];
+    assert_eq!(on_joint["version"], PACK_VERSION);
+    for (clip, take) in clips.iter().zip(takes) {
+        assert_eq!(take.info, clip.info);
+        assert_eq!(serde_json::from_value::<ClipInfo>(on_joint["clips"][&clip.name].clone()).unwrap(), clip.info);
+    }
+}
+
+#[test]
+fn a_pack_of_the_first_release_opens_and_a_newer_one_is_refused() {
+    let bytes = pack().2;
+    let first = edited(&bytes, |file| file["animations"][1]["extras"] = json!({"understudy": {"frame_rate": 60.0}}));
+    let walk = &Format::Gltf.parse(&first, Path::new("")).unwrap().source.takes[1];
+    assert_eq!((walk.frame_rate, &walk.info), (60.0, &ClipInfo::default()));
+
+    let newer = edited(&bytes, |file| file["asset"]["extras"]["understudy"]["version"] = json!(PACK_VERSION + 1));
+    assert!(Format::Gltf.parse(&newer, Path::new("")).unwrap_err().to_string().contains("Update Understudy"));
+}
+
+#[test]
+fn a_gltfs_companions_are_its_buffer_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let buffers = ["a%20b+c.bin", "data:;base64,AA=="].map(|uri| json!({"byteLength": 1, "uri": uri}));
+    let path = folder.path().join("Walk.GLTF");
+    std::fs::write(&path, json!({"asset": {"version": "2.0"}, "buffers": buffers}).to_string()).unwrap();
+    assert_eq!(companions(&path), [folder.path().join("a b+c.bin")]);
+    std::fs::write(&path, "{").unwrap();
+    assert!(companions(&path).is_empty());
 }
