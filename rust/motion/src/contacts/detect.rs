@@ -19,6 +19,10 @@ const STILL: f32 = 0.04;
 const RESTING: f32 = 0.2;
 /// Seconds with both feet planted that make a stand, and not just a step's double support.
 const STANDING: f32 = 0.4;
+/// Planted feet that glide further than this in all are on a belt, whatever else they do.
+const LONG_BELT: f32 = 1.0;
+/// Seconds. A body whose feet are off the floor for longer is not in mid-stride, but lying or sitting.
+const LONGEST_FLIGHT: f32 = 0.5;
 
 /// The moment at which a foot comes down.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -113,6 +117,37 @@ impl Contacts {
                 point.planted[run.start + 1..=run.end].fill(true);
             }
         }
+    }
+
+    /// By frame, how far the character has come along the belt. All zero on a floor that stands still.
+    pub(crate) fn distance_on_belt(&self) -> Vec<Vec3> {
+        let frames = self.wrists[0].path.len();
+        let path: Vec<Vec3> = match self.is_cyclic {
+            true => (0..frames).map(|frame| -self.floor_velocity * self.step * frame as f32).collect(),
+            false => self.follow_planted_feet(),
+        };
+        // Feet also glide as they pivot and shuffle. On a belt they go a long way, or else both take a step.
+        let footfalls = self.footfalls();
+        let both_step = Side::BOTH.iter().all(|&side| footfalls.iter().any(|footfall| footfall.side == side));
+        let is_belt = path[frames - 1].length() > LONG_BELT || (both_step && self.floor_velocity != Vec3::ZERO);
+        if is_belt { path } else { vec![Vec3::ZERO; frames] }
+    }
+
+    /// A one-shot may start or stop, so its planted feet give each frame's step. In the air, the last one goes on.
+    fn follow_planted_feet(&self) -> Vec<Vec3> {
+        let (mut step, mut last_planted) = (-self.floor_velocity * self.step, 0);
+        let mut path = vec![Vec3::ZERO];
+        for frame in 1..self.wrists[0].path.len() {
+            let mut planted = self.feet.iter().flatten().filter(|point| point.planted[frame]).peekable();
+            if planted.peek().is_some() {
+                step = median(planted.map(|point| point.path[frame - 1] - point.path[frame]));
+                last_planted = frame;
+            } else if (frame - last_planted) as f32 * self.step > LONGEST_FLIGHT {
+                step = Vec3::ZERO;
+            }
+            path.push(path[frame - 1] + step);
+        }
+        path
     }
 
     /// By frame, whether the character has been standing on both feet for a while.

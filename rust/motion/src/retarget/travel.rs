@@ -15,6 +15,12 @@ const STEP: f32 = 1.0;
 const ROAM: f32 = 2.5;
 /// Hips that stray no further than this from a steady, straight line are only swaying about it.
 const SWAY: f32 = 0.2;
+/// The share of the hips' way that dragged feet must come too, for the move to be a dash and not a fall.
+const FEET_FOLLOW: f32 = 0.75;
+/// Hips that end further than this above or below their start have lain down or got up, and the feet only scraped.
+const CROUCH: f32 = 0.4;
+/// In an in-place clip, the belt runs at least this many times as far as the hips stray.
+const BELT_OUTRUNS_HIPS: f32 = 2.0;
 /// Seconds of movement that a path averages over: enough to lose the rhythm of the steps.
 const PATH_SMOOTHING: f32 = 0.25;
 
@@ -22,7 +28,9 @@ const PATH_SMOOTHING: f32 = 0.25;
 pub(super) struct Travel {
     /// By frame, in model space: what is taken off the hips.
     path: Vec<Rigid>,
-    /// What takes it over, if anything.
+    /// By frame, in model space: the ground that an in-place source covers without moving its hips.
+    on_belt: Vec<Vec3>,
+    /// What takes both over, if anything.
     root: Option<usize>,
     /// How far from the origin the clip began, if that was too far to be part of the pose.
     start: Vec3,
@@ -37,7 +45,17 @@ impl Travel {
         let net = hips[last] - hips[0];
         let roamed = hips.iter().map(|at| at.distance(hips[0])).fold(0.0, f32::max);
         let least_net = if is_loop || mode == RootMotion::RootBone { 0.04 } else { STEP };
-        let travels = net.length() > least_net * rig.leg_length || roamed > ROAM * rig.leg_length;
+        let mut on_belt: Vec<Vec3> = contacts.distance_on_belt().into_iter().map(|at| at * rig.leg_length).collect();
+        // A belt takes the feet from under the hips. Feet that glide the way the hips go are being dragged along.
+        let is_dragged = net.length() > SWAY * rig.leg_length && contacts.floor_velocity.dot(net) > 0.0;
+        let feet_net = between_feet(rig, motion.pose(last)) - between_feet(rig, motion.pose(0));
+        let [from, to] = [0, last].map(|frame| rig.model_of(motion.pose(frame), rig.hips()).position.y);
+        let stays_up = (to - from).abs() < CROUCH * rig.leg_length;
+        let dashes = is_dragged && stays_up && feet_net.dot(net) > FEET_FOLLOW * net.length_squared();
+        let travels = dashes || net.length() > least_net * rig.leg_length || roamed > ROAM * rig.leg_length;
+        if is_dragged || !stays_up || on_belt[last].length() < BELT_OUTRUNS_HIPS * roamed {
+            on_belt.fill(Vec3::ZERO);
+        }
         let positions = match mode != RootMotion::Keep && travels {
             true => floor_path(rig, motion, contacts, &hips, is_loop),
             false => vec![Vec3::ZERO; last + 1],
@@ -59,19 +77,26 @@ impl Travel {
             root: rig.root().filter(|_| mode == RootMotion::RootBone),
             start,
             removed_velocity: positions[last] / motion.duration,
-            stride_velocity: if travels { net / motion.duration } else { -contacts.floor_velocity * rig.leg_length },
+            stride_velocity: (if travels { net } else { Vec3::ZERO } + on_belt[last]) / motion.duration,
+            on_belt,
         }
     }
 
     pub(super) fn apply(&self, rig: &Rig, motion: &mut Motion) {
         let to_origin = Rigid { position: -self.start, ..Rigid::IDENTITY };
-        for (pose, &place) in motion.poses_mut().zip(&self.path) {
+        for ((pose, &place), &on_belt) in motion.poses_mut().zip(&self.path).zip(&self.on_belt) {
             rig.displace(pose, rig.hips(), place.inverse() * to_origin);
             if let Some(root) = self.root {
-                rig.displace(pose, root, place);
+                rig.displace(pose, root, Rigid { position: place.position + on_belt, ..place });
             }
         }
     }
+}
+
+/// The point on the floor midway between the ankles.
+fn between_feet(rig: &Rig, pose: &[Rigid]) -> Vec3 {
+    let [left, right] = Side::BOTH.map(|side| level(rig.model_of(pose, rig.leg(side).end).position));
+    left.midpoint(right)
 }
 
 /// From the origin to where the hips end up: a steady line if that will do, else a smooth curve that stops whenever
@@ -86,13 +111,8 @@ fn floor_path(rig: &Rig, motion: &Motion, contacts: &Contacts, hips: &[Vec3], is
         return line;
     }
     // While the character stands, its hips may lean or sit, and its feet say where it is.
-    let feet = |pose| Side::BOTH.map(|side| level(rig.model_of(pose, rig.leg(side).end).position));
     let places: Vec<Vec3> = (motion.poses().zip(hips).zip(&standing))
-        .map(
-            |((pose, &hips), &stands)| {
-                if stands && !is_loop { feet(pose).into_iter().sum::<Vec3>() / 2.0 } else { hips }
-            },
-        )
+        .map(|((pose, &hips), &stands)| if stands && !is_loop { between_feet(rig, pose) } else { hips })
         .collect();
     let [x, z] = [0, 2].map(|axis| {
         let mut values: Vec<f32> = places.iter().map(|place| place[axis] - places[0][axis]).collect();

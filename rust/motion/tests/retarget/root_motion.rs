@@ -2,9 +2,10 @@
 
 use glam::{Quat, Vec3};
 use understudy_fixtures::{Motion, Rig as Actor};
-use understudy_motion::{LoopMode, Options, Rig, RootMotion, Skeleton, retarget};
+use understudy_motion::{LoopMode, Options, Performer, Rig, RootMotion, Skeleton, retarget};
 
 use crate::stage::*;
+use crate::workshop::Armature;
 
 fn on_root() -> Options {
     options(RootMotion::RootBone, |_| {})
@@ -96,6 +97,49 @@ fn the_root_bone_takes_travel_and_turning_and_the_body_moves_as_before() {
             assert_in!(turn.angle_between(known_turn).to_degrees(), ..2.0, "turn of {name} {motion:?}");
             assert_in!(travel.distance(known_travel(&actor, motion)), ..0.06, "travel of {name} {motion:?}");
             assert_in!(most(played.path("root").iter().map(|at| at.y.abs())), ..1e-4, "height of {name} {motion:?}");
+        }
+    }
+}
+
+#[test]
+fn the_root_bone_gets_the_step_of_an_in_place_source() {
+    for (name, actor) in actors() {
+        let played = play(&actor, Motion::WalkInPlace, &on_root());
+        let travel = played.at("root", 1.0) - played.at("root", 0.0);
+        assert_in!(travel.distance(known_travel(&actor, Motion::Walk)), ..0.02, "{name}");
+        assert_in!(travel.distance(played.0.clip.info.stride_velocity), ..0.002, "stride of {name}");
+        assert_in!(played.skate(&actor, Motion::Walk, Vec3::ZERO), ..0.01, "feet of {name}");
+    }
+}
+
+/// The motion, with the whole body moved by `shift` of where its hips are and of the time.
+fn shifted(actor: &Actor, motion: Motion, shift: impl Fn(Vec3, f32) -> Vec3) -> Performer {
+    let mut armature = Armature::of(&source(&actor.clip(motion, 30)));
+    for (frame, pose) in (0u16..).zip(&mut armature.frames[1..]) {
+        let time = f32::from(frame) / 30.0;
+        let shift = shift(actor.position("pelvis", motion, time.into()).with_y(0.0), time);
+        pose.iter_mut().for_each(|bone| bone.w_axis += shift.extend(0.0));
+    }
+    Performer::new(armature.source()).unwrap()
+}
+
+#[test]
+fn the_root_bone_of_an_in_place_start_and_stop_stands_while_the_feet_do() {
+    let (actor, motion) = (Actor::mixamo(), Motion::StartAndStop);
+    let played = try_play(&shifted(&actor, motion, |hips, _| -hips), "Start", &on_root()).unwrap();
+    let root = played.path("root");
+    assert_in!(root[root.len() - 1].distance(known_travel(&actor, motion)), ..0.15, "travel");
+    assert_in!(spread(root[..12].iter().copied()).max(spread(root[140..].iter().copied())), ..0.01, "standing");
+}
+
+#[test]
+fn a_short_dash_on_gliding_feet_strides_the_way_that_it_goes() {
+    let actor = Actor::mixamo();
+    for way in [Vec3::Z, Vec3::NEG_Z, Vec3::X] {
+        let dash = shifted(&actor, Motion::Clap, |_, time| way * 0.3 * time);
+        for mode in [RootMotion::InPlace, RootMotion::RootBone, RootMotion::Keep] {
+            let info = try_play(&dash, "Dodge", &options(mode, |_| {})).unwrap().0.clip.info;
+            assert_in!(info.stride_velocity.distance(way * 0.3 * scale(&actor)), ..0.01, "{way} {mode:?}");
         }
     }
 }
