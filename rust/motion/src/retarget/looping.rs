@@ -25,14 +25,15 @@ const ONE_SHOT_WORDS: &[&str] = &[
     "die", "dying", "dodge", "roll", "reload", "throw",
 ];
 
-pub(super) fn is_loop(rig: &Rig, motion: &Motion, name: &str, mode: LoopMode) -> bool {
+/// `name` is the clip's. The take's own name is often an exporter's, so it counts only where it says "loop".
+pub(super) fn is_loop(rig: &Rig, motion: &Motion, [name, take_name]: [&str; 2], mode: LoopMode) -> bool {
     if mode != LoopMode::Auto {
         return mode == LoopMode::Linear;
     }
     let last = motion.last_frame();
     let gap = distance(rig, motion.pose(0), motion.pose(last));
     let pace = distance(rig, motion.pose(0), motion.pose(1));
-    if mentions(name, LOOP_WORDS) {
+    if mentions(name, LOOP_WORDS) || mentions(take_name, LOOP_WORDS) {
         // A walk round a corner loops, although it ends facing another way.
         let mut turned_back = motion.pose(last).to_vec();
         rig.displace(
@@ -71,7 +72,9 @@ fn mentions(name: &str, stems: &[&str]) -> bool {
     let joined = spaced.replace("mid air", "midair");
     let endings = ["", "s", "ed", "ing", "ning", "ging", "ming", "able"];
     let is_form_of = |word: &str, stem: &str| word.strip_prefix(stem).is_some_and(|ending| endings.contains(&ending));
-    words(&joined).into_iter().any(|word| stems.iter().any(|stem| is_form_of(word, stem)))
+    // A change of case need not start a word: Godot reads "walk_lOoP" as a loop.
+    let spellings = [joined, name.to_ascii_lowercase().replace(|letter: char| letter.is_ascii_digit(), " ")];
+    spellings.iter().flat_map(|spelling| words(spelling)).any(|word| stems.iter().any(|stem| is_form_of(word, stem)))
 }
 
 /// The mean distance between the main joints of two poses, in leg lengths, wherever on the floor each stands.

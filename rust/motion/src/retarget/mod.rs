@@ -44,7 +44,7 @@ pub fn retarget(source: &Rig, take: &Clip, target: &Rig, name: &str, options: &O
     }
     looping::mend_jump_back(&source, &mut performance);
 
-    let is_loop = looping::is_loop(&source, &performance, name, options.loop_mode);
+    let is_loop = looping::is_loop(&source, &performance, [name, &take.name], options.loop_mode);
     if is_loop {
         looping::release_held_frame(&source, &mut performance);
         looping::close(&source, &mut performance);
@@ -57,7 +57,7 @@ pub fn retarget(source: &Rig, take: &Clip, target: &Rig, name: &str, options: &O
     let limb_directions = accuracy::limb_directions(&source, &performance);
     let (mut props, mut warnings) = (Vec::new(), Vec::new());
     for (from, to) in &options.props {
-        match Prop::new((&source, from), (target, to), &performance)? {
+        match Prop::new((&source, from), (target, to), &performance, options.mirror)? {
             Some(prop) => props.push(prop),
             None => warnings.push(format!("it has no prop bone \"{from}\", so \"{to}\" stays at rest")),
         }

@@ -19,6 +19,7 @@ impl Prop {
         (source, from): (&Rig, &str),
         (target, to): (&Rig, &str),
         performance: &Motion,
+        is_mirrored: bool,
     ) -> Result<Option<Self>, Error> {
         let refuse = |why: &str| Error::BadOption(format!("the prop bone \"{to}\" {why}"));
         let bone = target.skeleton().find_loosely(to).ok_or_else(|| refuse("is not in the target rig"))?;
@@ -28,16 +29,27 @@ impl Prop {
         let Some(giver) = source.skeleton().find_loosely(from) else { return Ok(None) };
         let held_by = |rig: &Rig, bone| rig.skeleton().lineage(bone).skip(1).find_map(|it| rig.humanoid().role_of(it));
         let role = held_by(target, bone).or(held_by(source, giver)).unwrap_or(Role::Hips);
+        // A prop stays in the hand from which its bone hangs. If the source has it in the other, as it does once it
+        // is mirrored, the grip is that hand's reflection.
+        let is_in_other_hand = match held_by(source, giver).and_then(Role::side) {
+            Some(side) => role.side() == Some(side.opposite()),
+            None => is_mirrored && role.side().is_some(),
+        };
+        let source = if is_in_other_hand { &source.mirrored() } else { source };
+        let as_seen = |bone: Rigid| if is_in_other_hand { bone.mirrored() } else { bone };
         let [source_holder, holder] = [source, target].map(|rig| rig.humanoid().nearest(role));
         let alignment = align::alignments(source, target).get(&role).copied().unwrap_or_default().conjugate();
         let scale = target.leg_length / source.leg_length;
+        let (given_rest, mut rest) = (source.rest_model[giver], target.rest_model[bone]);
+        // A bone that hangs from neither hand is free to change sides with the motion.
+        if is_mirrored && held_by(target, bone).and_then(Role::side).is_none() {
+            rest.position = rest.mirrored().position;
+        }
 
         let grips = performance.poses().map(|pose| {
             // Where the prop is once its holder is put back at rest.
             let held = source.rest_model[source_holder]
-                * source.model_of(pose, source_holder).inverse()
-                * source.model_of(pose, giver);
-            let (given_rest, rest) = (source.rest_model[giver], target.rest_model[bone]);
+                * as_seen(source.model_of(pose, source_holder).inverse() * source.model_of(pose, giver));
             let turn = alignment * held.rotation * given_rest.rotation.conjugate() * alignment.conjugate();
             let position = rest.position + alignment * (held.position - given_rest.position) * scale;
             target.rest_model[holder].inverse() * Rigid { rotation: turn * rest.rotation, position }

@@ -45,12 +45,21 @@ impl Source {
         Self { skeleton, bind_pose: None, takes, declared_roles: BTreeMap::new() }
     }
 
-    /// A shape is plainest in a T-pose take, and then in the bind pose. Without those, the defaults may be no pose at all, as in some BVH files.
+    /// Detects roles on the most neutral pose: a T-pose take, else the bind pose, else the nodes' defaults. Those may be
+    /// no pose at all, as in some BVH files, so the first frame is tried too.
     fn humanoid(&self, chosen: &BoneMap) -> Result<Humanoid, Error> {
         let find = |skeleton: &Skeleton| Humanoid::find(skeleton, &self.declared_roles, chosen);
-        let posed = self.takes.iter().find(|take| takes::is_named_as_rest(&take.name) && !take.tracks.is_empty());
-        let plainest = posed.map(|take| take.pose(&self.skeleton, 0.0)).or_else(|| self.bind_pose.clone());
-        if let Some(bound) = plainest.and_then(|pose| self.skeleton.resting_in(&pose).ok()) {
+        let in_rest_take = |take: &Clip| {
+            let posed = self.skeleton.resting_in(&take.pose(&self.skeleton, 0.0)).ok()?;
+            let humanoid = find(&posed).ok()?;
+            Rig::with_roles(posed, humanoid.clone()).is_ok_and(|rig| rest::is_upright_rest(&rig)).then_some(humanoid)
+        };
+        let mut rest_takes =
+            self.takes.iter().filter(|take| takes::is_named_as_rest(&take.name) && !take.tracks.is_empty());
+        if let Some(humanoid) = rest_takes.find_map(in_rest_take) {
+            return Ok(humanoid);
+        }
+        if let Some(bound) = self.bind_pose.as_ref().and_then(|pose| self.skeleton.resting_in(pose).ok()) {
             return find(&bound).or_else(|_| find(&self.skeleton));
         }
         let Some(take) = self.takes.iter().find(|take| !take.tracks.is_empty()) else { return find(&self.skeleton) };
@@ -124,7 +133,7 @@ impl Performer {
     }
 
     /// Every take on `target`. A single take is named after the file, and several after themselves.
-    /// A `chosen_name` replaces the file's, and goes before the names of several takes.
+    /// A `chosen_name` replaces the file's, and goes before the names of several takes. It has no say in what loops.
     pub fn clips(
         &self,
         target: &Rig,
@@ -135,12 +144,13 @@ impl Performer {
         if self.takes.is_empty() {
             return Err(Error::NoMotion);
         }
-        let names = names::clip_names(file_stem, self.takes.iter().map(|take| take.name.as_str()), chosen_name);
-        let clip = |(take, name): (&Clip, String)| {
-            let mut retargeted = retarget(&self.rig, take, target, &name, options)?;
+        let names = |chosen| names::clip_names(file_stem, self.takes.iter().map(|take| take.name.as_str()), chosen);
+        let clip = |((take, own_name), name): ((&Clip, String), String)| {
+            let mut retargeted = retarget(&self.rig, take, target, &own_name, options)?;
+            retargeted.clip.name = name;
             retargeted.warnings.splice(..0, self.warnings());
             Ok(retargeted)
         };
-        self.takes.iter().zip(names).map(clip).collect()
+        self.takes.iter().zip(names("")).zip(names(chosen_name)).map(clip).collect()
     }
 }

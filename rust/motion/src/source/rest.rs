@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{Reference, Source, floor, infer, takes};
-use crate::{Error, Humanoid, Rig, Role, Side, Transform};
+use crate::{Error, Humanoid, Rig, Side, Transform};
 
 /// Where a source's rest pose came from.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,6 +55,9 @@ pub(super) fn choose(
     let mut doubtful = None;
     for (pose, origin) in bound.chain([(skeleton.rest_pose(), RestOrigin::NodeDefaults)]).chain(posed) {
         let Some(rig) = rig_in(&pose).ok().filter(stands_at_ease) else { continue };
+        if matches!(origin, RestOrigin::Take(_)) && !is_upright_rest(&rig) {
+            continue;
+        }
         if origin != RestOrigin::NodeDefaults || is_plainly_a_rest(&rig) {
             return Ok((floor::mend(rig, source)?, origin));
         }
@@ -99,18 +102,11 @@ fn is_plainly_a_rest(rig: &Rig) -> bool {
     splay(rig) < MOST_SPLAY && rig.arm_droop() < 70.0
 }
 
-/// Upright and the same on both sides, with straightish limbs: a T-pose or an A-pose, and not a frame of motion.
+/// A rig is stood up whichever way it lies. A take called "Death_A_Pose" must not pass for a rest that way.
+pub(super) fn is_upright_rest(rig: &Rig) -> bool {
+    stands_at_ease(rig) && (rig.model_to_world() * Vec3::Y).y > 0.5
+}
+
 pub(super) fn stands_at_ease(rig: &Rig) -> bool {
-    let at = |role: Role| rig.rest_model[rig.humanoid().bone(role)].position - rig.hip_centre(&rig.rest_model);
-    let joints = [Role::LowerArm, Role::Hand, Role::LowerLeg, Role::Foot];
-    let lopsided =
-        |role: &fn(Side) -> Role| at(role(Side::Left)).distance(at(role(Side::Right)) * Vec3::new(-1.0, 1.0, 1.0));
-    let bend = |limb: crate::rig::Limb| {
-        rig.rest_offset(limb.upper, limb.lower).angle_between(rig.rest_offset(limb.lower, limb.end)).to_degrees()
-    };
-    (takes::is_t_pose(rig, &rig.rest_model) || joints.iter().all(|role| lopsided(role) < 0.08 * rig.leg_length))
-        && bend(rig.leg(Side::Left)) < 30.0
-        && bend(rig.arm(Side::Left)) < 55.0
-        && splay(rig) < 45.0
-        && at(Role::Head).angle_between(Vec3::Y).to_degrees() < 25.0
+    takes::is_at_ease(rig, &rig.rest_model)
 }

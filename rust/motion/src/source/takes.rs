@@ -5,6 +5,9 @@ use glam::Vec3;
 use crate::transform::Rigid;
 use crate::{Clip, Curve, Rig, Role, Side, Skeleton, Track, Transform};
 
+/// Radians by which some bone must turn for a take that is called a rest pose to be motion after all.
+const LEAST_TURN: f32 = 0.1;
+
 /// A take that gives no clip.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -20,7 +23,11 @@ pub(super) fn is_named_as_rest(name: &str) -> bool {
 }
 
 pub(super) fn may_move(take: &Clip) -> bool {
-    !take.tracks.is_empty() && !is_named_as_rest(&take.name)
+    let turns = |track: &Track| {
+        let keys = track.rotation.values();
+        keys.iter().any(|key| key.angle_between(keys[0]) > LEAST_TURN)
+    };
+    !take.tracks.is_empty() && (!is_named_as_rest(&take.name) || take.tracks.iter().any(turns))
 }
 
 /// A few hundred poses, from all over the takes.
@@ -90,7 +97,8 @@ pub(super) fn why_drop(take: &Clip, rig: &Rig, model: Option<&Skeleton>) -> Opti
     let is_as_modelled = model.is_some_and(|skeleton| alike(rig, &first, &in_model_space(skeleton.rest_pose()), 0.02));
     // On a rig that rests in a T-pose already, another one is a pose of the hands or the head.
     let is_other_rest = rig.arm_droop() > 20.0 && is_t_pose(rig, &first);
-    let is_rest = is_named_as_rest(&take.name) || alike(rig, &first, &rig.rest_model, 0.02) || is_other_rest;
+    let is_named_rest = is_named_as_rest(&take.name) && is_at_ease(rig, &first);
+    let is_rest = is_named_rest || alike(rig, &first, &rig.rest_model, 0.02) || is_other_rest;
     (is_rest || is_as_modelled).then_some("it only holds the rest pose")
 }
 
@@ -111,4 +119,21 @@ pub(super) fn is_t_pose(rig: &Rig, model: &[Rigid]) -> bool {
         points(Role::UpperArm(side), Role::Hand(side), Vec3::X * side.sign())
             && points(Role::UpperLeg(side), Role::Foot(side), Vec3::NEG_Y)
     })
+}
+
+/// Upright and the same on both sides, with straightish limbs: a T-pose or an A-pose, and not a frame of motion.
+pub(super) fn is_at_ease(rig: &Rig, model: &[Rigid]) -> bool {
+    let at = |role: Role| model[rig.humanoid().bone(role)].position - rig.hip_centre(model);
+    let span = |from: usize, to: usize| model[to].position - model[from].position;
+    let joints = [Role::LowerArm, Role::Hand, Role::LowerLeg, Role::Foot];
+    let lopsided =
+        |role: &fn(Side) -> Role| at(role(Side::Left)).distance(at(role(Side::Right)) * Vec3::new(-1.0, 1.0, 1.0));
+    let (arm, leg) = (rig.arm(Side::Left), rig.leg(Side::Left));
+    let [elbow, knee] =
+        [arm, leg].map(|limb| span(limb.upper, limb.lower).angle_between(span(limb.lower, limb.end)).to_degrees());
+    (is_t_pose(rig, model) || joints.iter().all(|role| lopsided(role) < 0.08 * rig.leg_length))
+        && knee < 30.0
+        && elbow < 55.0
+        && span(leg.upper, leg.end).angle_between(Vec3::NEG_Y).to_degrees() < 45.0
+        && at(Role::Head).angle_between(Vec3::Y).to_degrees() < 25.0
 }

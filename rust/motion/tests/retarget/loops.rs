@@ -1,7 +1,7 @@
 //! Loops are recognised, and play round without a hitch.
 
 use glam::{Quat, Vec3};
-use understudy_fixtures::{Motion, Rig as Actor};
+use understudy_fixtures::{Motion, Rig as Actor, Take};
 use understudy_motion::{LoopMode, Options, Performer, RootMotion, Track};
 
 use crate::stage::*;
@@ -66,6 +66,26 @@ fn auto_goes_by_the_name_and_by_the_ends() {
         let played = try_play(&performer(&Actor::cc().clip(motion, 30)), name, &Options::default()).unwrap();
         assert_eq!(played.0.clip.info.is_loop, is_loop, "{motion:?} called {name}");
     }
+}
+
+/// Whether the jump, which ends as it began, loops under these names.
+fn jump_loops(file: &str, take: &'static str, chosen: &str) -> bool {
+    let performer = performer(&Actor::cc().fbx(&[Take::Motion(take, Motion::Jump)], 10));
+    performer.clips(&MANNEQUIN, file, chosen, &Options::default()).unwrap()[0].clip.info.is_loop
+}
+
+#[test]
+fn every_hint_that_godot_knows_makes_a_loop_in_the_files_name_or_the_takes() {
+    for hint in ["Jump_loop", "Jump-LOOP", "Jump_cYcLe", "Jump-cycle_002", "Jump_Loop3", "Jump$loop", "Jump_loop_mode"]
+    {
+        assert!(jump_loops(hint, "Take", "") && jump_loops("Jump", hint, ""), "{hint}");
+    }
+}
+
+#[test]
+fn a_chosen_name_has_no_say_in_what_loops() {
+    assert!(jump_loops("Jump_Loop", "Take", "Attack"));
+    assert!(!jump_loops("Jump", "Take", "Hop_Loop"));
 }
 
 #[test]

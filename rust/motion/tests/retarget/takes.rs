@@ -22,6 +22,18 @@ fn placeholders_are_dropped_and_the_one_real_take_is_named_after_the_file() {
 }
 
 #[test]
+fn a_take_that_is_called_a_rest_pose_is_dropped_only_if_it_is_one() {
+    let takes = [
+        Take::Motion("Death_A_Pose", Motion::Pose),
+        Take::Motion("Strike_A_Pose", Motion::Wave),
+        Take::Rest("A_Pose", 3),
+    ];
+    for (name, actor) in actors() {
+        assert_eq!(clip_names(&actor, &takes).unwrap(), ["Death_A_Pose", "Strike_A_Pose"], "{name}");
+    }
+}
+
+#[test]
 fn several_takes_are_named_after_themselves() {
     let takes = [Take::Motion("Basic@Walk01 - Forwards [RM]", Motion::Walk), Take::Motion("Idle", Motion::Idle)];
     assert_eq!(clip_names(&Actor::kevin(), &takes).unwrap(), ["Basic_Walk01_Forwards_RM", "Idle"]);

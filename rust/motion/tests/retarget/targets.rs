@@ -110,6 +110,26 @@ fn a_prop_bone_moves_in_the_hand_as_the_sources_does() {
 }
 
 #[test]
+fn a_prop_stays_in_its_hand_when_the_motion_is_mirrored() {
+    let mut source = Armature::mannequin();
+    source.add("Sword", "hand_r", "middle_01_r", 0.8);
+    let source = performing(&rolling("upperarm_r", source));
+    // The hand that the target's bone rests in, what it hangs from, and the hand that must hold it.
+    for (side, parent, holder) in [("r", "hand_r", "hand_r"), ("l", "hand_l", "hand_l"), ("r", "root", "hand_l")] {
+        let mut target = Armature::mannequin();
+        target.add("Weapon", &format!("hand_{side}"), &format!("middle_01_{side}"), 0.8);
+        target.hang("Weapon", parent);
+        let mirrored = options(RootMotion::Keep, |set| {
+            set.mirror = true;
+            set.props.insert("Sword".into(), "Weapon".into());
+        });
+        let shown = Shown::new(&source, &target, &mirrored);
+        let apart = |time| shown.matrix("Weapon", time).w_axis.distance(shown.matrix(holder, time).w_axis);
+        assert_in!(most([0.0, 0.5, 1.0].map(apart)), 0.03..0.12, "under {parent}");
+    }
+}
+
+#[test]
 fn the_measured_slide_and_limb_error_show_what_contacts_trade() {
     let [held, free] = [true, false].map(|hold| {
         let played = play(&Actor::kevin(), Motion::Walk, &options(RootMotion::Keep, |set| set.foot_contacts = hold));
