@@ -92,7 +92,7 @@ pub struct Track {
 }
 
 impl Track {
-    pub(crate) fn is_finite(&self) -> bool {
+    pub fn is_finite(&self) -> bool {
         self.rotation.values.iter().all(|key| key.is_finite())
             && [&self.translation, &self.scale].iter().all(|curve| curve.values.iter().all(|key| key.is_finite()))
     }

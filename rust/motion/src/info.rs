@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Footfall, RootMotion, Stance};
+use crate::{RootMotion, Side};
 
 /// It is stored wherever its clip is. The default says nothing, as for a take that has just been read.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -29,4 +29,18 @@ pub struct Marker {
     pub name: String,
     /// Seconds from the clip's start.
     pub time: f32,
+}
+
+/// The moment at which a foot comes down.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Footfall {
+    pub side: Side,
+    pub time: f32,
+}
+
+/// A time for which a foot is planted.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stance {
+    pub side: Side,
+    pub seconds: std::ops::Range<f32>,
 }

@@ -1,7 +1,8 @@
 //! Skeletons, clips and humanoid retargeting. This crate does no I/O and knows no file format.
 //!
 //! A [`Source`] is what a file held. [`Performer::new`] finds the humanoid in it, and [`retarget`] carries one of its
-//! takes onto a target [`Rig`].
+//! takes onto a target [`Rig`], in three stages: [`analyse`], [`solve`] and [`compress`]. They stand on the jobs in
+//! [`pose`], and hold contacts through [`goals`].
 //!
 //! Two spaces recur. *Local* is relative to a bone's parent. *Model* is the character's own frame: right-handed,
 //! Y up, facing +Z, in metres, with the floor at zero.
@@ -9,29 +10,37 @@
 mod clip;
 mod contacts;
 mod error;
+pub mod goals;
 mod humanoid;
 mod info;
+pub mod invariants;
 mod landmarks;
 mod least_squares;
 mod likeness;
 pub mod limits;
-mod motion;
-mod reduce;
+mod names;
+pub mod pose;
+mod repair;
 mod retarget;
 mod rig;
+mod role;
 mod skeleton;
 mod source;
+mod statistics;
 mod transform;
 
 pub use clip::{Clip, Curve, Interpolate, Track};
-pub use contacts::{Footfall, Stance};
 pub use error::Error;
-pub use humanoid::{BoneMap, Evidence, Finger, Humanoid, Role, Side};
-pub use info::{ClipInfo, Marker};
+pub use humanoid::{BoneMap, Evidence, Humanoid};
+pub use info::{ClipInfo, Footfall, Marker, Stance};
 pub use landmarks::{LANDMARK_COUNT, Landmark};
 pub use likeness::Likeness;
-pub use retarget::{Accuracy, LoopMode, Options, Retargeted, RootMotion, retarget};
+pub use repair::Repair;
+pub use retarget::{
+    Accuracy, Analysis, LoopMode, Options, Retargeted, RootMotion, Solution, analyse, compress, retarget, solve,
+};
 pub use rig::Rig;
+pub use role::{Finger, Role, Side};
 pub use skeleton::{Bone, Skeleton};
 pub use source::{DroppedTake, Hints, Performer, Reference, RestOrigin, Source};
 pub use transform::{Transform, part_of, smoothstep};

@@ -1,6 +1,6 @@
 use glam::{Mat4, Vec3};
 
-use crate::humanoid::plain;
+use crate::names::plain;
 use crate::{Error, Transform, limits};
 
 #[derive(Clone, Debug, PartialEq)]

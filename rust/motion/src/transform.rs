@@ -28,23 +28,37 @@ impl Transform {
     }
 }
 
+impl Mul for Transform {
+    type Output = Self;
+
+    /// Exact unless a rotated child hangs from an uneven scale, which would shear it.
+    fn mul(self, child: Self) -> Self {
+        Self {
+            translation: self.translation + self.rotation * (self.scale * child.translation),
+            rotation: self.rotation * child.rotation,
+            scale: self.scale * child.scale,
+        }
+    }
+}
+
 /// A rotation and a position in metres. The solver works on these alone; scale is folded into the positions.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Rigid {
+pub struct Rigid {
     pub rotation: Quat,
     pub position: Vec3,
 }
 
 impl Rigid {
-    pub(crate) const IDENTITY: Self = Self { rotation: Quat::IDENTITY, position: Vec3::ZERO };
+    pub const IDENTITY: Self = Self { rotation: Quat::IDENTITY, position: Vec3::ZERO };
 
-    pub(crate) fn inverse(self) -> Self {
+    pub fn inverse(self) -> Self {
         let rotation = self.rotation.conjugate();
         Self { rotation, position: rotation * -self.position }
     }
 
-    /// In scalars: the solver's hottest step is several times slower through vector registers and back.
-    pub(crate) fn apply(self, point: Vec3) -> Vec3 {
+    /// Rotates `point`, then moves it.
+    pub fn apply(self, point: Vec3) -> Vec3 {
+        // In scalars: the solver's hottest step is several times slower through vector registers and back.
         let (axis, w) = (self.rotation.xyz(), self.rotation.w);
         let across = 2.0 * axis.cross(point);
         point + w * across + axis.cross(across) + self.position
@@ -122,7 +136,7 @@ pub(crate) fn twist_about(axis: Vec3, rotation: Quat) -> f32 {
 }
 
 /// The part of a vector that lies along the floor.
-pub(crate) fn level(vector: Vec3) -> Vec3 {
+pub(crate) fn project_onto_floor(vector: Vec3) -> Vec3 {
     vector.with_y(0.0)
 }
 

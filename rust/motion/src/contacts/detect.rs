@@ -1,20 +1,23 @@
 //! When the source's feet and hands are down. Lengths are in leg lengths, so that they suit a body of any size.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
-use super::runs;
-use crate::motion::Motion;
-use crate::transform::level;
-use crate::{Rig, Side};
+use crate::pose::Frames;
+use crate::statistics::{median, runs};
+use crate::transform::project_onto_floor;
+use crate::{Footfall, Repair, Rig, Side, Stance};
 
 /// A heel or ball lifted less than this is on the floor.
 pub(super) const DOWN: f32 = 0.025;
+/// A foot this near the floor is about to land. A clip whose feet come no lower floats by mistake, and is not in the air.
+pub(super) const NEAR_FLOOR: f32 = 4.0 * DOWN;
 /// A wrist lower than this has its hand on the floor.
 pub(super) const HAND_DOWN: f32 = 0.13;
 /// A point that is down and slower than this over the floor, per second, is planted. A faster one slides on purpose.
 const CREEP: f32 = 0.25;
-/// A point slower than this for [`RESTING`] seconds is on something, at whatever height: a stair, or a footrest.
+/// Per second. Planted feet that glide slower than this are creeping, and are on no belt.
+const SLOWEST_BELT: f32 = CREEP / 2.0;
+/// A point slower than this, per second, for [`RESTING`] seconds is on something, at whatever height: a stair, or a footrest.
 const STILL: f32 = 0.04;
 const RESTING: f32 = 0.2;
 /// Seconds with both feet planted that make a stand, and not just a step's double support.
@@ -24,45 +27,32 @@ const LONG_BELT: f32 = 1.0;
 /// Seconds. A body whose feet are off the floor for longer is not in mid-stride, but lying or sitting.
 const LONGEST_FLIGHT: f32 = 0.5;
 
-/// The moment at which a foot comes down.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Footfall {
-    pub side: Side,
-    pub time: f32,
-}
-
-/// A time for which a foot is planted.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Stance {
-    pub side: Side,
-    pub seconds: std::ops::Range<f32>,
-}
-
 /// One point of the source's body, by frame.
-#[derive(Default)]
-pub(super) struct Point {
+#[derive(Clone, Debug, Default)]
+pub(super) struct Trace {
     /// For a heel or a ball, Y is its lift from where it rests.
     pub path: Vec<Vec3>,
     /// Whether it held its place on the way from the frame before.
     pub planted: Vec<bool>,
 }
 
+#[derive(Clone, Debug)]
 pub(crate) struct Contacts {
     /// Left and right; heel and ball.
-    pub(super) feet: [[Point; 2]; 2],
-    pub(super) wrists: [Point; 2],
+    pub(super) feet: [[Trace; 2]; 2],
+    pub(super) wrists: [Trace; 2],
     /// The lift at which the clip's feet meet its floor: above zero if the whole clip floats.
     pub(super) floor_lift: f32,
     /// An in-place walk is a walk on a moving belt. This is the belt's velocity.
     pub floor_velocity: Vec3,
     /// Whether the last frame is the first one again.
-    pub(super) is_cyclic: bool,
+    pub is_cyclic: bool,
     step: f32,
 }
 
 impl Contacts {
-    pub(crate) fn find(rig: &Rig, motion: &Motion, is_cyclic: bool) -> Self {
-        let (mut feet, mut wrists) = <([[Point; 2]; 2], [Point; 2])>::default();
+    pub(crate) fn find(rig: &Rig, motion: &Frames, is_cyclic: bool, repairs: &mut Vec<Repair>) -> Self {
+        let (mut feet, mut wrists) = <([[Trace; 2]; 2], [Trace; 2])>::default();
         let sides = Side::BOTH.map(|side| (rig.leg(side).end, rig.sole(side), rig.arm(side).end));
         let mut model = rig.rest_model.clone();
         for pose in motion.poses() {
@@ -74,9 +64,9 @@ impl Contacts {
                 wrist.path.push(model[hand].position / rig.leg_length);
             }
         }
-        keep_out_of_the_floor(&mut feet);
+        repairs.extend(keep_out_of_the_floor(&mut feet, rig.leg_length));
         let lowest = feet.iter().flatten().flat_map(|point| &point.path).map(|at| at.y).fold(f32::MAX, f32::min);
-        let floor_lift = if lowest < 4.0 * DOWN { lowest.max(0.0) } else { 0.0 };
+        let floor_lift = if lowest < NEAR_FLOOR { lowest.max(0.0) } else { 0.0 };
         let mut contacts =
             Self { feet, wrists, floor_lift, floor_velocity: Vec3::ZERO, is_cyclic, step: motion.step() };
         contacts.mark_planted();
@@ -87,12 +77,12 @@ impl Contacts {
         let (step, down) = (self.step, self.floor_lift + DOWN);
         let frames = self.wrists[0].path.len();
         // The velocity into a frame of a point that was down all the way.
-        let gliding = |point: &Point, frame: usize, down: f32| {
+        let gliding = |point: &Trace, frame: usize, down: f32| {
             let (from, to) = (point.path[frame.checked_sub(1)?], point.path[frame]);
-            (from.y < down && to.y < down).then(|| level(to - from) / step)
+            (from.y < down && to.y < down).then(|| project_onto_floor(to - from) / step)
         };
         let belt = |range: std::ops::Range<usize>| {
-            median(
+            median_on_floor(
                 range.flat_map(|frame| self.feet.iter().flatten().filter_map(move |point| gliding(point, frame, down))),
             )
         };
@@ -101,9 +91,9 @@ impl Contacts {
         let near = (RESTING / step).ceil() as usize;
         let nearby: Vec<Vec3> =
             (0..frames).map(|frame| belt(frame.saturating_sub(near)..frames.min(frame + near))).collect();
-        self.floor_velocity = if overall.length() > CREEP / 2.0 { overall } else { Vec3::ZERO };
+        self.floor_velocity = if overall.length() > SLOWEST_BELT { overall } else { Vec3::ZERO };
 
-        let mark = |point: &mut Point, down: f32| {
+        let mark = |point: &mut Trace, down: f32| {
             let rides = |velocity: Vec3, belt: Vec3| velocity.distance(belt) < CREEP * (1.0 + belt.length());
             let holds =
                 |frame| gliding(point, frame, down).is_some_and(|at| rides(at, overall) || rides(at, nearby[frame]));
@@ -140,7 +130,7 @@ impl Contacts {
         for frame in 1..self.wrists[0].path.len() {
             let mut planted = self.feet.iter().flatten().filter(|point| point.planted[frame]).peekable();
             if planted.peek().is_some() {
-                step = median(planted.map(|point| point.path[frame - 1] - point.path[frame]));
+                step = median_on_floor(planted.map(|point| point.path[frame - 1] - point.path[frame]));
                 last_planted = frame;
             } else if (frame - last_planted) as f32 * self.step > LONGEST_FLIGHT {
                 step = Vec3::ZERO;
@@ -153,7 +143,7 @@ impl Contacts {
     /// By frame, whether the character has been standing on both feet for a while.
     pub(crate) fn standing(&self) -> Vec<bool> {
         let frames = self.wrists[0].path.len();
-        let holds = |point: &Point, frame: usize| {
+        let holds = |point: &Trace, frame: usize| {
             point.planted[frame] && point.path[frame].distance(point.path[frame - 1]) < CREEP * self.step
         };
         let on_both = |frame: usize| self.feet.iter().all(|foot| foot.iter().any(|point| holds(point, frame.max(1))));
@@ -164,7 +154,7 @@ impl Contacts {
     }
 
     /// The furthest that a foot of `rig` drifts from the source's during one stance, in metres.
-    pub(crate) fn slide(&self, rig: &Rig, motion: &Motion) -> f32 {
+    pub(crate) fn slide(&self, rig: &Rig, motion: &Frames) -> f32 {
         let mut furthest = 0.0f32;
         for (side, [heel, ball]) in Side::BOTH.into_iter().zip(&self.feet) {
             let ankle = rig.leg(side).end;
@@ -175,7 +165,7 @@ impl Contacts {
                 let pivot = [(ball, sole[1]), (heel, sole[0])].into_iter().find(|(point, _)| point.planted[frame]);
                 drift = pivot.map_or(Vec3::ZERO, |(point, in_foot)| {
                     let miss = |frame: usize| feet[frame].apply(in_foot) - point.path[frame] * rig.leg_length;
-                    drift + level(miss(frame) - miss(frame - 1))
+                    drift + project_onto_floor(miss(frame) - miss(frame - 1))
                 });
                 furthest = furthest.max(drift.length());
             }
@@ -222,24 +212,23 @@ impl Contacts {
 
 /// A toe that dips into the floor goes unseen on a short leg, and is buried on a long one. Where a whole foot goes
 /// below the floor, as on a stair, there is none to keep out of.
-fn keep_out_of_the_floor(feet: &mut [[Point; 2]; 2]) {
+fn keep_out_of_the_floor(feet: &mut [[Trace; 2]; 2], leg_length: f32) -> Option<Repair> {
     let is_below =
-        |[heel, ball]: &[Point; 2]| heel.path.iter().zip(&ball.path).any(|(heel, ball)| heel.y.max(ball.y) < -DOWN);
+        |[heel, ball]: &[Trace; 2]| heel.path.iter().zip(&ball.path).any(|(heel, ball)| heel.y.max(ball.y) < -DOWN);
     if feet.iter().any(is_below) {
-        return;
+        return None;
     }
+    let mut deepest = 0.0f32;
     for (heel, ball) in feet.iter_mut().flat_map(|[heel, ball]| heel.path.iter_mut().zip(&mut ball.path)) {
         let depth = (-DOWN - heel.y.min(ball.y)).max(0.0);
         (heel.y, ball.y) = (heel.y + depth, ball.y + depth);
+        deepest = deepest.max(depth);
     }
+    (deepest > 0.0).then_some(Repair::FeetLifted { metres: deepest * leg_length })
 }
 
 /// On each axis of the floor; zero if there is nothing to go by.
-fn median(velocities: impl Iterator<Item = Vec3>) -> Vec3 {
+fn median_on_floor(velocities: impl Iterator<Item = Vec3>) -> Vec3 {
     let (xs, zs): (Vec<f32>, Vec<f32>) = velocities.map(|velocity| (velocity.x, velocity.z)).unzip();
-    let [x, z] = [xs, zs].map(|mut values| match values.len() {
-        0 => 0.0,
-        count => *values.select_nth_unstable_by(count / 2, f32::total_cmp).1,
-    });
-    Vec3::new(x, 0.0, z)
+    Vec3::new(median(xs), 0.0, median(zs))
 }

@@ -7,7 +7,7 @@ pub(super) struct Family {
     pub sides: [&'static str; 2],
     /// Hips, neck and head.
     pub trunk: [&'static str; 3],
-    /// In the order of [`super::Role::limbs`].
+    /// In the order of [`crate::Role::limbs`].
     pub limbs: [&'static str; 8],
     /// Thumb to little finger. `#` stands for the segment.
     pub fingers: [&'static str; 5],

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 
 use super::families::{FAMILIES, Family};
-use super::naming::plain;
-use super::{Finger, Role, Side};
 use crate::Skeleton;
+use crate::names::plain;
+use crate::{Finger, Role, Side};
 
 /// A family, spelt out in [`plain`] names.
 struct Table {

@@ -1,23 +1,20 @@
 //! Which bone plays which part of a human body.
 
+mod bone_map;
 mod evidence;
 mod families;
 mod family;
 mod naming;
-mod role;
 mod shape;
 
 use std::collections::BTreeMap;
 
+pub use bone_map::BoneMap;
 pub use evidence::Evidence;
-pub(crate) use naming::{Words, plain};
-pub use role::{Finger, Role, Side};
+pub(crate) use naming::Words;
 
 use self::shape::Figure;
-use crate::{Error, Skeleton};
-
-/// Bones' names by role, as a user gives them. An empty name leaves that role without a bone.
-pub type BoneMap = BTreeMap<Role, String>;
+use crate::{Error, Role, Side, Skeleton};
 
 /// A skeleton's bones by role. Every required role is filled, and limbs hang together in the right order.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,7 +27,7 @@ impl Humanoid {
     /// Roles come from the user's `chosen`, then from those that the file `declared`, then from a family's names,
     /// and last from the shape of the rest pose. Whether they hang together is left to [`Self::check`].
     pub(crate) fn find(skeleton: &Skeleton, declared: &BTreeMap<Role, usize>, chosen: &BoneMap) -> Result<Self, Error> {
-        let chosen = look_up(skeleton, chosen)?;
+        let chosen = bone_map::look_up(skeleton, chosen)?;
         let figure = Figure::new(skeleton);
         let (family, named) = family::closest(skeleton);
         let corrected = |mut humanoid: Self| {
@@ -173,22 +170,4 @@ impl Humanoid {
             self.roles.extend(figure.fingers(side, self.bone(Role::Hand(side))));
         }
     }
-}
-
-/// A name may be spelt as the file has it, or as Godot does.
-fn look_up(skeleton: &Skeleton, chosen: &BoneMap) -> Result<BTreeMap<Role, Option<usize>>, Error> {
-    let mut bones = BTreeMap::new();
-    for (&role, name) in chosen {
-        let bone = skeleton.find_loosely(name).filter(|_| !name.is_empty());
-        if bone.is_none() && !name.is_empty() {
-            return Err(Error::BadOption(format!(
-                "the bone map gives {role} to \"{name}\", and no bone has that name"
-            )));
-        }
-        if let Some((other, _)) = bones.iter().find(|(_, other)| bone.is_some() && **other == bone) {
-            return Err(Error::BadOption(format!("the bone map gives both {other} and {role} to \"{name}\"")));
-        }
-        bones.insert(role, bone);
-    }
-    Ok(bones)
 }

@@ -1,15 +1,7 @@
 //! What a bone's name hints at, in any rig's spelling.
 
-use super::{Finger, Role, Side};
-
-/// Lower-case letters and digits, without a namespace. Exporters and Godot disagree on everything else.
-pub(crate) fn plain(name: &str) -> String {
-    without_namespace(name).chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-fn without_namespace(name: &str) -> &str {
-    name.rsplit([':', '|']).next().unwrap_or(name)
-}
+use crate::names::without_namespace;
+use crate::{Finger, Role, Side};
 
 /// A name's words, in lower case. Digits, marks and a change of case part them.
 pub(crate) struct Words(Vec<String>);

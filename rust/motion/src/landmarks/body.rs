@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 
 use glam::{Quat, Vec3};
 
-use super::{NOSE, Point, Points, median};
+use super::{NOSE, Point, Points};
+use crate::statistics::median;
 use crate::transform::{arc, smoothstep, turning};
 use crate::{Bone, Clip, Error, Role, Side, Skeleton, Track, Transform};
 

@@ -2,7 +2,8 @@
 
 use glam::{Quat, Vec3};
 
-use super::{LANDMARK_COUNT, Landmark, NOSE, Point, Points, median};
+use super::{LANDMARK_COUNT, Landmark, NOSE, Point, Points};
+use crate::statistics::{Gaussian, median};
 use crate::transform::{arc, part_of, turning};
 use crate::{Error, Side};
 
@@ -126,17 +127,12 @@ fn without_spikes(offsets: &[Vec3]) -> Vec<Vec3> {
     mended
 }
 
-/// `deviation` is in frames. The window narrows towards the ends, so that it never leans to one side.
+/// `deviation` is in frames.
 fn blur(frames: &[Points], deviation: f32) -> Vec<Points> {
-    let blurred = |frame: usize| {
-        let radius = ((3.0 * deviation) as usize).min(frame).min(frames.len() - 1 - frame);
-        let (mut sums, mut total) = ([Vec3::ZERO; LANDMARK_COUNT], 0.0);
-        for (other, points) in frames.iter().enumerate().take(frame + radius + 1).skip(frame - radius) {
-            let weight = (-0.5 * (other.abs_diff(frame) as f32 / deviation).powi(2)).exp();
-            sums.iter_mut().zip(points).for_each(|(sum, point)| *sum += point * weight);
-            total += weight;
-        }
-        sums.map(|sum| sum / total)
+    let gaussian = Gaussian::new(deviation, frames.len());
+    let blurred = |frame: usize, point: usize| {
+        let own = frames[frame][point];
+        own + gaussian.shift(frame, frames.len(), |other| frames[other][point] - own)
     };
-    (0..frames.len()).map(blurred).collect()
+    (0..frames.len()).map(|frame| std::array::from_fn(|point| blurred(frame, point))).collect()
 }

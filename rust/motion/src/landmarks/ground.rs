@@ -2,8 +2,9 @@
 
 use glam::{Quat, Vec3};
 
-use super::{Body, Point, Points, median};
-use crate::transform::{level, smoothstep};
+use super::{Body, Point, Points};
+use crate::statistics::median;
+use crate::transform::{project_onto_floor, smoothstep};
 use crate::{Clip, Role, Side};
 
 /// In ankle heights: a point of the sole this far above the lowest bears no weight.
@@ -26,7 +27,7 @@ pub(super) fn level_camera(frames: &mut [Points]) {
     let leans: Vec<f32> = frames.iter().filter_map(lean).collect();
     if 2 * leans.len() > frames.len() {
         // A few degrees are as likely the person's own.
-        let tilt = median(leans.into_iter());
+        let tilt = median(leans);
         let upright = Quat::from_rotation_x(-tilt * smoothstep(0.05, 0.14, tilt.abs()));
         frames.iter_mut().flatten().for_each(|point| *point = upright * *point);
     }
@@ -74,7 +75,7 @@ pub(super) fn walk(body: &Body, take: &mut Clip) {
 
         let (mut slip, mut total) = (Vec3::ZERO, 1e-9);
         for (now, then) in soles.iter().zip(&before) {
-            let step = level(now - then);
+            let step = project_onto_floor(now - then);
             let steadiness = 1.0 / (1.0 + (step.distance(-stride) / jerk).powi(4));
             let weight = smoothstep(BEARING * ankle_height, 0.0, now.y - floor) * steadiness;
             slip += step * weight;

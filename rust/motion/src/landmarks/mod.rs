@@ -73,9 +73,3 @@ impl Source {
         Ok(Self { declared_roles: body.roles(), ..Self::new(body.skeleton, vec![take]) })
     }
 }
-
-fn median(values: impl Iterator<Item = f32>) -> f32 {
-    let mut values: Vec<f32> = values.collect();
-    values.sort_by(f32::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or(0.0)
-}

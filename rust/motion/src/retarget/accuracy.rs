@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use crate::contacts::Contacts;
-use crate::motion::Motion;
+use super::analyse::Analysis;
+use crate::pose::Frames;
 use crate::{Rig, Side};
 
 /// Measured on the solved frames, before travel is removed and keys are dropped.
@@ -17,7 +17,7 @@ pub struct Accuracy {
 }
 
 /// By frame, the way that each of the eight limb bones points.
-pub(super) fn limb_directions(rig: &Rig, motion: &Motion) -> Vec<Vec3> {
+fn limb_directions(rig: &Rig, motion: &Frames) -> Vec<Vec3> {
     let limbs = Side::BOTH.map(|side| [rig.arm(side), rig.leg(side)]);
     let mut directions = Vec::with_capacity(8 * motion.frame_count());
     let mut model = rig.rest_model.clone();
@@ -30,13 +30,13 @@ pub(super) fn limb_directions(rig: &Rig, motion: &Motion) -> Vec<Vec3> {
 }
 
 impl Accuracy {
-    /// `given` are the source's [`limb_directions`].
-    pub(super) fn measure(given: &[Vec3], contacts: &Contacts, target: &Rig, motion: &Motion) -> Self {
+    pub(super) fn measure(source: &Analysis, target: &Rig, motion: &Frames) -> Self {
+        let given = limb_directions(&source.rig, &source.motion);
         let angle = |(got, given): (Vec3, &Vec3)| f64::from(got.cross(*given).length().atan2(got.dot(*given)));
-        let total: f64 = limb_directions(target, motion).into_iter().zip(given).map(angle).sum();
+        let total: f64 = limb_directions(target, motion).into_iter().zip(&given).map(angle).sum();
         Self {
             limb_error: (total / given.len() as f64).to_degrees() as f32,
-            foot_slide: contacts.slide(target, motion),
+            foot_slide: source.contacts.slide(target, motion),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Quat, Vec3};
 
-use crate::transform::{angle_about, arc, level};
+use crate::transform::{angle_about, arc, project_onto_floor};
 use crate::{Finger, Rig, Role};
 
 /// For each of the target's roles, the rotation in model space that gives its rest the source's direction and roll.
@@ -20,7 +20,9 @@ pub(super) fn alignments(source: &Rig, target: &Rig) -> BTreeMap<Role, Quat> {
         let directions = target.direction(role).zip(source.direction(driver));
         let alignment = match (role, directions) {
             // Both feet rest flat on the floor, whatever the slope from ankle to ball. Only their splay differs.
-            (Role::Foot(_), Some((from, to))) if level(from).length().min(level(to).length()) > 0.3 => {
+            (Role::Foot(_), Some((from, to)))
+                if project_onto_floor(from).length().min(project_onto_floor(to).length()) > 0.3 =>
+            {
                 Quat::from_rotation_y(angle_about(Vec3::Y, from, to))
             }
             (Role::Foot(_), _) => Quat::IDENTITY,

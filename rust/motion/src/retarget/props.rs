@@ -1,7 +1,8 @@
 //! Bones that are no part of the body, such as a weapon's, carried over by name.
 
 use super::align;
-use crate::motion::Motion;
+use super::analyse::Analysis;
+use crate::pose::Frames;
 use crate::transform::Rigid;
 use crate::{Error, Rig, Role};
 
@@ -15,12 +16,8 @@ pub(super) struct Prop {
 
 impl Prop {
     /// None if the source has no bone called `from`: one mapping may serve a whole folder.
-    pub(super) fn new(
-        (source, from): (&Rig, &str),
-        (target, to): (&Rig, &str),
-        performance: &Motion,
-        is_mirrored: bool,
-    ) -> Result<Option<Self>, Error> {
+    pub(super) fn new(analysis: &Analysis, from: &str, target: &Rig, to: &str) -> Result<Option<Self>, Error> {
+        let (source, is_mirrored) = (&analysis.rig, analysis.is_mirrored);
         let refuse = |why: &str| Error::BadOption(format!("the prop bone \"{to}\" {why}"));
         let bone = target.skeleton().find_loosely(to).ok_or_else(|| refuse("is not in the target rig"))?;
         if target.humanoid().roles().any(|(_, part)| part == bone || target.skeleton().is_below(part, bone)) {
@@ -46,7 +43,7 @@ impl Prop {
             rest.position = rest.mirrored().position;
         }
 
-        let grips = performance.poses().map(|pose| {
+        let grips = analysis.motion.poses().map(|pose| {
             // Where the prop is once its holder is put back at rest.
             let held = source.rest_model[source_holder]
                 * as_seen(source.model_of(pose, source_holder).inverse() * source.model_of(pose, giver));
@@ -57,7 +54,7 @@ impl Prop {
         Ok(Some(Self { bone, holder, grips: grips.collect() }))
     }
 
-    pub(super) fn attach(&self, target: &Rig, motion: &mut Motion) {
+    pub(super) fn attach(&self, target: &Rig, motion: &mut Frames) {
         for (pose, &grip) in motion.poses_mut().zip(&self.grips) {
             pose[self.bone] =
                 target.parent_model_of(pose, self.bone).inverse() * target.model_of(pose, self.holder) * grip;

@@ -3,8 +3,8 @@
 use glam::{Quat, Vec3};
 
 use super::align;
-use crate::motion::Motion;
-use crate::transform::{Rigid, arc, level};
+use crate::pose::{self, Frames, LocalPose, ModelPose};
+use crate::transform::{Rigid, arc, project_onto_floor};
 use crate::{Rig, Role, Side};
 
 /// What turns one of the target's bones: a blend of two source bones, which are the same one outside chains.
@@ -54,15 +54,15 @@ impl<'a> Transfer<'a> {
         }
     }
 
-    pub(super) fn apply(&self, performance: &Motion) -> Motion {
+    pub(super) fn apply(&self, source_motion: &Frames) -> Frames {
         let (source, target) = (self.source, self.target);
-        let mut motion = Motion::holding(&target.rest_local, performance.frame_count(), performance.duration);
-        let mut model = target.rest_model.clone();
+        let mut motion = Frames::holding(&target.rest_local, source_motion.frame_count(), source_motion.duration());
+        let (mut given, mut model) = (ModelPose::default(), target.rest_model.clone());
         let spine = spine(target);
         let spine = &spine[1..spine.len() - 1];
         let mut rotations = Vec::new();
-        for (given, local) in performance.poses().zip(motion.poses_mut()) {
-            let given = source.model_pose(given);
+        for (source_local, local) in source_motion.poses().zip(motion.poses_mut()) {
+            pose::local_to_model(source.skeleton(), source_local, &mut given);
             let turn = |bone: usize| given[bone].rotation * source.rest_model[bone].rotation.conjugate();
             rotations.clear();
             rotations.extend(self.drives.iter().map(|drive| {
@@ -88,8 +88,8 @@ impl<'a> Transfer<'a> {
         &self,
         bones: impl Iterator<Item = usize>,
         rotations: &[Option<Quat>],
-        local: &mut [Rigid],
-        model: &mut [Rigid],
+        local: &mut LocalPose,
+        model: &mut ModelPose,
     ) {
         for bone in bones {
             let parent = self.target.parent(bone).map_or(Quat::IDENTITY, |parent| model[parent].rotation);
@@ -102,9 +102,9 @@ impl<'a> Transfer<'a> {
 
     /// The same bends on spines with joints at other heights lean the body by different amounts. This is the turn
     /// about the `waist` that puts the target's chest over its hips as the source's is.
-    fn missing_lean(&self, given: &[Rigid], model: &[Rigid], waist: usize) -> Quat {
+    fn missing_lean(&self, given: &ModelPose, model: &ModelPose, waist: usize) -> Quat {
         let (source, target) = (self.source, self.target);
-        let trunk = |rig: &Rig, model: &[Rigid]| {
+        let trunk = |rig: &Rig, model: &ModelPose| {
             let [left, right] =
                 Side::BOTH.map(|side| rig.rest_model[rig.humanoid().bone(Role::UpperArm(side))].position);
             rig.carry(model, rig.humanoid().nearest(Role::UpperChest), left.midpoint(right)) - rig.hip_centre(model)
@@ -124,7 +124,7 @@ impl<'a> Transfer<'a> {
         let [given_rest, rest] = [self.source, self.target].map(|rig| rig.hip_centre(&rig.rest_model));
         let surplus = rest - given_rest * scale;
         let standing = (given.y / given_rest.y.max(1e-6)).clamp(0.0, 1.0);
-        given * scale + level(surplus).with_y(surplus.y * standing)
+        given * scale + project_onto_floor(surplus).with_y(surplus.y * standing)
     }
 }
 

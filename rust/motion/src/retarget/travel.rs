@@ -2,11 +2,12 @@
 
 use glam::{Quat, Vec3};
 
-use super::{RootMotion, looping};
+use super::looping;
+use super::options::RootMotion;
 use crate::contacts::Contacts;
 use crate::least_squares::Banded;
-use crate::motion::Motion;
-use crate::transform::{Rigid, level, twist_about};
+use crate::pose::{Frames, LocalPose};
+use crate::transform::{Rigid, project_onto_floor, twist_about};
 use crate::{Rig, Side};
 
 /// In leg lengths. A one-shot that ends nearer than this to its start only steps, lunges or sits.
@@ -39,9 +40,10 @@ pub(super) struct Travel {
 }
 
 impl Travel {
-    pub(super) fn find(rig: &Rig, motion: &Motion, contacts: &Contacts, is_loop: bool, mode: RootMotion) -> Self {
+    pub(super) fn find(rig: &Rig, motion: &Frames, contacts: &Contacts, is_loop: bool, mode: RootMotion) -> Self {
         let last = motion.last_frame();
-        let hips: Vec<Vec3> = motion.poses().map(|pose| level(rig.model_of(pose, rig.hips()).position)).collect();
+        let hips: Vec<Vec3> =
+            motion.poses().map(|pose| project_onto_floor(rig.model_of(pose, rig.hips()).position)).collect();
         let net = hips[last] - hips[0];
         let roamed = hips.iter().map(|at| at.distance(hips[0])).fold(0.0, f32::max);
         let least_net = if is_loop || mode == RootMotion::RootBone { 0.04 } else { STEP };
@@ -76,13 +78,13 @@ impl Travel {
             path: path.collect(),
             root: rig.root().filter(|_| mode == RootMotion::RootBone),
             start,
-            removed_velocity: positions[last] / motion.duration,
-            stride_velocity: (if travels { net } else { Vec3::ZERO } + on_belt[last]) / motion.duration,
+            removed_velocity: positions[last] / motion.duration(),
+            stride_velocity: (if travels { net } else { Vec3::ZERO } + on_belt[last]) / motion.duration(),
             on_belt,
         }
     }
 
-    pub(super) fn apply(&self, rig: &Rig, motion: &mut Motion) {
+    pub(super) fn apply(&self, rig: &Rig, motion: &mut Frames) {
         let to_origin = Rigid { position: -self.start, ..Rigid::IDENTITY };
         for ((pose, &place), &on_belt) in motion.poses_mut().zip(&self.path).zip(&self.on_belt) {
             rig.displace(pose, rig.hips(), place.inverse() * to_origin);
@@ -94,14 +96,14 @@ impl Travel {
 }
 
 /// The point on the floor midway between the ankles.
-fn between_feet(rig: &Rig, pose: &[Rigid]) -> Vec3 {
-    let [left, right] = Side::BOTH.map(|side| level(rig.model_of(pose, rig.leg(side).end).position));
+fn between_feet(rig: &Rig, pose: &LocalPose) -> Vec3 {
+    let [left, right] = Side::BOTH.map(|side| project_onto_floor(rig.model_of(pose, rig.leg(side).end).position));
     left.midpoint(right)
 }
 
 /// From the origin to where the hips end up: a steady line if that will do, else a smooth curve that stops whenever
 /// the character stands.
-fn floor_path(rig: &Rig, motion: &Motion, contacts: &Contacts, hips: &[Vec3], is_loop: bool) -> Vec<Vec3> {
+fn floor_path(rig: &Rig, motion: &Frames, contacts: &Contacts, hips: &[Vec3], is_loop: bool) -> Vec<Vec3> {
     let last = motion.last_frame();
     let net = hips[last] - hips[0];
     let line: Vec<Vec3> = (0..=last).map(|frame| net * frame as f32 / last as f32).collect();
@@ -125,7 +127,7 @@ fn floor_path(rig: &Rig, motion: &Motion, contacts: &Contacts, hips: &[Vec3], is
 }
 
 /// Radians turned since the first frame, without the swing of the hips. All zero for a clip that ends as it faced.
-fn headings(rig: &Rig, motion: &Motion, contacts: &Contacts, is_loop: bool) -> Vec<f32> {
+fn headings(rig: &Rig, motion: &Frames, contacts: &Contacts, is_loop: bool) -> Vec<f32> {
     use std::f32::consts::{PI, TAU};
     let last = motion.last_frame();
     let first = rig.model_of(motion.pose(0), rig.hips()).rotation;

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::{Quat, Vec3};
 
 use crate::humanoid::Words;
-use crate::motion::Motion;
+use crate::pose::{self, Frames, ModelPose};
 use crate::transform::{smoothstep, twist_about};
 use crate::{Rig, Side};
 
@@ -26,10 +26,11 @@ struct Twist {
 
 /// Along an upper arm or a thigh, twist bones undo their segment's roll, the more the nearer they are to the body.
 /// Along a forearm or a shin, they take on the roll of the hand or foot, the more the nearer they are to it.
-pub(super) fn share_roll(rig: &Rig, motion: &mut Motion) {
+pub(super) fn share_roll(rig: &Rig, motion: &mut Frames) {
     let twists = find(rig);
+    let mut model = ModelPose::default();
     for pose in motion.poses_mut().filter(|_| !twists.is_empty()) {
-        let model = rig.model_pose(pose);
+        pose::local_to_model(rig.skeleton(), pose, &mut model);
         let turn = |bone: usize| model[bone].rotation * rig.rest_model[bone].rotation.conjugate();
         for Twist { bone, segment, joint, axis, share, children } in &twists {
             let roll = twist_about(*axis, turn(joint[0]).conjugate() * turn(joint[1]));

@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use super::Rig;
-use crate::transform::{Rigid, arc, smoothstep};
+use crate::pose::{ModelPose, TwoBoneChain};
+use crate::transform::{arc, smoothstep};
 use crate::{Error, Finger, Role, Side};
 
 /// An arm or a leg: two bones with a hinge between them, and the hand or foot at the end.
@@ -36,17 +37,31 @@ impl Rig {
         Limb { upper, lower, end, hinge: assumed.lerp(shown, trust).normalize() }
     }
 
+    /// An arm, for [`crate::pose::two_bone_ik`].
+    pub fn arm_chain(&self, side: Side) -> TwoBoneChain {
+        self.chain(self.arm(side))
+    }
+
+    /// A leg, for [`crate::pose::two_bone_ik`].
+    pub fn leg_chain(&self, side: Side) -> TwoBoneChain {
+        self.chain(self.leg(side))
+    }
+
+    fn chain(&self, Limb { upper, lower, end, hinge }: Limb) -> TwoBoneChain {
+        TwoBoneChain { upper, lower, end, hinge: self.rest_model[upper].rotation.conjugate() * hinge }
+    }
+
     pub(crate) fn rest_offset(&self, from: usize, to: usize) -> Vec3 {
         self.rest_model[to].position - self.rest_model[from].position
     }
 
     /// Where the `model` pose takes a point that rests at `point` and is fixed to `bone`.
-    pub(crate) fn carry(&self, model: &[Rigid], bone: usize, point: Vec3) -> Vec3 {
+    pub(crate) fn carry(&self, model: &ModelPose, bone: usize, point: Vec3) -> Vec3 {
         model[bone].apply(self.rest_model[bone].inverse().apply(point))
     }
 
     /// Midway between the hip joints. Rigs put their hips bone anywhere from the crotch to the navel.
-    pub(crate) fn hip_centre(&self, model: &[Rigid]) -> Vec3 {
+    pub(crate) fn hip_centre(&self, model: &ModelPose) -> Vec3 {
         let [left, right] = Side::BOTH.map(|side| model[self.humanoid.bone(Role::UpperLeg(side))].position);
         left.midpoint(right)
     }

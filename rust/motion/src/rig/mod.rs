@@ -6,14 +6,14 @@ mod stand_in;
 mod units;
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use glam::{Mat3, Quat, Vec3};
 
-pub(crate) use self::anatomy::Limb;
 use self::stand_in::StandIn;
-use self::units::Units;
-use crate::motion::Motion;
-use crate::transform::{Rigid, level};
+use self::units::{ToRigid, Units};
+use crate::pose::{self, Frames, LocalPose, ModelPose};
+use crate::transform::{Rigid, project_onto_floor};
 use crate::{BoneMap, Clip, Error, Humanoid, Role, Side, Skeleton, Transform, limits};
 
 /// A skeleton that is ready to give or take motion.
@@ -26,8 +26,8 @@ pub struct Rig {
     stand_in: Option<Box<StandIn>>,
     /// The trunk and the limbs with all above them, parents first: no fingers, face or clothes.
     pub(crate) body: Vec<usize>,
-    pub(crate) rest_local: Vec<Rigid>,
-    pub(crate) rest_model: Vec<Rigid>,
+    pub(crate) rest_local: LocalPose,
+    pub(crate) rest_model: ModelPose,
     /// Thigh and shin together, in metres: the measure of a character's size.
     pub(crate) leg_length: f32,
 }
@@ -60,8 +60,8 @@ impl Rig {
         }
         let world_to_model = stand(&humanoid, &positions, leg_length)?;
         let units = Units::new(&skeleton, world_to_model);
-        let mut rest_local = vec![Rigid::IDENTITY; positions.len()];
-        units::to_rigid(&skeleton, world_to_model, &skeleton.rest_pose(), &mut rest_local);
+        let mut rest_local = positions.iter().map(|_| Rigid::IDENTITY).collect();
+        ToRigid::new(&skeleton, world_to_model).convert(&skeleton.rest_pose(), &mut rest_local);
         let joints = humanoid.roles().filter(|(role, _)| !matches!(role, Role::Finger(..)));
         let body: BTreeSet<usize> = joints.flat_map(|(_, bone)| skeleton.lineage(bone)).collect();
         let mut rig = Self {
@@ -72,7 +72,7 @@ impl Rig {
             stand_in: None,
             body: body.into_iter().collect(),
             rest_local,
-            rest_model: Vec::new(),
+            rest_model: ModelPose::default(),
             leg_length,
         };
         rig.rest_model = rig.model_pose(&rig.rest_local);
@@ -117,49 +117,46 @@ impl Rig {
         self.skeleton.bones()[bone].parent
     }
 
-    pub(crate) fn model_pose(&self, local: &[Rigid]) -> Vec<Rigid> {
-        let mut model: Vec<Rigid> = Vec::with_capacity(local.len());
-        for (bone, &local) in self.skeleton.bones().iter().zip(local) {
-            model.push(bone.parent.map_or(local, |parent| model[parent] * local));
-        }
+    /// For a single pose. A loop over frames keeps one buffer, and calls [`pose::local_to_model`].
+    pub(crate) fn model_pose(&self, local: &LocalPose) -> ModelPose {
+        let mut model = ModelPose::default();
+        pose::local_to_model(&self.skeleton, local, &mut model);
         model
     }
 
-    /// As [`Self::model_pose`], for the [`Self::body`] alone. The rest of `model` stays as it is.
-    pub(crate) fn pose_body(&self, local: &[Rigid], model: &mut [Rigid]) {
-        for &bone in &self.body {
-            model[bone] = self.parent(bone).map_or(local[bone], |parent| model[parent] * local[bone]);
-        }
+    /// Updates the [`Self::body`] alone. The rest of `model` stays as it is.
+    pub(crate) fn pose_body(&self, local: &LocalPose, model: &mut ModelPose) {
+        pose::local_to_model_for(&self.skeleton, &self.body, local, model);
     }
 
-    pub(crate) fn model_of(&self, local: &[Rigid], bone: usize) -> Rigid {
-        self.skeleton.lineage(bone).fold(Rigid::IDENTITY, |below, bone| local[bone] * below)
+    pub(crate) fn model_of(&self, local: &LocalPose, bone: usize) -> Rigid {
+        pose::model_transform(&self.skeleton, local, bone)
     }
 
-    pub(crate) fn parent_model_of(&self, local: &[Rigid], bone: usize) -> Rigid {
+    pub(crate) fn parent_model_of(&self, local: &LocalPose, bone: usize) -> Rigid {
         self.parent(bone).map_or(Rigid::IDENTITY, |parent| self.model_of(local, parent))
     }
 
     /// Moves `bone`, and all that hangs from it, by `change` in model space.
-    pub(crate) fn displace(&self, local: &mut [Rigid], bone: usize, change: Rigid) {
+    pub(crate) fn displace(&self, local: &mut LocalPose, bone: usize, change: Rigid) {
         let parent = self.parent_model_of(local, bone);
         local[bone] = parent.inverse() * change * parent * local[bone];
     }
 
     /// Turns `bone` about its own joint until it has `rotation` in model space.
-    pub(crate) fn orient(&self, local: &mut [Rigid], bone: usize, rotation: Quat) {
-        local[bone].rotation = (self.parent_model_of(local, bone).rotation.conjugate() * rotation).normalize();
+    pub(crate) fn orient(&self, local: &mut LocalPose, bone: usize, rotation: Quat) {
+        pose::set_model_rotation(&self.skeleton, local, bone, rotation);
     }
 
     /// A pose in the skeleton's own units, as local transforms in metres.
-    pub(crate) fn to_rigid(&self, pose: &[Transform]) -> Vec<Rigid> {
+    pub fn to_rigid(&self, pose: &[Transform]) -> LocalPose {
         let mut local = self.rest_local.clone();
-        units::to_rigid(&self.skeleton, self.world_to_model, pose, &mut local);
+        ToRigid::new(&self.skeleton, self.world_to_model).convert(pose, &mut local);
         local
     }
 
     /// The inverse of [`Self::to_rigid`].
-    pub(crate) fn to_native_pose(&self, local: &[Rigid]) -> Vec<Transform> {
+    pub fn to_native_pose(&self, local: &LocalPose) -> LocalPose<Transform> {
         let native = |(bone, own): (usize, &crate::Bone)| {
             let translation = self.units.native_translation(bone, local[bone].position);
             Transform { translation, rotation: self.units.native_rotation(bone, local[bone].rotation), ..own.rest }
@@ -167,23 +164,24 @@ impl Rig {
         self.skeleton.bones().iter().enumerate().map(native).collect()
     }
 
-    /// Samples `duration` seconds of `clip` from `start`.
+    /// Samples those `seconds` of `clip`, which is keyed on this rig, both ends included.
     ///
     /// The bones above the hips are folded into what hangs from them, so that the hips' local transform is their
     /// place in the model, wherever the file kept its travel and sway.
-    pub(crate) fn perform(&self, clip: &Clip, start: f32, duration: f32, frame_rate: f32) -> Result<Motion, Error> {
-        let bones = self.skeleton.bones();
+    pub fn sample_local_poses(&self, clip: &Clip, seconds: Range<f32>, frame_rate: f32) -> Result<Frames, Error> {
+        let (bones, duration) = (self.skeleton.bones(), seconds.end - seconds.start);
         let mut motion =
-            Motion::holding(&self.rest_local, limits::frame_count(duration, frame_rate, bones.len())?, duration);
+            Frames::holding(&self.rest_local, limits::frame_count(duration, frame_rate, bones.len())?, duration);
         let mut above_hips: Vec<usize> = self.skeleton.lineage(self.hips()).skip(1).collect();
         above_hips.reverse();
         let folds: Vec<_> =
             above_hips.iter().map(|&bone| (bone, self.skeleton.children(bone).collect::<Vec<_>>())).collect();
-        let mut native = self.skeleton.rest_pose();
+        let mut native = LocalPose::at_rest(&self.skeleton);
+        let mut to_rigid = ToRigid::new(&self.skeleton, self.world_to_model);
         for frame in 0..motion.frame_count() {
-            clip.write_pose(start + motion.time(frame), &mut native);
+            pose::sample(clip, seconds.start + motion.time(frame), &mut native);
             let local = motion.pose_mut(frame);
-            units::to_rigid(&self.skeleton, self.world_to_model, &native, local);
+            to_rigid.convert(&native, local);
             let sane = |bone: usize| native[bone].is_finite() && local[bone].position.length() < 1e6 * self.leg_length;
             if let Some(bone) = (0..bones.len()).find(|&bone| !sane(bone)) {
                 return Err(Error::NotFinite(bones[bone].name.clone()));
@@ -198,11 +196,10 @@ impl Rig {
 
     /// This rig's mirror image, to go with mirrored motion. It can give motion but not take it.
     pub(crate) fn mirrored(&self) -> Self {
-        let mirror = |pose: &[Rigid]| pose.iter().map(|bone| bone.mirrored()).collect();
         Self {
             humanoid: self.humanoid.mirrored(),
-            rest_local: mirror(&self.rest_local),
-            rest_model: mirror(&self.rest_model),
+            rest_local: self.rest_local.iter().map(|bone| bone.mirrored()).collect(),
+            rest_model: self.rest_model.iter().map(|bone| bone.mirrored()).collect(),
             ..self.clone()
         }
     }
@@ -225,7 +222,7 @@ fn stand(humanoid: &Humanoid, positions: &[Vec3], leg_length: f32) -> Result<Rig
         soles.filter_map(|role| humanoid.get(role)).map(|bone| positions[bone].dot(up)).fold(f32::MAX, f32::min);
     let on_the_floor = (-0.1..0.45).contains(&(lowest / leg_length));
     let floor = if on_the_floor { 0.0 } else { lowest - 0.03 * leg_length };
-    let beside_origin = level(rotation * at(Role::Hips));
+    let beside_origin = project_onto_floor(rotation * at(Role::Hips));
     let centre = if beside_origin.length() > 0.3 * leg_length { beside_origin } else { Vec3::ZERO };
     Ok(Rigid { rotation, position: -centre.with_y(floor) })
 }

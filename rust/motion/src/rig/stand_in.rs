@@ -4,7 +4,7 @@
 
 use super::Rig;
 use crate::humanoid::Words;
-use crate::motion::Motion;
+use crate::pose::{self, Frames, ModelPose};
 use crate::transform::Rigid;
 use crate::{Bone, Error, Role, Skeleton, Transform};
 
@@ -62,12 +62,23 @@ impl Rig {
         self.stand_in.as_ref().map_or(self, |stand_in| &stand_in.rig)
     }
 
-    pub(crate) fn to_connected(&self, motion: Motion) -> Motion {
+    /// Each bone of the trunk and the limbs below the hips, with the one that it is joined to.
+    pub(crate) fn body_segments(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
+        let connected = self.connected();
+        let real = |bone: usize| match &self.stand_in {
+            Some(stand_in) => stand_in.places.iter().position(|&place| place == bone),
+            None => Some(bone),
+        };
+        let below_hips = connected.body.iter().filter(|&&bone| connected.skeleton.is_below(bone, connected.hips()));
+        below_hips.filter_map(move |&bone| real(bone).zip(real(connected.parent(bone)?)))
+    }
+
+    pub(crate) fn to_connected(&self, motion: Frames) -> Frames {
         let Some(StandIn { rig, places }) = self.stand_in.as_deref() else { return motion };
         copy_in_model_space(motion, self, rig, places.iter().copied().enumerate())
     }
 
-    pub(crate) fn to_real(&self, motion: Motion) -> Motion {
+    pub(crate) fn to_real(&self, motion: Frames) -> Frames {
         let Some(StandIn { rig, places }) = self.stand_in.as_deref() else { return motion };
         copy_in_model_space(motion, rig, self, places.iter().copied().zip(0..))
     }
@@ -75,14 +86,14 @@ impl Rig {
 
 /// `pairs` are the same bone's indices in `from` and in `to`.
 fn copy_in_model_space(
-    mut motion: Motion,
+    mut motion: Frames,
     from: &Rig,
     to: &Rig,
     pairs: impl Iterator<Item = (usize, usize)> + Clone,
-) -> Motion {
-    let mut model = to.rest_model.clone();
+) -> Frames {
+    let (mut given, mut model) = (ModelPose::default(), to.rest_model.clone());
     for local in motion.poses_mut() {
-        let given = from.model_pose(local);
+        pose::local_to_model(&from.skeleton, local, &mut given);
         pairs.clone().for_each(|(giver, taker)| model[taker] = given[giver]);
         for (bone, local) in local.iter_mut().enumerate() {
             *local = to.parent(bone).map_or(Rigid::IDENTITY, |parent| model[parent]).inverse() * model[bone];

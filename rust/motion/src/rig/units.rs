@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 
+use crate::pose::LocalPose;
 use crate::transform::{Rigid, unit};
 use crate::{Skeleton, Transform};
 
@@ -34,16 +35,31 @@ impl Stretch {
     }
 }
 
-pub(super) fn to_rigid(skeleton: &Skeleton, world_to_model: Rigid, pose: &[Transform], local: &mut [Rigid]) {
-    let (skeleton_to_model, top) = Stretch::of_placement(skeleton, world_to_model);
-    let mut stretches: Vec<Stretch> = Vec::with_capacity(pose.len());
-    for ((bone, native), local) in skeleton.bones().iter().zip(pose).zip(local) {
-        let above = bone.parent.map_or(top, |parent| stretches[parent]);
-        let own = Stretch::new(above.inherited, native.scale);
-        let rigid =
-            Rigid { rotation: unit(native.rotation) * own.flip, position: above.child_metres * native.translation };
-        *local = if bone.parent.is_some() { rigid } else { skeleton_to_model * rigid };
-        stretches.push(own);
+/// Folds a pose's scales, which may be keyed, into its positions.
+pub(super) struct ToRigid<'a> {
+    skeleton: &'a Skeleton,
+    skeleton_to_model: Rigid,
+    top: Stretch,
+    /// By bone. It is kept only to save allocating it for each pose.
+    stretches: Vec<Stretch>,
+}
+
+impl<'a> ToRigid<'a> {
+    pub(super) fn new(skeleton: &'a Skeleton, world_to_model: Rigid) -> Self {
+        let (skeleton_to_model, top) = Stretch::of_placement(skeleton, world_to_model);
+        Self { skeleton, skeleton_to_model, top, stretches: Vec::with_capacity(skeleton.bones().len()) }
+    }
+
+    pub(super) fn convert(&mut self, pose: &[Transform], local: &mut LocalPose) {
+        self.stretches.clear();
+        for ((bone, native), local) in self.skeleton.bones().iter().zip(pose).zip(local.iter_mut()) {
+            let above = bone.parent.map_or(self.top, |parent| self.stretches[parent]);
+            let own = Stretch::new(above.inherited, native.scale);
+            let rigid =
+                Rigid { rotation: unit(native.rotation) * own.flip, position: above.child_metres * native.translation };
+            *local = if bone.parent.is_some() { rigid } else { self.skeleton_to_model * rigid };
+            self.stretches.push(own);
+        }
     }
 }
 

@@ -6,18 +6,19 @@
 use glam::{Quat, Vec3, Vec4};
 
 use super::takes;
-use crate::transform::{Rigid, angle_about, arc, level, turning, unit};
+use crate::pose::{LocalPose, ModelPose};
+use crate::transform::{Rigid, angle_about, arc, project_onto_floor, turning, unit};
 use crate::{Clip, Error, Rig, Role, Side, Transform};
 
 /// Radians within which a bone's own axes are believed to be square with the body, as most riggers leave them.
 const SQUARE: f32 = 0.4;
 
 /// `rig` rests in any one frame of `takes`.
-pub(super) fn rest_pose(rig: &Rig, takes: &[Clip]) -> Result<Vec<Transform>, Error> {
-    let locals: Vec<Vec<Rigid>> = takes::survey(takes, rig.skeleton()).map(|pose| rig.to_rigid(&pose)).collect();
+pub(super) fn rest_pose(rig: &Rig, takes: &[Clip]) -> Result<LocalPose<Transform>, Error> {
+    let locals: Vec<LocalPose> = takes::survey(takes, rig.skeleton()).map(|pose| rig.to_rigid(&pose)).collect();
     // The opening frame may lie on the floor, so the way up is the file's, and not that of `rig`'s model space.
     let to_world = Rigid { rotation: rig.model_to_world(), ..Rigid::IDENTITY };
-    let in_world = |local: &Vec<Rigid>| rig.model_pose(local).into_iter().map(|bone| to_world * bone).collect();
+    let in_world = |local: &LocalPose| rig.model_pose(local).iter().map(|&bone| to_world * bone).collect();
     let survey = Survey { rig, frames: locals.iter().map(in_world).collect() };
 
     let mut pose = locals.first().ok_or(Error::NoMotion)?.clone();
@@ -38,17 +39,17 @@ pub(super) fn rest_pose(rig: &Rig, takes: &[Clip]) -> Result<Vec<Transform>, Err
 /// Poses from all over the takes, in the world. Its methods give bones' rotations in a T-pose that faces +Z.
 struct Survey<'a> {
     rig: &'a Rig,
-    frames: Vec<Vec<Rigid>>,
+    frames: Vec<ModelPose>,
 }
 
 impl Survey<'_> {
     /// The mean of a vector of each frame, as `bone` sees it.
-    fn seen_by(&self, bone: usize, vector: impl Fn(&[Rigid]) -> Vec3) -> Vec3 {
+    fn seen_by(&self, bone: usize, vector: impl Fn(&ModelPose) -> Vec3) -> Vec3 {
         let seen = self.frames.iter().map(|frame| frame[bone].rotation.conjugate() * vector(frame));
         seen.sum::<Vec3>() / self.frames.len() as f32
     }
 
-    fn across(&self, frame: &[Rigid], role: fn(Side) -> Role) -> Vec3 {
+    fn across(&self, frame: &ModelPose, role: fn(Side) -> Role) -> Vec3 {
         let [left, right] = Side::BOTH.map(|side| frame[self.rig.humanoid().bone(role(side))].position);
         left - right
     }
@@ -87,10 +88,10 @@ impl Survey<'_> {
             [(self.rig.arm(side), Vec3::X * side.sign(), Vec3::Z), (self.rig.leg(side), Vec3::NEG_Y, Vec3::NEG_Z)];
         let mut rotations = Vec::new();
         for (limb, pointing, folding) in limbs {
-            let span = |frame: &[Rigid], from: usize, to: usize| {
+            let span = |frame: &ModelPose, from: usize, to: usize| {
                 (frame[to].position - frame[from].position).normalize_or_zero()
             };
-            let hinge = |frame: &[Rigid]| {
+            let hinge = |frame: &ModelPose| {
                 let (upper, lower) = (span(frame, limb.upper, limb.lower), span(frame, limb.lower, limb.end));
                 // A limb that never bends is taken to have been swung straight from the T-pose.
                 let facing = Quat::from_rotation_y(angle_about(Vec3::Y, Vec3::X, self.across(frame, Role::UpperLeg)));
@@ -107,12 +108,12 @@ impl Survey<'_> {
     /// As it is in the frames where heel and toes are lowest together, but pointing ahead.
     fn foot(&self, side: Side) -> (usize, Quat) {
         let (foot, toes) = (self.rig.leg(side).end, self.rig.humanoid().get(Role::Toes(side)));
-        let height = |frame: &[Rigid]| frame[foot].position.y + toes.map_or(0.0, |toes| frame[toes].position.y);
-        let mut frames: Vec<&Vec<Rigid>> = self.frames.iter().collect();
+        let height = |frame: &ModelPose| frame[foot].position.y + toes.map_or(0.0, |toes| frame[toes].position.y);
+        let mut frames: Vec<&ModelPose> = self.frames.iter().collect();
         frames.sort_by(|one, other| height(one).total_cmp(&height(other)));
         let ahead = frames[..frames.len().div_ceil(6)].iter().map(|frame| {
             let facing = self.across(frame, Role::UpperLeg).cross(Vec3::Y);
-            let pointing = toes.map(|toes| level(frame[toes].position - frame[foot].position));
+            let pointing = toes.map(|toes| project_onto_floor(frame[toes].position - frame[foot].position));
             let pointing = pointing.filter(|it| it.length() > 0.02 * self.rig.leg_length).unwrap_or(facing);
             Quat::from_rotation_y(angle_about(Vec3::Y, pointing, Vec3::Z)) * frame[foot].rotation
         });

@@ -2,11 +2,7 @@
 
 use std::collections::HashSet;
 
-/// Runs of letters and digits, in any script. Combining marks stay with their letters.
-pub(crate) fn words(text: &str) -> Vec<&str> {
-    let separates = |letter: char| letter.is_whitespace() || (letter.is_ascii() && !letter.is_ascii_alphanumeric());
-    text.split(separates).filter(|word| !word.is_empty()).collect()
-}
+use crate::names::words;
 
 /// A distinct name for each of a file's takes, legal in Godot.
 pub(super) fn clip_names<'a>(

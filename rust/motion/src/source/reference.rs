@@ -2,27 +2,18 @@
 
 use glam::Mat4;
 
-use super::{Hints, Performer, RestOrigin, Source, rest};
-use crate::humanoid::plain;
-use crate::{BoneMap, Error, Humanoid, Role, Side, Skeleton, Transform};
+use super::contents::Source;
+use crate::names::plain;
+use crate::{Error, Humanoid, Role, Side, Skeleton, Transform};
 
 /// The character on which a clip was made, standing at rest.
 #[derive(Clone, Debug)]
 pub struct Reference {
     pub(super) name: String,
-    skeleton: Skeleton,
+    pub(super) skeleton: Skeleton,
 }
 
 impl Reference {
-    /// `name` is the file's, for reports.
-    pub fn new(name: &str, source: Source, roles: &BoneMap) -> Result<Self, Error> {
-        let performer = Performer::with_hints(source, Hints { roles: Some(roles), ..Hints::default() })?;
-        if performer.rest_origin == RestOrigin::Inferred || !rest::stands_at_ease(&performer.rig) {
-            return Err(Error::BadOption(format!("the reference file \"{name}\" holds no T-pose or A-pose")));
-        }
-        Ok(Self { name: name.into(), skeleton: performer.rig.skeleton().clone() })
-    }
-
     /// This rest, on the bones of `source`. They keep their own lengths, so the two may differ in size.
     pub(super) fn pose_for(&self, source: &Source, humanoid: &Humanoid) -> Result<Vec<Transform>, Error> {
         let (skeleton, theirs) = (&source.skeleton, self.skeleton.bones());

@@ -5,8 +5,11 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Reference, Source, floor, infer, takes};
-use crate::{Error, Humanoid, Rig, Side, Transform};
+use super::contents::Source;
+use super::postures::{is_t_pose, is_upright_rest, stands_at_ease};
+use super::reference::Reference;
+use super::{floor, infer, takes};
+use crate::{Error, Humanoid, Repair, Rig, Side, Transform};
 
 /// Where a source's rest pose came from.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,9 +44,14 @@ pub(super) fn choose(
     humanoid: &Humanoid,
     reference: Option<&Reference>,
     neighbours: impl FnOnce() -> Vec<Arc<Reference>>,
+    repairs: &mut Vec<Repair>,
 ) -> Result<(Rig, RestOrigin), Error> {
     let skeleton = &source.skeleton;
     let rig_in = |pose: &[Transform]| Rig::with_roles(skeleton.resting_in(pose)?, humanoid.clone());
+    let mut noted = |(rig, repair): (Rig, Option<Repair>)| {
+        repairs.extend(repair);
+        rig
+    };
     if let Some(reference) = reference {
         let rig = rig_in(&reference.pose_for(source, humanoid)?)?;
         return Ok((rig, RestOrigin::Reference(reference.name.clone())));
@@ -59,7 +67,7 @@ pub(super) fn choose(
             continue;
         }
         if origin != RestOrigin::NodeDefaults || is_plainly_a_rest(&rig) {
-            return Ok((floor::mend(rig, source)?, origin));
+            return Ok((noted(floor::mend(rig, source)?), origin));
         }
         doubtful = Some(rig);
     }
@@ -72,9 +80,8 @@ pub(super) fn choose(
         return Ok((rig_in(&pose)?, origin));
     };
     let opening = rig_in(&take.pose(skeleton, 0.0));
-    if let Some(rig) = opening.as_ref().ok().filter(|rig| stands_at_ease(rig) && takes::is_t_pose(rig, &rig.rest_model))
-    {
-        return Ok((floor::stand_on(rig, source)?, RestOrigin::FirstFrame));
+    if let Some(rig) = opening.as_ref().ok().filter(|rig| stands_at_ease(rig) && is_t_pose(rig, &rig.rest_model)) {
+        return Ok((noted(floor::stand_on(rig, source)?), RestOrigin::FirstFrame));
     }
     for neighbour in neighbours() {
         let rig = neighbour.pose_for(source, humanoid).and_then(|pose| rig_in(&pose));
@@ -83,30 +90,22 @@ pub(super) fn choose(
         }
     }
     if let Some(rig) = doubtful.filter(|rig| splay(rig) < MOST_SPLAY) {
-        return Ok((floor::mend(rig, source)?, RestOrigin::NodeDefaults));
+        return Ok((noted(floor::mend(rig, source)?), RestOrigin::NodeDefaults));
     }
     let inferred = rig_in(&infer::rest_pose(&opening?, &source.takes)?)?;
-    Ok((floor::stand_on(&inferred, source)?, RestOrigin::Inferred))
+    Ok((noted(floor::stand_on(&inferred, source)?), RestOrigin::Inferred))
 }
 
 /// Degrees from the vertical at which resting legs still have their feet flat. CMU's skeleton has 20, and has not.
 const MOST_SPLAY: f32 = 15.0;
+/// Degrees. With the arms further down than this, a pose may as well be a frame of an idle.
+const MOST_DROOP: f32 = 70.0;
 
 fn splay(rig: &Rig) -> f32 {
     let leg = rig.leg(Side::Left);
     rig.rest_offset(leg.upper, leg.end).angle_between(Vec3::NEG_Y).to_degrees()
 }
 
-/// With the arms right down, it may as well be a frame of an idle.
 fn is_plainly_a_rest(rig: &Rig) -> bool {
-    splay(rig) < MOST_SPLAY && rig.arm_droop() < 70.0
-}
-
-/// A rig is stood up whichever way it lies. A take called "Death_A_Pose" must not pass for a rest that way.
-pub(super) fn is_upright_rest(rig: &Rig) -> bool {
-    stands_at_ease(rig) && (rig.model_to_world() * Vec3::Y).y > 0.5
-}
-
-pub(super) fn stands_at_ease(rig: &Rig) -> bool {
-    takes::is_at_ease(rig, &rig.rest_model)
+    splay(rig) < MOST_SPLAY && rig.arm_droop() < MOST_DROOP
 }

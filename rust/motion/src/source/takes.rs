@@ -1,10 +1,21 @@
 //! Telling real takes from the placeholders that exporters leave.
 
-use glam::Vec3;
+use super::postures::{alike, is_at_ease, is_t_pose};
+use crate::{Clip, Curve, Rig, Skeleton, Track, Transform};
 
-use crate::transform::Rigid;
-use crate::{Clip, Curve, Rig, Role, Side, Skeleton, Track, Transform};
-
+/// Radians or leg lengths. A take in which nothing moves further than this holds one pose, but for rounding.
+const STILL: f32 = 0.002;
+/// Radians or leg lengths within which a held pose is the rest pose.
+const AS_AT_REST: f32 = 0.02;
+/// Degrees of droop in the arms from which a rest is an A-pose.
+const A_POSE_DROOP: f32 = 20.0;
+/// Character Creator's placeholder has fewer frames than this. A longer take of that name is real.
+const PLACEHOLDER_FRAMES: usize = 5;
+/// A survey shares this many poses among the takes, with at least so many from each, up to so many takes. That is
+/// enough for a mean or a quantile, and bounds the cost of a large pack.
+const SURVEYED_POSES: usize = 240;
+const FEWEST_POSES_OF_A_TAKE: usize = 8;
+const MOST_SURVEYED_TAKES: usize = 64;
 /// Radians by which some bone must turn for a take that is called a rest pose to be motion after all.
 const LEAST_TURN: f32 = 0.1;
 
@@ -17,7 +28,7 @@ pub struct DroppedTake {
 }
 
 pub(super) fn is_named_as_rest(name: &str) -> bool {
-    let words = super::names::words(name).join("_").to_lowercase();
+    let words = crate::names::words(name).join("_").to_lowercase();
     let endings = ["t_pose", "tpose", "a_pose", "apose", "bind_pose", "bindpose", "rest_pose", "restpose"];
     endings.iter().any(|ending| words == *ending || words.ends_with(&format!("_{ending}")))
 }
@@ -32,26 +43,10 @@ pub(super) fn may_move(take: &Clip) -> bool {
 
 /// A few hundred poses, from all over the takes.
 pub(super) fn survey<'a>(takes: &'a [Clip], skeleton: &'a Skeleton) -> impl Iterator<Item = Vec<Transform>> + 'a {
-    let each = (240 / takes.len().max(1)).max(8);
-    takes.iter().filter(|take| may_move(take)).take(64).flat_map(move |take| {
+    let each = (SURVEYED_POSES / takes.len().max(1)).max(FEWEST_POSES_OF_A_TAKE);
+    takes.iter().filter(|take| may_move(take)).take(MOST_SURVEYED_TAKES).flat_map(move |take| {
         (0..each).map(move |at| take.pose(skeleton, take.duration * (at as f32 + 0.5) / each as f32))
     })
-}
-
-/// Cuts the T-pose with which motion capture opens, if the next frame jumps away from it.
-pub(super) fn cut_opening_t_pose(take: &mut Clip, rig: &Rig) {
-    let step = 1.0 / take.frame_rate;
-    let at = |frame: f32| rig.model_pose(&rig.to_rigid(&take.pose(rig.skeleton(), frame * step)));
-    let jumps = |from: &[Rigid], to: &[Rigid]| !alike(rig, from, to, 0.5);
-    if take.duration > 2.5 * step && is_t_pose(rig, &at(0.0)) && jumps(&at(0.0), &at(1.0)) && !jumps(&at(1.0), &at(2.0))
-    {
-        take.duration -= step;
-        for track in &mut take.tracks {
-            track.translation = track.translation.starting_at(step);
-            track.rotation = track.rotation.starting_at(step);
-            track.scale = track.scale.starting_at(step);
-        }
-    }
 }
 
 /// What a take leaves unkeyed stays at the node's default, which is not always where the rig rests.
@@ -85,55 +80,20 @@ pub(super) fn why_drop(take: &Clip, rig: &Rig, model: Option<&Skeleton>) -> Opti
         return Some("it has no keys");
     }
     let frames = (take.duration * take.frame_rate).round() as usize + 1;
-    if take.name.ends_with("TempMotion") && frames < 5 {
+    if take.name.ends_with("TempMotion") && frames < PLACEHOLDER_FRAMES {
         return Some("it is the placeholder that iClone and Character Creator write");
     }
     let in_model_space = |pose: Vec<_>| rig.model_pose(&rig.to_rigid(&pose));
     let at = |frame: usize| in_model_space(take.pose(rig.skeleton(), frame as f32 / take.frame_rate));
     let first = at(0);
-    if (1..frames).any(|frame| !alike(rig, &first, &at(frame), 0.002)) {
+    if (1..frames).any(|frame| !alike(rig, &first, &at(frame), STILL)) {
         return None;
     }
-    let is_as_modelled = model.is_some_and(|skeleton| alike(rig, &first, &in_model_space(skeleton.rest_pose()), 0.02));
+    let is_as_modelled =
+        model.is_some_and(|skeleton| alike(rig, &first, &in_model_space(skeleton.rest_pose()), AS_AT_REST));
     // On a rig that rests in a T-pose already, another one is a pose of the hands or the head.
-    let is_other_rest = rig.arm_droop() > 20.0 && is_t_pose(rig, &first);
+    let is_other_rest = rig.arm_droop() > A_POSE_DROOP && is_t_pose(rig, &first);
     let is_named_rest = is_named_as_rest(&take.name) && is_at_ease(rig, &first);
-    let is_rest = is_named_rest || alike(rig, &first, &rig.rest_model, 0.02) || is_other_rest;
+    let is_rest = is_named_rest || alike(rig, &first, &rig.rest_model, AS_AT_REST) || is_other_rest;
     (is_rest || is_as_modelled).then_some("it only holds the rest pose")
-}
-
-/// Whether no humanoid bone differs by more than `tolerance`, in radians or leg lengths.
-fn alike(rig: &Rig, one: &[Rigid], other: &[Rigid], tolerance: f32) -> bool {
-    rig.humanoid().roles().all(|(_, bone)| {
-        let turn = (one[bone].rotation * other[bone].rotation.conjugate()).xyz().length() * 2.0;
-        turn < tolerance && one[bone].position.distance(other[bone].position) < tolerance * rig.leg_length
-    })
-}
-
-pub(super) fn is_t_pose(rig: &Rig, model: &[Rigid]) -> bool {
-    let points = |from: Role, to: Role, way: Vec3| {
-        let [from, to] = [from, to].map(|role| model[rig.humanoid().bone(role)].position);
-        (to - from).angle_between(way).to_degrees() < 12.0
-    };
-    Side::BOTH.into_iter().all(|side| {
-        points(Role::UpperArm(side), Role::Hand(side), Vec3::X * side.sign())
-            && points(Role::UpperLeg(side), Role::Foot(side), Vec3::NEG_Y)
-    })
-}
-
-/// Upright and the same on both sides, with straightish limbs: a T-pose or an A-pose, and not a frame of motion.
-pub(super) fn is_at_ease(rig: &Rig, model: &[Rigid]) -> bool {
-    let at = |role: Role| model[rig.humanoid().bone(role)].position - rig.hip_centre(model);
-    let span = |from: usize, to: usize| model[to].position - model[from].position;
-    let joints = [Role::LowerArm, Role::Hand, Role::LowerLeg, Role::Foot];
-    let lopsided =
-        |role: &fn(Side) -> Role| at(role(Side::Left)).distance(at(role(Side::Right)) * Vec3::new(-1.0, 1.0, 1.0));
-    let (arm, leg) = (rig.arm(Side::Left), rig.leg(Side::Left));
-    let [elbow, knee] =
-        [arm, leg].map(|limb| span(limb.upper, limb.lower).angle_between(span(limb.lower, limb.end)).to_degrees());
-    (is_t_pose(rig, model) || joints.iter().all(|role| lopsided(role) < 0.08 * rig.leg_length))
-        && knee < 30.0
-        && elbow < 55.0
-        && span(leg.upper, leg.end).angle_between(Vec3::NEG_Y).to_degrees() < 45.0
-        && at(Role::Head).angle_between(Vec3::Y).to_degrees() < 25.0
 }

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 use understudy_fixtures::{Motion, Rig as Actor, Take};
-use understudy_motion::{LoopMode, Options, Performer, RootMotion, Track};
+use understudy_motion::{LoopMode, Options, Performer, Repair, RootMotion, Track};
 
 use crate::stage::*;
 
@@ -102,7 +102,9 @@ fn a_small_mismatch_is_spread_over_the_clip() {
     let mut performer = walk();
     let arm = &mut track(&mut performer, "LeftArm").rotation;
     *arm = arm.keys().map(|(time, rotation)| (time, rotation * Quat::from_rotation_x(0.12 * time))).collect();
-    assert_like_the_walk(&try_play(&performer, "Walk", &Options::default()).unwrap(), 0.003);
+    let played = try_play(&performer, "Walk", &Options::default()).unwrap();
+    assert!(matches!(played.0.repairs[..], [Repair::LoopClosed { metres: 0.003..0.02 }]), "{:?}", played.0.repairs);
+    assert_like_the_walk(&played, 0.003);
 }
 
 #[test]
@@ -111,6 +113,7 @@ fn a_closing_pose_that_is_held_for_a_frame_is_released() {
     performer.takes[0].duration = 31.0 / 30.0;
     let played = try_play(&performer, "Walk", &Options::default()).unwrap();
     assert_eq!(played.0.clip.duration, 31.0 / 30.0);
+    assert_eq!(played.0.repairs, [Repair::HeldFrameReleased]);
     assert_like_the_walk(&played, 0.008);
 }
 
@@ -121,7 +124,9 @@ fn a_missing_closing_key_is_supplied() {
         track.rotation = track.rotation.keys().take(30).collect();
         track.translation = track.translation.keys().take(30).collect();
     }
-    assert_like_the_walk(&try_play(&performer, "Walk", &Options::default()).unwrap(), 0.008);
+    let played = try_play(&performer, "Walk", &Options::default()).unwrap();
+    assert_eq!(played.0.repairs, [Repair::ClosingFrameAdded]);
+    assert_like_the_walk(&played, 0.008);
 }
 
 #[test]
@@ -132,6 +137,7 @@ fn a_cycle_that_jumps_back_on_its_last_key_travels_on() {
     let played = try_play(&performer, "Walk", &Options::default()).unwrap();
     assert_like_the_walk(&played, 0.004);
     assert_in!(played.0.clip.info.velocity.z, 1.13..1.16, "speed");
+    assert_eq!(played.0.repairs, [Repair::JumpBackRemoved]);
 }
 
 #[test]
@@ -141,5 +147,6 @@ fn a_cycle_that_overruns_before_it_jumps_back_ends_where_it_closed() {
     *hips = hips.keys().take(31).chain([(31.0 / 30.0, hips.values()[30]), (32.0 / 30.0, hips.values()[0])]).collect();
     let played = try_play(&performer, "Walk", &Options::default()).unwrap();
     assert_in!(played.0.clip.duration, 0.999..1.001, "length");
+    assert_eq!(played.0.repairs, [Repair::OverrunCut { frames: 2 }]);
     assert_like_the_walk(&played, 0.004);
 }

@@ -2,15 +2,18 @@
 
 mod capture;
 mod contacts;
+mod goals;
 mod hostile;
 mod keys;
 mod loops;
 mod mapping;
 mod options;
 mod pose;
+mod pose_jobs;
 mod rests;
 mod root_motion;
 mod stage;
+mod stages;
 mod takes;
 mod targets;
 mod workshop;

@@ -13,8 +13,8 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 
 use self::limbs::LimbPair;
-use super::{Evidence, Role, Side, Words};
-use crate::{Error, Skeleton};
+use super::{Evidence, Words};
+use crate::{Error, Role, Side, Skeleton};
 
 /// Degrees between trunk and legs beyond which a body is on all fours.
 const MOST_STOOP: f32 = 60.0;

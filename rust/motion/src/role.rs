@@ -1,3 +1,5 @@
+//! The parts of a human body.
+
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
@@ -145,19 +147,5 @@ impl fmt::Display for Role {
             trunk => format!("{trunk:?}"),
         };
         out.pad(&name)
-    }
-}
-
-impl std::str::FromStr for Role {
-    type Err = crate::Error;
-
-    /// In any case, with or without spaces and underscores.
-    fn from_str(name: &str) -> Result<Self, crate::Error> {
-        let wanted = super::plain(name);
-        Self::all().find(|role| role.to_string().eq_ignore_ascii_case(&wanted)).ok_or_else(|| {
-            crate::Error::BadOption(format!(
-                "\"{name}\" is not a role. Roles are named as in Godot's SkeletonProfileHumanoid, such as LeftUpperArm"
-            ))
-        })
     }
 }

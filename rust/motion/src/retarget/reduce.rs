@@ -6,7 +6,7 @@
 
 use glam::{Quat, Vec3};
 
-use crate::motion::Motion;
+use crate::pose::Frames;
 use crate::transform::Rigid;
 use crate::{Curve, Interpolate, Rig, Role, Track};
 
@@ -15,7 +15,7 @@ const FLESH: f32 = 0.035;
 const SKULL: f32 = 0.18;
 
 /// A rotation track for every bone, and a translation track for the hips, the root and whatever else moves.
-pub(crate) fn to_tracks(rig: &Rig, motion: &Motion, max_error: f32) -> Vec<Track> {
+pub(super) fn to_tracks(rig: &Rig, motion: &Frames, max_error: f32) -> Vec<Track> {
     let bone_count = rig.rest_local.len();
     let (radii, levels_below) = extents(rig, motion);
     let mut chains: Vec<Option<Chain>> = (0..bone_count).map(|_| None).collect();
@@ -74,10 +74,10 @@ struct Chain {
 }
 
 /// By bone, the radius that holds all below it in any frame, and the levels of bones below it.
-fn extents(rig: &Rig, motion: &Motion) -> (Vec<f32>, Vec<usize>) {
+fn extents(rig: &Rig, motion: &Frames) -> (Vec<f32>, Vec<usize>) {
     let mut lengths = vec![0.0f32; rig.rest_local.len()];
     for pose in motion.poses() {
-        lengths.iter_mut().zip(pose).for_each(|(most, local)| *most = most.max(local.position.length_squared()));
+        lengths.iter_mut().zip(pose.iter()).for_each(|(most, local)| *most = most.max(local.position.length_squared()));
     }
     let mut radii = vec![FLESH * rig.leg_length; lengths.len()];
     radii[rig.humanoid().bone(Role::Head)] = SKULL * rig.leg_length;
@@ -120,7 +120,7 @@ fn reduce<T: Interpolate>(values: &mut [T], fits: impl Fn(usize, T) -> bool) -> 
     keys
 }
 
-fn curve<T: Interpolate>(motion: &Motion, frames: &[usize], value: impl Fn(usize) -> T) -> Curve<T> {
+fn curve<T: Interpolate>(motion: &Frames, frames: &[usize], value: impl Fn(usize) -> T) -> Curve<T> {
     frames.iter().map(|&frame| (motion.time(frame), value(frame))).collect()
 }
 

@@ -1,0 +1,61 @@
+//! The first stage: all that can be learnt from the source alone.
+
+use super::options::Options;
+use super::{ends, loop_detection, looping, smooth};
+use crate::contacts::Contacts;
+use crate::pose::Frames;
+use crate::{Clip, Error, Repair, Rig};
+
+/// A take that has been sampled, mended and searched for contacts. Keep it to solve for several targets, or drop it to
+/// save memory: it holds a pose for every frame.
+#[derive(Clone, Debug)]
+pub struct Analysis {
+    /// The clip's. Changing it has no effect on what was found.
+    pub name: String,
+    /// The source as the solver sees it: with limbs that hang together, and mirrored if the motion is.
+    pub(super) rig: Rig,
+    pub(super) motion: Frames,
+    pub(super) frame_rate: f32,
+    pub(super) is_mirrored: bool,
+    pub(super) is_loop: bool,
+    pub(super) contacts: Contacts,
+    pub(super) repairs: Vec<Repair>,
+}
+
+impl Analysis {
+    pub fn is_loop(&self) -> bool {
+        self.is_loop
+    }
+
+    /// In the order in which they were made.
+    pub fn repairs(&self) -> &[Repair] {
+        &self.repairs
+    }
+}
+
+/// `take` is keyed on `source`. Of the `options`, the trims, frame rate, mirror, loop mode and smoothing count here.
+/// With the automatic loop mode, `name` has a say in whether it loops.
+pub fn analyse(source: &Rig, take: &Clip, name: &str, options: &Options) -> Result<Analysis, Error> {
+    options.check(take.duration)?;
+    let frame_rate = options.frame_rate.unwrap_or(take.frame_rate);
+    let duration = (take.duration - options.trim_start - options.trim_end).max(1.0 / frame_rate.max(take.frame_rate));
+    let seconds = options.trim_start..options.trim_start + duration;
+    let mut motion = source.to_connected(source.sample_local_poses(take, seconds, frame_rate)?);
+    let rig = if options.mirror { source.connected().mirrored() } else { source.connected().clone() };
+    if options.mirror {
+        motion.poses_mut().flat_map(|pose| pose.iter_mut()).for_each(|bone| *bone = bone.mirrored());
+    }
+
+    let mut repairs = Vec::from_iter(ends::mend_jump_back(&rig, &mut motion));
+    let is_loop = loop_detection::is_loop(&rig, &motion, [name, &take.name], options.loop_mode);
+    if is_loop {
+        repairs.extend(ends::release_held_frame(&rig, &mut motion));
+        repairs.extend(looping::close(&rig, &mut motion));
+    }
+    smooth::smooth(&mut motion, options.smoothing, is_loop);
+
+    // A loop that turns ends with its feet going another way, so its contacts do not carry over the seam.
+    let is_cyclic = is_loop && looping::turn(&rig, &motion) == 0.0;
+    let contacts = Contacts::find(&rig, &motion, is_cyclic, &mut repairs);
+    Ok(Analysis { name: name.into(), rig, motion, frame_rate, is_mirrored: options.mirror, is_loop, contacts, repairs })
+}

@@ -1,0 +1,78 @@
+//! The second stage: the analysed motion, on one target.
+
+use super::accuracy::Accuracy;
+use super::analyse::Analysis;
+use super::options::{Options, RootMotion};
+use super::props::Prop;
+use super::transfer::Transfer;
+use super::travel::Travel;
+use super::{looping, twist};
+use crate::pose::Frames;
+use crate::{ClipInfo, Error, Repair, Rig, goals, limits};
+
+/// A pose of the target for every frame, and what was learnt while solving them.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solution<'a> {
+    pub target: &'a Rig,
+    pub name: String,
+    pub motion: Frames,
+    pub frame_rate: f32,
+    pub info: ClipInfo,
+    pub accuracy: Accuracy,
+    pub repairs: Vec<Repair>,
+    pub warnings: Vec<String>,
+}
+
+/// Of the `options`, the root motion, the contacts and the props count here.
+pub fn solve<'a>(analysis: &Analysis, target: &'a Rig, options: &Options) -> Result<Solution<'a>, Error> {
+    let &Analysis { ref contacts, frame_rate, is_loop, .. } = analysis;
+    limits::frame_count(analysis.motion.duration(), frame_rate, target.skeleton().bones().len())?;
+    let rig = target.connected();
+    let mut warnings = Vec::new();
+
+    let mut motion = Transfer::new(&analysis.rig, rig).apply(&analysis.motion);
+    let mut goals = Vec::new();
+    if options.foot_contacts {
+        goals.extend(contacts.foot_goals(rig, &motion));
+    }
+    if options.hand_contacts {
+        goals.extend(contacts.hand_goals(rig, &motion));
+    }
+    goals::meet(&goals, rig, &mut motion, contacts.is_cyclic);
+    if is_loop {
+        looping::close(rig, &mut motion);
+    }
+    let accuracy = Accuracy::measure(analysis, rig, &motion);
+    twist::share_roll(rig, &mut motion);
+
+    let mut root_motion = options.root_motion;
+    if root_motion == RootMotion::RootBone && rig.root().is_none() {
+        warnings.push("the target rig has no root bone on the floor, so travel stays on the hips".into());
+        root_motion = RootMotion::Keep;
+    }
+    let travel = Travel::find(rig, &motion, contacts, is_loop, root_motion);
+    travel.apply(rig, &mut motion);
+    if is_loop {
+        looping::repeat_first_frame(rig, &mut motion, root_motion);
+    }
+
+    for (from, to) in &options.props {
+        match Prop::new(analysis, from, rig, to)? {
+            Some(prop) => prop.attach(rig, &mut motion),
+            None => warnings.push(format!("it has no prop bone \"{from}\", so \"{to}\" stays at rest")),
+        }
+    }
+
+    let info = ClipInfo {
+        is_loop,
+        root_motion,
+        velocity: rig.model_to_world() * travel.removed_velocity,
+        stride_velocity: rig.model_to_world() * travel.stride_velocity,
+        footfalls: contacts.footfalls(),
+        stances: contacts.stances(),
+        ..ClipInfo::default()
+    };
+    let (name, repairs) = (analysis.name.clone(), analysis.repairs.clone());
+    Ok(Solution { target, name, motion: target.to_real(motion), frame_rate, info, accuracy, repairs, warnings })
+}
