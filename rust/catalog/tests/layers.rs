@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use glam::{Quat, Vec3};
 use understudy_catalog::layers::{Layer, Mask, compose};
 use understudy_formats::Armature;
-use understudy_motion::{Clip, Curve, Rig, Side, Track, Transform};
+use understudy_motion::{Clip, Curve, Rig, RootMotion, Side, Track, Transform};
 
 static RIG: LazyLock<Rig> = LazyLock::new(|| Rig::new(Armature::mannequin().skeleton).unwrap());
 
@@ -111,6 +111,7 @@ fn neither_a_repeat_nor_the_loop_jumps() {
 fn root_motion_goes_on_from_lap_to_lap() {
     let mut walk = turning(1.0, &[0.0]);
     walk.tracks[bone("root")].translation = [(0.0, Vec3::ZERO), (1.0, Vec3::X)].into_iter().collect();
+    walk.info.root_motion = RootMotion::RootBone;
     let baked = bake(&[Layer::new(&walk, Mask::Lower)], 3.0);
     for time in [0.5, 1.9, 3.0] {
         assert!(local(&baked, "root", time).translation.distance(Vec3::X * time) < 1e-3, "at {time} s");

@@ -60,6 +60,20 @@ impl Body<'_> {
         self.hips().is_some_and(|hips| self.skeleton.lineage(hips).any(|above| above == bone))
     }
 
+    /// The bone that places the whole body from above the hips, if there is one.
+    pub(super) fn above_hips(&self) -> Option<usize> {
+        self.skeleton.bones()[self.hips()?].parent
+    }
+
+    /// The bones whose rotations make a layer the one that has the legs.
+    pub(super) fn thighs(&self) -> Vec<usize> {
+        let bones = self.skeleton.bones();
+        match self.humanoid {
+            Some(humanoid) => Side::BOTH.map(|side| humanoid.bone(Role::UpperLeg(side))).into(),
+            None => (0..bones.len()).filter(|&bone| bones[bone].name.starts_with("thigh")).collect(),
+        }
+    }
+
     /// From the waist to the chest.
     pub(super) fn spine(&self) -> Vec<usize> {
         let Some(humanoid) = self.humanoid else { return Vec::new() };
@@ -86,13 +100,10 @@ impl Body<'_> {
             (Mask::Lower, None) => {
                 Ok(bones.iter().map(|bone| LOWER_NAMES.iter().any(|name| bone.name.starts_with(name))).collect())
             }
-            (Mask::Lower, Some(humanoid)) => {
+            (Mask::Lower, Some(_)) => {
                 let mut selected: Vec<bool> = from(&Side::BOTH.map(|side| [Role::UpperLeg(side); 2]))?;
-                let thighs = Side::BOTH.map(|side| humanoid.bone(Role::UpperLeg(side)));
-                thighs
-                    .into_iter()
-                    .flat_map(|thigh| self.skeleton.lineage(thigh))
-                    .for_each(|bone| selected[bone] = true);
+                let above_legs = self.thighs().into_iter().flat_map(|thigh| self.skeleton.lineage(thigh));
+                above_legs.for_each(|bone| selected[bone] = true);
                 Ok(selected)
             }
             (Mask::Arm(side), _) => from(&[arm(*side)]),
