@@ -56,6 +56,8 @@ fn a_toe_that_the_source_buries_stays_near_the_floor() {
     };
     assert_in!(depth(loose()), 0.05.., "metres without contacts");
     assert_in!(depth(keep()), ..0.025, "metres");
+    let repairs = try_play(&pointed, "Walk", &keep()).unwrap().0.repairs;
+    assert!(matches!(repairs[..], [understudy_motion::Repair::FeetLifted { metres: 0.03..0.1 }]), "{repairs:?}");
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod keys;
 mod loops;
 mod mapping;
 mod options;
+mod pairwise;
 mod pose;
 mod pose_jobs;
 mod rests;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Quat;
 use understudy_fixtures::{JOINTS, Motion, Rig as Actor};
-use understudy_motion::{BoneMap, Hints, Performer, Reference, RestOrigin, Source};
+use understudy_motion::{BoneMap, Hints, Performer, Reference, Repair, RestOrigin, Source};
 
 use crate::stage::*;
 use crate::workshop::{Armature, apart};
@@ -51,7 +51,19 @@ fn an_opening_t_pose_is_the_rest_and_is_cut_from_the_clip() {
     walk.frames.insert(1, Armature::of(&source(&actor.fbx(&[], 30))).frames.remove(0));
     let performer = Performer::new(walk.source()).unwrap();
     assert_eq!(performer.rest_origin, RestOrigin::FirstFrame);
+    assert!(performer.repairs.contains(&Repair::OpeningTPoseCut { take: "Take".into() }), "{:?}", performer.repairs);
     assert_in!(error(&actor, &performer), ..0.005, "metres apart");
+}
+
+#[test]
+fn a_rest_that_hangs_below_the_floor_is_stood_on_the_takes() {
+    let actor = Actor::mixamo();
+    let mut walk = Armature::of(&source(&actor.clip(Motion::Walk, 30)));
+    walk.frames[0].iter_mut().for_each(|bone| bone.w_axis.y -= 0.9);
+    let performer = Performer::new(walk.source()).unwrap();
+    let repairs = &performer.repairs;
+    assert!(matches!(repairs[..], [Repair::RestMovedToFloor { metres: 0.88..0.92 }]), "{repairs:?}");
+    assert_in!(error(&actor, &performer), ..0.02, "metres apart");
 }
 
 #[test]
