@@ -19,7 +19,7 @@ pub enum Error {
     )]
     MissingRoles(Vec<Role>),
     #[error("it is not a humanoid: {0}. If it is one, give it a bone map")]
-    Misshapen(String),
+    Misshapen(Deformity),
     #[error(
         "it was exported without motion. Export it again with the animation included (iClone and Character Creator: \
          Include Motion, with the whole range; Mixamo: choose an animation before downloading; Blender: Bake Animation)"
@@ -37,9 +37,67 @@ pub enum Error {
     )]
     Unsolvable(String),
     #[error("its landmarks show no body: {0}. Write MediaPipe's world landmarks, from a video of one person")]
-    BadLandmarks(&'static str),
+    BadLandmarks(LandmarkFault),
     #[error("{0}. Correct that option")]
     BadOption(String),
+    #[error("{0}. Correct that option")]
+    Mismatch(Mismatch),
+}
+
+/// How a skeleton is unlike a human body.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Deformity {
+    #[error("it has no pair of arms above a pair of legs")]
+    NoLimbPairs,
+    #[error("it stands on all fours")]
+    OnAllFours,
+    #[error("its trunk lies across its legs, as an animal's does")]
+    TrunkAcrossLegs,
+    #[error("its legs are {metres} m long")]
+    LegLength { metres: f32 },
+    #[error("its left and right sides are in one place")]
+    NoWidth,
+    #[error("its {0} has no length")]
+    NoLength(Role),
+    #[error("its {0} is out of all proportion to its legs")]
+    OutOfProportion(Role),
+    #[error("its {role}, \"{bone}\", does not hang from \"{parent}\"")]
+    Detached { role: Role, bone: String, parent: String },
+}
+
+/// Why a video's landmarks give no body.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LandmarkFault {
+    #[error("no frame has a visible shoulder")]
+    NobodySeen,
+    #[error("they are positions in the image, and not in metres")]
+    InImageSpace,
+    #[error("some of its limbs have no length")]
+    CollapsedLimbs,
+}
+
+/// How a bone map, a reference file or a prop that the user chose does not suit the skeleton.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Mismatch {
+    #[error("\"{0}\" is not a role. Roles are named as in Godot's SkeletonProfileHumanoid, such as LeftUpperArm")]
+    UnknownRole(String),
+    #[error("the bone map gives {role} to \"{bone}\", and no bone has that name")]
+    UnknownBone { role: Role, bone: String },
+    #[error("the bone map gives both {first} and {second} to \"{bone}\"")]
+    TwoRoles { first: Role, second: Role, bone: String },
+    #[error("the reference file \"{file}\" holds no T-pose or A-pose")]
+    ReferenceNotAtRest { file: String },
+    #[error("the reference file \"{file}\" is of another rig: the bone \"{bone}\" is not in it")]
+    ReferenceLacksBone { file: String, bone: String },
+    #[error("the reference file \"{file}\" is of another rig: the bone \"{bone}\" has other axes in it")]
+    ReferenceHasOtherAxes { file: String, bone: String },
+    #[error("the prop bone \"{0}\" is not in the target rig")]
+    UnknownProp(String),
+    #[error("the prop bone \"{0}\" carries part of the target's body")]
+    PropCarriesBody(String),
 }
 
 impl Error {

@@ -30,7 +30,7 @@ mod statistics;
 mod transform;
 
 pub use clip::{Clip, Curve, Interpolate, Track};
-pub use error::Error;
+pub use error::{Deformity, Error, LandmarkFault, Mismatch};
 pub use humanoid::{BoneMap, Evidence, Humanoid};
 pub use info::{ClipInfo, Footfall, Marker, Stance};
 pub use landmarks::{LANDMARK_COUNT, Landmark};
@@ -42,5 +42,5 @@ pub use retarget::{
 pub use rig::Rig;
 pub use role::{Finger, Role, Side};
 pub use skeleton::{Bone, Skeleton};
-pub use source::{DroppedTake, Hints, Performer, Reference, RestOrigin, Source};
+pub use source::{DropReason, DroppedTake, Hints, Performer, Reference, RestOrigin, Source};
 pub use transform::{Transform, part_of, smoothstep};

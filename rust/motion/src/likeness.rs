@@ -2,12 +2,20 @@
 
 use crate::Skeleton;
 
+/// What a trip through a file leaves of equal rests: a share of all the bones' lengths, and radians.
+const SAME_PLACE: f32 = 1e-3;
+const SAME_TURN: f32 = 2e-3;
+/// How far two builds of one layout may differ: in size and in their joints' places, as shares, and in radians.
+const LIKE_SIZE: f32 = 0.15;
+const LIKE_PLACE: f32 = 0.3;
+const LIKE_TURN: f32 = 0.6;
+
 /// How alike two skeletons are, going by the bones that have the same name in both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness {
     /// Other names, other bone axes or another size.
     Different,
-    /// One layout on two builds. Local rotations carry over, although feet and hands land a little elsewhere.
+    /// One layout on two bodies. Local rotations carry over, although feet and hands land a little elsewhere.
     Compatible,
     Same,
 }
@@ -27,9 +35,12 @@ impl Skeleton {
         let shifted: f32 = pairs.iter().map(|(own, other)| own.translation.distance(other.translation)).sum();
         let turns =
             || pairs.iter().map(|(own, other)| 2.0 * (own.rotation * other.rotation.conjugate()).xyz().length());
-        if shifted <= 1e-3 * size && turns().all(|turn| turn < 2e-3) {
+        if shifted <= SAME_PLACE * size && turns().all(|turn| turn < SAME_TURN) {
             Likeness::Same
-        } else if (other_size / size - 1.0).abs() < 0.15 && shifted < 0.3 * size && turns().all(|turn| turn < 0.6) {
+        } else if (other_size / size - 1.0).abs() < LIKE_SIZE
+            && shifted < LIKE_PLACE * size
+            && turns().all(|turn| turn < LIKE_TURN)
+        {
             Likeness::Compatible
         } else {
             Likeness::Different

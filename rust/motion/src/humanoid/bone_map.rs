@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::names::plain;
-use crate::{Error, Role, Skeleton};
+use crate::{Error, Mismatch, Role, Skeleton};
 
 /// Bones' names by role, as a user gives them. An empty name leaves that role without a bone.
 pub type BoneMap = BTreeMap<Role, String>;
@@ -14,12 +14,10 @@ pub(super) fn look_up(skeleton: &Skeleton, chosen: &BoneMap) -> Result<BTreeMap<
     for (&role, name) in chosen {
         let bone = skeleton.find_loosely(name).filter(|_| !name.is_empty());
         if bone.is_none() && !name.is_empty() {
-            return Err(Error::BadOption(format!(
-                "the bone map gives {role} to \"{name}\", and no bone has that name"
-            )));
+            return Err(Error::Mismatch(Mismatch::UnknownBone { role, bone: name.clone() }));
         }
-        if let Some((other, _)) = bones.iter().find(|(_, other)| bone.is_some() && **other == bone) {
-            return Err(Error::BadOption(format!("the bone map gives both {other} and {role} to \"{name}\"")));
+        if let Some((&first, _)) = bones.iter().find(|(_, other)| bone.is_some() && **other == bone) {
+            return Err(Error::Mismatch(Mismatch::TwoRoles { first, second: role, bone: name.clone() }));
         }
         bones.insert(role, bone);
     }
@@ -32,10 +30,8 @@ impl std::str::FromStr for Role {
     /// In any case, with or without spaces and underscores.
     fn from_str(name: &str) -> Result<Self, Error> {
         let wanted = plain(name);
-        Self::all().find(|role| role.to_string().eq_ignore_ascii_case(&wanted)).ok_or_else(|| {
-            Error::BadOption(format!(
-                "\"{name}\" is not a role. Roles are named as in Godot's SkeletonProfileHumanoid, such as LeftUpperArm"
-            ))
-        })
+        Self::all()
+            .find(|role| role.to_string().eq_ignore_ascii_case(&wanted))
+            .ok_or_else(|| Error::Mismatch(Mismatch::UnknownRole(name.into())))
     }
 }

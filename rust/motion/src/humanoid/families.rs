@@ -1,4 +1,4 @@
-//! Rig families: tables from bone names to roles. Of two that fit equally well, the first is named.
+//! Rig families: tables from bone names to roles. Of two that match equally well, the first is named.
 
 /// Names are compared as plain text, under any prefix that the bones share. `*` stands for the side.
 /// The spine needs no names: it is whatever lies between the hips and the neck. An empty name matches nothing.

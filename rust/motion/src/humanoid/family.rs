@@ -8,6 +8,9 @@ use crate::Skeleton;
 use crate::names::plain;
 use crate::{Finger, Role, Side};
 
+/// A control rig may repeat the names under a prefix of its own, so a few are tried.
+const MOST_PREFIXES: usize = 8;
+
 /// A family, spelt out in [`plain`] names.
 struct Table {
     family: &'static str,
@@ -37,9 +40,8 @@ impl Table {
             let bone = |name: &str| bones.get([prefix, name].concat().as_str()).copied();
             self.names.iter().filter_map(|(role, name)| Some((*role, bone(name)?))).collect()
         };
-        // A control rig may repeat the names under a prefix of its own, so a few candidates are tried.
         let forearm = &self.names[&Role::LowerArm(Side::Left)];
-        let prefixes = in_order.iter().filter_map(|name| name.strip_suffix(forearm)).take(8);
+        let prefixes = in_order.iter().filter_map(|name| name.strip_suffix(forearm)).take(MOST_PREFIXES);
         let candidates: Vec<_> = prefixes.chain([""]).map(under).collect();
         candidates.into_iter().rev().max_by_key(BTreeMap::len).unwrap_or_default()
     }
@@ -55,4 +57,20 @@ pub(super) fn closest(skeleton: &Skeleton) -> (&'static str, BTreeMap<Role, usiz
     let matches = TABLES.iter().rev().map(|table| (table.family, table.roles(&bones, &names)));
     let required = |roles: &BTreeMap<Role, usize>| roles.keys().filter(|role| role.is_required()).count();
     matches.max_by_key(|(_, roles)| (required(roles), roles.len())).expect("there are families")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Bone, Transform};
+
+    #[test]
+    fn each_family_is_found_from_its_own_names_under_a_prefix() {
+        for table in TABLES.iter() {
+            let bone = |name| Bone { name: format!("Hero_{name}"), parent: None, rest: Transform::IDENTITY };
+            let skeleton = Skeleton::new(table.names.values().map(bone).collect(), Transform::IDENTITY).unwrap();
+            assert_eq!(closest(&skeleton), (table.family, table.names.keys().copied().zip(0..).collect()));
+            assert!(Role::all().all(|role| !role.is_required() || table.names.contains_key(&role)), "{}", table.family);
+        }
+    }
 }

@@ -14,7 +14,10 @@ pub use evidence::Evidence;
 pub(crate) use naming::Words;
 
 use self::shape::Figure;
-use crate::{Error, Role, Side, Skeleton};
+use crate::{Deformity, Error, Role, Side, Skeleton};
+
+/// Required roles that a rig may lack and still be of a family: one limb and the head.
+const NEARLY_NAMED: usize = 4;
 
 /// A skeleton's bones by role. Every required role is filled, and limbs hang together in the right order.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,8 +47,8 @@ impl Humanoid {
             as_declared
         } else {
             let by_shape = figure.body().map(|roles| corrected(Self { family: "none", roles }));
-            // A rig that all but fits a family is better served by hearing what it lacks.
-            let is_nearly_named = by_family.missing().len() <= 4;
+            // A rig that all but matches a family is better served by hearing what it lacks.
+            let is_nearly_named = by_family.missing().len() <= NEARLY_NAMED;
             by_shape.map_err(|error| if is_nearly_named { Error::MissingRoles(by_family.missing()) } else { error })?
         };
         if !humanoid.missing().is_empty() {
@@ -140,8 +143,8 @@ impl Humanoid {
 
     pub(crate) fn check(&self, skeleton: &Skeleton) -> Result<(), Error> {
         let Some((role, bones)) = self.loose(skeleton).next() else { return Ok(()) };
-        let [name, parent] = bones.map(|bone| &skeleton.bones()[bone].name);
-        Err(Error::Misshapen(format!("its {role}, \"{name}\", does not hang from \"{parent}\"")))
+        let [bone, parent] = bones.map(|bone| skeleton.bones()[bone].name.clone());
+        Err(Error::Misshapen(Deformity::Detached { role, bone, parent }))
     }
 
     /// Names the first, middle and last of the bones that lead from the hips to the neck and the arms.

@@ -9,10 +9,22 @@ use glam::{Quat, Vec3};
 use super::{NOSE, Point, Points};
 use crate::statistics::median;
 use crate::transform::{arc, smoothstep, turning};
-use crate::{Bone, Clip, Error, Role, Side, Skeleton, Track, Transform};
+use crate::{Bone, Clip, Error, LandmarkFault, Role, Side, Skeleton, Track, Transform};
 
 /// Radians by which the line from the ears to the nose dips on a level head.
 const NOSE_DIP: f32 = 0.2;
+/// Metres. A shorter limb is two points in one place.
+const SHORTEST_LIMB: f32 = 1e-3;
+/// The area, in squared forearms, that a hand's points must span to show which way the palm faces.
+const LEAST_PALM: f32 = 1e-3;
+/// In leg lengths, as on an average adult.
+const ANKLE_HEIGHT: f32 = 0.09;
+/// Radians of bend over which a limb comes to show its roll, above the tracker's noise.
+const CLEAR_BEND: [f32; 2] = [0.15, 0.5];
+/// Cosines from the usual hinge over which a slight bend comes to be believed. The wrong way, it is the tracker's error.
+const LIKELY_HINGE: [f32; 2] = [-0.7, 0.0];
+/// Radians over which a bend becomes too deep to be an error, whichever way it faces.
+const DEEP_BEND: [f32; 2] = [0.6, 1.0];
 
 pub(super) struct Body {
     pub skeleton: Skeleton,
@@ -33,11 +45,11 @@ impl Body {
         let [upper_arm, forearm, thigh, shin, foot] =
             [(Shoulder, Elbow), (Elbow, Wrist), (Hip, Knee), (Knee, Ankle), (Heel, Toe)]
                 .map(|(from, to)| length(from, to));
-        if [trunk, upper_arm, forearm, thigh, shin, half_width(Hip)].iter().any(|&length| length < 1e-3) {
-            return Err(Error::BadLandmarks("some of its limbs have no length"));
+        if [trunk, upper_arm, forearm, thigh, shin, half_width(Hip)].iter().any(|&length| length < SHORTEST_LIMB) {
+            return Err(Error::BadLandmarks(LandmarkFault::CollapsedLimbs));
         }
 
-        let ankle_height = 0.09 * (thigh + shin);
+        let ankle_height = ANKLE_HEIGHT * (thigh + shin);
         let sole = [-0.2, 0.7].map(|along| Vec3::new(0.0, -ankle_height, along * foot));
         let mut joints = vec![
             (Role::Hips, Vec3::Y * (thigh + shin + ankle_height)),
@@ -109,7 +121,7 @@ fn add_limbs(turns: &mut BTreeMap<Role, Quat>, points: &Points, side: Side) {
     let arm = [span(Shoulder, Elbow), span(Elbow, Wrist)];
     let [upper_arm, forearm] = limb(arm, [out, out.cross(Vec3::Z)], turns[&Role::Chest] * at_ease);
     let (fingers, thumbwards) = (span(Wrist, Index) + span(Wrist, Little), span(Little, Index));
-    let shows_palm = fingers.cross(thumbwards).length() > 1e-3 * arm[1].length_squared();
+    let shows_palm = fingers.cross(thumbwards).length() > LEAST_PALM * arm[1].length_squared();
     let hand = if shows_palm { turning([out, Vec3::Z], [fingers, thumbwards]) } else { forearm };
     let rolled = arc(hand * out, arm[1]) * hand;
 
@@ -126,9 +138,13 @@ fn add_limbs(turns: &mut BTreeMap<Role, Quat>, points: &Points, side: Side) {
 fn limb([upper, lower]: [Vec3; 2], [pointing, hinge]: [Vec3; 2], base: Quat) -> [Quat; 2] {
     let assumed = arc(base * pointing, upper) * base * hinge;
     let shown = upper.cross(lower).normalize_or(assumed);
-    // A slight bend the wrong way is the tracker's error. A deep one is real, whichever way it faces.
     let bend = upper.angle_between(lower);
-    let trust = smoothstep(0.15, 0.5, bend) * smoothstep(-0.7, 0.0, shown.dot(assumed)).max(smoothstep(0.6, 1.0, bend));
+    let trust = smoothstep(CLEAR_BEND[0], CLEAR_BEND[1], bend)
+        * smoothstep(LIKELY_HINGE[0], LIKELY_HINGE[1], shown.dot(assumed)).max(smoothstep(
+            DEEP_BEND[0],
+            DEEP_BEND[1],
+            bend,
+        ));
     let axis = upper.normalize_or(pointing);
     let roll = Quat::from_axis_angle(axis, trust * crate::transform::angle_about(axis, assumed, shown));
     let first = turning([pointing, hinge], [upper, roll * assumed]);

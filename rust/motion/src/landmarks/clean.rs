@@ -5,19 +5,27 @@ use glam::{Quat, Vec3};
 use super::{LANDMARK_COUNT, Landmark, NOSE, Point, Points};
 use crate::statistics::{Gaussian, median};
 use crate::transform::{arc, part_of, turning};
-use crate::{Error, Side};
+use crate::{Error, LandmarkFault, Side};
 
 /// MediaPipe's own threshold for drawing a point.
 const VISIBLE: f32 = 0.5;
 /// The blur's deviation in seconds. It leaves nine tenths of a movement at 2 Hz.
 const BLUR: f32 = 0.035;
+/// Metres. A point further away is a broken number.
+const FURTHEST: f32 = 1e4;
+/// A point that shows in fewer than one of this many frames is not really in the picture.
+const SELDOM: usize = 10;
+/// The share of its bone's length by which a point cannot leave and come back in one frame.
+const SPIKE: f32 = 0.3;
+/// Widths or heights of the image. The tracker puts a point a little beyond its edge.
+const IN_PICTURE: std::ops::Range<f32> = -0.1..1.1;
 
 pub(super) fn clean(frames: &[[Landmark; LANDMARK_COUNT]], frame_rate: f32) -> Result<Vec<Points>, Error> {
     let is_found = |frame: &[Landmark; LANDMARK_COUNT]| {
-        frame.iter().all(|point| point.position.abs().cmplt(Vec3::splat(1e4)).all())
+        frame.iter().all(|point| point.position.abs().cmplt(Vec3::splat(FURTHEST)).all())
             && Side::BOTH.iter().any(|&side| frame[Point::Shoulder.on(side)].visibility >= VISIBLE)
     };
-    let first = frames.iter().position(is_found).ok_or(Error::BadLandmarks("no frame has a visible shoulder"))?;
+    let first = frames.iter().position(is_found).ok_or(Error::BadLandmarks(LandmarkFault::NobodySeen))?;
     let frames = &frames[first..=frames.iter().rposition(is_found).unwrap_or(first)];
     let found: Vec<usize> = (0..frames.len()).filter(|&frame| is_found(&frames[frame])).collect();
     let mut points: Vec<Points> = frames.iter().map(|frame| frame.map(|point| point.position)).collect();
@@ -40,7 +48,9 @@ pub(super) fn clean(frames: &[[Landmark; LANDMARK_COUNT]], frame_rate: f32) -> R
         let seen: Vec<usize> = found.iter().copied().filter(is_seen).collect();
         // A point that is hardly ever seen has only the tracker's guess, which is poor for legs below the picture.
         let offsets = match hanging {
-            _ if seen.len() * 10 >= found.len() => bridge(&seen, frames.len(), |frame| offset(frame, &points), swing),
+            _ if seen.len() * SELDOM >= found.len() => {
+                bridge(&seen, frames.len(), |frame| offset(frame, &points), swing)
+            }
             Some(way) if is_cropped(frames, &found) => {
                 let length = median(found.iter().map(|&frame| offset(frame, &given).length()));
                 let facing = |trunk: &Quat| arc(*trunk * Vec3::Y, Vec3::Y) * *trunk;
@@ -57,10 +67,10 @@ pub(super) fn clean(frames: &[[Landmark; LANDMARK_COUNT]], frame_rate: f32) -> R
 
 /// World landmarks have the hips at the origin. Those of the image lie between 0 and 1.
 fn check_is_world<'a>(frames: impl Iterator<Item = &'a Points> + Clone) -> Result<(), Error> {
-    let in_picture = |point: &Vec3| (-0.1..1.1).contains(&point.x) && (-0.1..1.1).contains(&-point.y);
+    let in_picture = |point: &Vec3| IN_PICTURE.contains(&point.x) && IN_PICTURE.contains(&-point.y);
     let is_of_image = |points: &&Points| points[..=Point::Hip.on(Side::Right)].iter().all(in_picture);
     if 2 * frames.clone().filter(is_of_image).count() > frames.count() {
-        return Err(Error::BadLandmarks("they are positions in the image, and not in metres"));
+        return Err(Error::BadLandmarks(LandmarkFault::InImageSpace));
     }
     Ok(())
 }
@@ -69,7 +79,7 @@ fn check_is_world<'a>(frames: impl Iterator<Item = &'a Points> + Clone) -> Resul
 fn is_cropped(frames: &[[Landmark; LANDMARK_COUNT]], found: &[usize]) -> bool {
     let shows =
         |frame: &&usize| Side::BOTH.iter().any(|&side| frames[**frame][Point::Ankle.on(side)].visibility >= VISIBLE);
-    found.iter().filter(shows).count() * 10 < found.len()
+    found.iter().filter(shows).count() * SELDOM < found.len()
 }
 
 /// The points that are used, parents first: each with its parent, and for a leg's, the way it lies when standing.
@@ -120,7 +130,7 @@ fn without_spikes(offsets: &[Vec3]) -> Vec<Vec3> {
     let mut mended = offsets.to_vec();
     for (frame, window) in (1..).zip(offsets.windows(3)) {
         let between = window[0].midpoint(window[2]);
-        if window[1].distance(between) > 0.3 * between.length() + window[0].distance(window[2]) {
+        if window[1].distance(between) > SPIKE * between.length() + window[0].distance(window[2]) {
             mended[frame] = between;
         }
     }

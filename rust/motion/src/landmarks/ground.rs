@@ -11,24 +11,35 @@ use crate::{Clip, Role, Side};
 const BEARING: f32 = 0.6;
 /// In ankle heights a second: a foot that would change the body's speed by more than this is swinging, however low.
 const JERK: f32 = 5.0;
+/// Radians of bend within which a leg is standing, and not crouching.
+const STRAIGHT_KNEE: f32 = 0.6;
+/// Radians from upright beyond which a body or a shin is really leaning, and no camera is to blame.
+const MOST_TILT: f32 = 0.7;
+/// Radians over which a steady lean becomes the camera's. A few degrees are as likely the person's own.
+const CAMERA_TILT: [f32; 2] = [0.05, 0.14];
+/// Radians. A foot that dips further is on tiptoe.
+const STEEPEST_DIP: f32 = 0.7;
+/// Radians over which a foot's steady dip becomes the tracker's, and not a shoe's heel.
+const FALSE_DIP: [f32; 2] = [0.1, 0.25];
+/// In ankle heights: how far the skin lies from a joint.
+const FLESH: f32 = 0.6;
 
 /// Takes out a camera's tilt, by standing the person over their feet. A clip that is mostly not on its feet is left.
-pub(super) fn level_camera(frames: &mut [Points]) {
+pub(super) fn remove_camera_tilt(frames: &mut [Points]) {
     let lean = |points: &Points| {
         let (feet, hips) =
             (Point::Heel.middle(points).lerp(Point::Toe.middle(points), 0.35), Point::Hip.middle(points));
         let is_extended = Side::BOTH.into_iter().any(|side| {
             let [hip, knee, ankle] = [Point::Hip, Point::Knee, Point::Ankle].map(|point| points[point.on(side)]);
-            (knee - hip).angle_between(ankle - knee) < 0.6
+            (knee - hip).angle_between(ankle - knee) < STRAIGHT_KNEE
         });
         let body = hips.lerp(Point::Shoulder.middle(points), 0.3) - feet;
-        Some(body.z.atan2(body.y)).filter(|lean| is_extended && lean.abs() < 0.7)
+        Some(body.z.atan2(body.y)).filter(|lean| is_extended && lean.abs() < MOST_TILT)
     };
     let leans: Vec<f32> = frames.iter().filter_map(lean).collect();
     if 2 * leans.len() > frames.len() {
-        // A few degrees are as likely the person's own.
         let tilt = median(leans);
-        let upright = Quat::from_rotation_x(-tilt * smoothstep(0.05, 0.14, tilt.abs()));
+        let upright = Quat::from_rotation_x(-tilt * smoothstep(CAMERA_TILT[0], CAMERA_TILT[1], tilt.abs()));
         frames.iter_mut().flatten().for_each(|point| *point = upright * *point);
     }
 }
@@ -41,15 +52,15 @@ pub(super) fn flatten_feet(frames: &mut [Points]) {
         let side = Side::BOTH
             .into_iter()
             .min_by(|&one, &other| points[Point::Toe.on(one)].y.total_cmp(&points[Point::Toe.on(other)].y))?;
-        let stands = span(points, side, Point::Ankle, Point::Knee).angle_between(Vec3::Y) < 0.7;
+        let stands = span(points, side, Point::Ankle, Point::Knee).angle_between(Vec3::Y) < MOST_TILT;
         Some(-span(points, side, Point::Heel, Point::Toe).try_normalize().filter(|_| stands)?.y.clamp(-1.0, 1.0).asin())
     };
-    let dip = median(frames.iter().filter_map(dip)).min(0.7);
+    let dip = median(frames.iter().filter_map(dip)).min(STEEPEST_DIP);
     for points in frames {
         for side in Side::BOTH {
             let foot = span(points, side, Point::Heel, Point::Toe);
             let hinge = foot.cross(span(points, side, Point::Ankle, Point::Knee)).normalize_or_zero();
-            let lift = Quat::from_scaled_axis(hinge * dip * smoothstep(0.1, 0.25, dip));
+            let lift = Quat::from_scaled_axis(hinge * dip * smoothstep(FALSE_DIP[0], FALSE_DIP[1], dip));
             points[Point::Toe.on(side)] = points[Point::Heel.on(side)] + lift * foot;
         }
     }
@@ -71,7 +82,7 @@ pub(super) fn walk(body: &Body, take: &mut Clip) {
         let lowest_sole = soles.iter().map(|point| point.y).fold(f32::MAX, f32::min);
         // On the knees, the hands or the back, it is the flesh round a joint that touches.
         let flesh = roles.iter().filter(|(role, _)| !matches!(role, Role::Foot(_) | Role::Toes(_)));
-        let floor = flesh.map(|(_, &bone)| model[bone].w_axis.y - 0.6 * ankle_height).fold(lowest_sole, f32::min);
+        let floor = flesh.map(|(_, &bone)| model[bone].w_axis.y - FLESH * ankle_height).fold(lowest_sole, f32::min);
 
         let (mut slip, mut total) = (Vec3::ZERO, 1e-9);
         for (now, then) in soles.iter().zip(&before) {

@@ -65,7 +65,7 @@ impl Source {
     /// A skeleton of the person's proportions, and one take in which it follows the points.
     pub fn from_landmarks(frames: &[[Landmark; LANDMARK_COUNT]], frame_rate: f32) -> Result<Self, Error> {
         let mut points = clean::clean(frames, frame_rate)?;
-        ground::level_camera(&mut points);
+        ground::remove_camera_tilt(&mut points);
         ground::flatten_feet(&mut points);
         let body = Body::measure(&points)?;
         let mut take = body.follow(&points, frame_rate);

@@ -7,6 +7,9 @@ use glam::{Quat, Vec3};
 use crate::transform::{angle_about, arc, project_onto_floor};
 use crate::{Finger, Rig, Role};
 
+/// The share of a foot's length that must lie along the floor to show its splay. A hoof points straight down.
+const LEAST_FOOT_REACH: f32 = 0.3;
+
 /// For each of the target's roles, the rotation in model space that gives its rest the source's direction and roll.
 ///
 /// The trunk is left alone. Where its joints sit is a matter of each body's build, and matching those would hunch or
@@ -21,7 +24,7 @@ pub(super) fn alignments(source: &Rig, target: &Rig) -> BTreeMap<Role, Quat> {
         let alignment = match (role, directions) {
             // Both feet rest flat on the floor, whatever the slope from ankle to ball. Only their splay differs.
             (Role::Foot(_), Some((from, to)))
-                if project_onto_floor(from).length().min(project_onto_floor(to).length()) > 0.3 =>
+                if project_onto_floor(from).length().min(project_onto_floor(to).length()) > LEAST_FOOT_REACH =>
             {
                 Quat::from_rotation_y(angle_about(Vec3::Y, from, to))
             }

@@ -20,6 +20,8 @@ const LEAST_TURN: f32 = 15.0;
 /// What rounding leaves between the ends of a bone that goes nowhere: a distance, and radians.
 const ROUNDED_POSITION: f32 = 1e-4;
 const ROUNDED_ROTATION: f32 = 0.01;
+/// A squared half-angle, in radians, that is only rounding. A bone with no larger gap keeps its keys to the bit.
+const NO_TURN: f32 = 1e-12;
 
 /// The mean distance between the main joints of two poses, in leg lengths, wherever on the floor each stands.
 pub(super) fn distance(rig: &Rig, one: &LocalPose, other: &LocalPose) -> f32 {
@@ -66,7 +68,7 @@ pub(super) fn close(rig: &Rig, motion: &mut Frames) -> Option<Repair> {
             smoothstep(blend_start, motion.duration(), motion.time(frame))
         };
         for (bone, &(turn, shift)) in motion.pose_mut(frame).iter_mut().zip(&gaps) {
-            if turn.xyz().length_squared() > 1e-12 {
+            if turn.xyz().length_squared() > NO_TURN {
                 bone.rotation = (part_of(turn, amount) * bone.rotation).normalize();
             }
             bone.position += shift * amount;

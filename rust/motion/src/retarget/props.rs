@@ -4,7 +4,7 @@ use super::align;
 use super::analyse::Analysis;
 use crate::pose::Frames;
 use crate::transform::Rigid;
-use crate::{Error, Rig, Role};
+use crate::{Error, Mismatch, Rig, Role};
 
 /// A target bone that moves against the hand, or whatever holds it, as a source bone does.
 pub(super) struct Prop {
@@ -18,10 +18,10 @@ impl Prop {
     /// None if the source has no bone called `from`: one mapping may serve a whole folder.
     pub(super) fn new(analysis: &Analysis, from: &str, target: &Rig, to: &str) -> Result<Option<Self>, Error> {
         let (source, is_mirrored) = (&analysis.rig, analysis.is_mirrored);
-        let refuse = |why: &str| Error::BadOption(format!("the prop bone \"{to}\" {why}"));
-        let bone = target.skeleton().find_loosely(to).ok_or_else(|| refuse("is not in the target rig"))?;
+        let bone =
+            target.skeleton().find_loosely(to).ok_or_else(|| Error::Mismatch(Mismatch::UnknownProp(to.into())))?;
         if target.humanoid().roles().any(|(_, part)| part == bone || target.skeleton().is_below(part, bone)) {
-            return Err(refuse("carries part of the target's body"));
+            return Err(Error::Mismatch(Mismatch::PropCarriesBody(to.into())));
         }
         let Some(giver) = source.skeleton().find_loosely(from) else { return Ok(None) };
         let held_by = |rig: &Rig, bone| rig.skeleton().lineage(bone).skip(1).find_map(|it| rig.humanoid().role_of(it));

@@ -91,10 +91,10 @@ fn extents(rig: &Rig, motion: &Frames) -> (Vec<f32>, Vec<usize>) {
     (radii, levels)
 }
 
-/// The frames to key so that every other frame still `fits`. `values` become what those keys will play as.
-fn reduce<T: Interpolate>(values: &mut [T], fits: impl Fn(usize, T) -> bool) -> Vec<usize> {
+/// The frames to key so that every other frame `is_close` enough. `values` become what those keys will play as.
+fn reduce<T: Interpolate>(values: &mut [T], is_close: impl Fn(usize, T) -> bool) -> Vec<usize> {
     let (first, last) = (values[0], values.len() - 1);
-    if (1..=last).all(|frame| fits(frame, first)) {
+    if (1..=last).all(|frame| is_close(frame, first)) {
         values.fill(first);
         return vec![0];
     }
@@ -104,7 +104,7 @@ fn reduce<T: Interpolate>(values: &mut [T], fits: impl Fn(usize, T) -> bool) -> 
         let played = |values: &[T], to: usize, frame: usize| {
             values[from].interpolate(values[to], (frame - from) as f32 / (to - from) as f32)
         };
-        let spans = |to: usize| (from + 1..to).all(|frame| fits(frame, played(values, to, frame)));
+        let spans = |to: usize| (from + 1..to).all(|frame| is_close(frame, played(values, to, frame)));
         // Doubling and then halving finds a long span without trying every length.
         let (mut reached, mut failed) = (from + 1, last + 1);
         while reached + 1 < failed {

@@ -1,4 +1,4 @@
-//! Separating a clip's travel over the floor from the movement of the body.
+//! Separating a clip's travel over the floor from the movement of the body. Distances are in leg lengths.
 
 use glam::{Quat, Vec3};
 
@@ -10,7 +10,7 @@ use crate::pose::{Frames, LocalPose};
 use crate::transform::{Rigid, project_onto_floor, twist_about};
 use crate::{Rig, Side};
 
-/// In leg lengths. A one-shot that ends nearer than this to its start only steps, lunges or sits.
+/// A one-shot that ends nearer than this to its start only steps, lunges or sits.
 const STEP: f32 = 1.0;
 /// A clip that comes back, such as a dance, may roam this far and still count as staying in its place.
 const ROAM: f32 = 2.5;
@@ -24,6 +24,13 @@ const CROUCH: f32 = 0.4;
 const BELT_OUTRUNS_HIPS: f32 = 2.0;
 /// Seconds of movement that a path averages over: enough to lose the rhythm of the steps.
 const PATH_SMOOTHING: f32 = 0.25;
+/// A loop, or a clip for the root bone, gives up any travel that is more than this drift.
+const DRIFT: f32 = 0.04;
+/// Radians a second. Standing hips that turn slower than this are at rest.
+const SLOWEST_TURN: f32 = 0.05;
+/// How far a path's ends outweigh its smoothness, and how far standing still outweighs its ends.
+const PINNED: f32 = 100.0;
+const STANDING_STILL: f32 = 10.0;
 
 /// The path of a point on the floor that goes along with the character.
 pub(super) struct Travel {
@@ -46,7 +53,7 @@ impl Travel {
             motion.poses().map(|pose| project_onto_floor(rig.model_of(pose, rig.hips()).position)).collect();
         let net = hips[last] - hips[0];
         let roamed = hips.iter().map(|at| at.distance(hips[0])).fold(0.0, f32::max);
-        let least_net = if is_loop || mode == RootMotion::RootBone { 0.04 } else { STEP };
+        let least_net = if is_loop || mode == RootMotion::RootBone { DRIFT } else { STEP };
         let mut on_belt: Vec<Vec3> = contacts.distance_on_belt().into_iter().map(|at| at * rig.leg_length).collect();
         // A belt takes the feet from under the hips. Feet that glide the way the hips go are being dragged along.
         let is_dragged = net.length() > SWAY * rig.leg_length && contacts.floor_velocity.dot(net) > 0.0;
@@ -146,7 +153,7 @@ fn headings(rig: &Rig, motion: &Frames, contacts: &Contacts, is_loop: bool) -> V
     }
     // A character can twist on the spot, so standing does not stop the turn unless the hips stop too.
     let at_rest = contacts.standing().into_iter().enumerate().map(|(frame, stands)| {
-        stands && (angles[frame] - angles[frame.saturating_sub(1)]).abs() < 0.05 * motion.step()
+        stands && (angles[frame] - angles[frame.saturating_sub(1)]).abs() < SLOWEST_TURN * motion.step()
     });
     trend(&angles, &at_rest.collect::<Vec<_>>(), motion.step())
 }
@@ -154,13 +161,13 @@ fn headings(rig: &Rig, motion: &Frames, contacts: &Contacts, is_loop: bool) -> V
 /// A smooth curve near `values` that shares their ends, and does not move into any frame that is `still`.
 fn trend(values: &[f32], still: &[bool], step: f32) -> Vec<f32> {
     let stiffness = (PATH_SMOOTHING / step).powi(2);
-    let firmly = 100.0 * stiffness.max(1.0);
+    let firmly = PINNED * stiffness.max(1.0);
     let last = values.len() - 1;
     let mut system = Banded::new(values.len(), 3);
     for (frame, &value) in values.iter().enumerate() {
         system.add(&[(frame, 1.0)], value, if frame == 0 || frame == last { firmly } else { 1.0 });
         if frame >= 1 && still[frame] {
-            system.add(&[(frame - 1, -1.0), (frame, 1.0)], 0.0, 10.0 * firmly);
+            system.add(&[(frame - 1, -1.0), (frame, 1.0)], 0.0, STANDING_STILL * firmly);
         }
         if frame >= 2 {
             system.add_smoothness(frame, 1, stiffness);

@@ -11,6 +11,12 @@ use crate::{Rig, Side};
 
 /// Radians of roll past which the share fades, since a half turn could be either way round.
 const FULL_ROLL: f32 = 2.4;
+/// Shares of a segment's length from its line. A bone that is called a twist may sit in the flesh beside it, and any
+/// other must be on it.
+const BESIDE_THE_LINE: f32 = 0.25;
+const ON_THE_LINE: f32 = 0.03;
+/// Shares of the way along a segment. An unnamed bone nearer to either end is likelier a joint's corrective.
+const MIDWAY: std::ops::Range<f32> = 0.2..0.75;
 
 struct Twist {
     bone: usize,
@@ -60,10 +66,10 @@ fn find(rig: &Rig) -> Vec<Twist> {
                 let offset = rig.rest_offset(segment, bone) / span.length();
                 let (axis, along) = (span.normalize(), offset.dot(span.normalize()));
                 let aside = offset.distance(axis * along);
-                let is_named = Words::of(&skeleton.bones()[bone].name).is_twist() && aside < 0.25;
-                let is_midway = aside < 0.03 && (0.2..0.75).contains(&along);
+                let is_named = Words::of(&skeleton.bones()[bone].name).is_twist() && aside < BESIDE_THE_LINE;
+                let is_midway = aside < ON_THE_LINE && MIDWAY.contains(&along);
                 // Rolling a bone that is off the line would swing the rest of the limb.
-                if (is_named || is_midway) && (aside < 0.03 || !skeleton.is_below(next, bone)) {
+                if (is_named || is_midway) && (aside < ON_THE_LINE || !skeleton.is_below(next, bone)) {
                     twists.push(Twist {
                         bone,
                         segment,

@@ -1,11 +1,23 @@
-//! Landmarks of a rest pose, found from joint positions alone, so that no rig's choice of bone axes matters.
+//! Features of a rest pose, found from joint positions alone, so that no rig's choice of bone axes matters.
 
 use glam::Vec3;
 
 use super::Rig;
 use crate::pose::{ModelPose, TwoBoneChain};
 use crate::transform::{arc, smoothstep};
-use crate::{Error, Finger, Role, Side};
+use crate::{Deformity, Error, Finger, Role, Side};
+
+/// Radians of bend at rest over which a hinge comes to be believed. Less is only how the joints sit in the flesh.
+const CLEAR_BEND: [f32; 2] = [0.2, 0.45];
+/// Cosines from the usual hinge over which it comes to be believed too: a limb does not fold sideways.
+const LIKELY_HINGE: [f32; 2] = [0.0, 0.5];
+/// Leg lengths, as on an average adult, for a rig without toes.
+const HEEL_TO_BALL: f32 = 0.16;
+/// Leg lengths. A shorter bone points wherever rounding left it.
+const SHORTEST_BONE: f32 = 1e-3;
+/// Radians. An animal's fore and hind legs are nearer to parallel than this, and its trunk is further off their line.
+const PARALLEL_LIMBS: f32 = 0.8;
+const LEVEL_TRUNK: f32 = 1.05;
 
 /// An arm or a leg: two bones with a hinge between them, and the hand or foot at the end.
 #[derive(Clone, Copy, Debug)]
@@ -31,9 +43,9 @@ impl Rig {
         let [upper, lower, end] = roles.map(|role| self.humanoid.bone(role));
         let (first, second) = (self.rest_offset(upper, lower), self.rest_offset(lower, end));
         let assumed = arc(pointing, first) * pointing.cross(folding);
-        // A clear bend at rest shows the hinge. A slight one is only how the joints sit in the flesh.
         let shown = first.cross(second).normalize_or(assumed);
-        let trust = smoothstep(0.2, 0.45, first.angle_between(second)) * smoothstep(0.0, 0.5, shown.dot(assumed));
+        let trust = smoothstep(CLEAR_BEND[0], CLEAR_BEND[1], first.angle_between(second))
+            * smoothstep(LIKELY_HINGE[0], LIKELY_HINGE[1], shown.dot(assumed));
         Limb { upper, lower, end, hinge: assumed.lerp(shown, trust).normalize() }
     }
 
@@ -70,7 +82,7 @@ impl Rig {
     pub(crate) fn sole(&self, side: Side) -> [Vec3; 2] {
         let heel = self.rest_model[self.humanoid.bone(Role::Foot(side))].position.with_y(0.0);
         let toes = self.humanoid.get(Role::Toes(side)).map(|toes| self.rest_model[toes].position);
-        [heel, toes.unwrap_or(heel + Vec3::Z * 0.16 * self.leg_length)]
+        [heel, toes.unwrap_or(heel + Vec3::Z * HEEL_TO_BALL * self.leg_length)]
     }
 
     /// The first joints of the fingers that the hand has, from the index to the little finger.
@@ -115,7 +127,7 @@ impl Rig {
     }
 
     fn clear_direction(&self, offset: Vec3) -> Option<Vec3> {
-        (offset.length() > 1e-3 * self.leg_length).then(|| offset.normalize())
+        (offset.length() > SHORTEST_BONE * self.leg_length).then(|| offset.normalize())
     }
 
     /// Degrees by which the upper arms hang below the horizontal at rest: 0 for a T-pose.
@@ -129,8 +141,8 @@ impl Rig {
         let (arm, leg) = (self.arm(Side::Left), self.leg(Side::Left));
         let (forelimb, hindlimb) = (self.rest_offset(arm.upper, arm.end), self.rest_offset(leg.upper, leg.end));
         let trunk = self.rest_offset(leg.upper, arm.upper).with_x(0.0);
-        if forelimb.angle_between(hindlimb) < 0.8 && trunk.angle_between(-hindlimb) > 1.05 {
-            return Err(Error::Misshapen("it stands on all fours".into()));
+        if forelimb.angle_between(hindlimb) < PARALLEL_LIMBS && trunk.angle_between(-hindlimb) > LEVEL_TRUNK {
+            return Err(Error::Misshapen(Deformity::OnAllFours));
         }
         Ok(())
     }
@@ -139,7 +151,7 @@ impl Rig {
         let bones = [Role::UpperArm, Role::LowerArm, Role::UpperLeg, Role::LowerLeg];
         let mut roles = bones.into_iter().flat_map(|role| Side::BOTH.map(role));
         match roles.find(|&role| self.direction(role).is_none_or(|direction| !direction.is_normalized())) {
-            Some(role) => Err(Error::Misshapen(format!("its {role} has no length"))),
+            Some(role) => Err(Error::Misshapen(Deformity::NoLength(role))),
             None => Ok(()),
         }
     }

@@ -14,7 +14,22 @@ use self::stand_in::StandIn;
 use self::units::{ToRigid, Units};
 use crate::pose::{self, Frames, LocalPose, ModelPose};
 use crate::transform::{Rigid, project_onto_floor};
-use crate::{BoneMap, Clip, Error, Humanoid, Role, Side, Skeleton, Transform, limits};
+use crate::{BoneMap, Clip, Deformity, Error, Humanoid, Role, Side, Skeleton, Transform, limits};
+
+/// Metres. This allows for a file in any wrong unit, and keeps squares of lengths well within a float.
+const LEG_LENGTHS: Range<f32> = 1e-4..1e5;
+/// Leg lengths from the floor within which a bone above the hips is a root, and not a centre of mass.
+const ROOT_HEIGHT: f32 = 0.2;
+/// Leg lengths. A bone further away than this is broken: a float cannot hold a pose out there.
+const FURTHEST: f32 = 1e6;
+/// A cosine, of 11 degrees. Rigs are built along an axis, and so little off it is the body's own asymmetry.
+const ALONG_AN_AXIS: f32 = 0.98;
+/// Leg lengths above zero at which the lowest joint of a standing foot may be, up to the ankle of a chibi.
+const SOLE_HEIGHTS: Range<f32> = -0.1..0.45;
+/// Leg lengths of flesh below that joint, for a rig that does not show where its floor is.
+const SOLE_THICKNESS: f32 = 0.03;
+/// Leg lengths. Hips further than this from the origin were placed there, and are not just leaning.
+const OFF_CENTRE: f32 = 0.3;
 
 /// A skeleton that is ready to give or take motion.
 #[derive(Clone, Debug)]
@@ -55,8 +70,8 @@ impl Rig {
                 + at(Role::LowerLeg(side)).distance(at(Role::Foot(side)))
         };
         let leg_length = (leg(Side::Left) + leg(Side::Right)) / 2.0;
-        if !(1e-4..1e5).contains(&leg_length) {
-            return Err(Error::Misshapen(format!("its legs are {leg_length} m long")));
+        if !LEG_LENGTHS.contains(&leg_length) {
+            return Err(Error::Misshapen(Deformity::LegLength { metres: leg_length }));
         }
         let world_to_model = stand(&humanoid, &positions, leg_length)?;
         let units = Units::new(&skeleton, world_to_model);
@@ -76,6 +91,11 @@ impl Rig {
             leg_length,
         };
         rig.rest_model = rig.model_pose(&rig.rest_local);
+        let is_in_range = |bone: usize| rig.rest_offset(rig.hips(), bone).length() < FURTHEST * leg_length;
+        if let Some((role, _)) = rig.humanoid.roles().find(|&(_, bone)| rig.body.contains(&bone) && !is_in_range(bone))
+        {
+            return Err(Error::Misshapen(Deformity::OutOfProportion(role)));
+        }
         rig.check_limbs()?;
         rig.stand_in = StandIn::of(&rig)?;
         Ok(rig)
@@ -92,7 +112,7 @@ impl Rig {
     /// The bone that carries root motion: the nearest one above the hips that rests on the floor.
     pub fn root(&self) -> Option<usize> {
         let above_hips = self.skeleton.lineage(self.hips()).skip(1);
-        above_hips.into_iter().find(|&bone| self.rest_model[bone].position.y.abs() < 0.2 * self.leg_length)
+        above_hips.into_iter().find(|&bone| self.rest_model[bone].position.y.abs() < ROOT_HEIGHT * self.leg_length)
     }
 
     /// A velocity in this rig's world, as it would be for `other`.
@@ -182,7 +202,8 @@ impl Rig {
             pose::sample(clip, seconds.start + motion.time(frame), &mut native);
             let local = motion.pose_mut(frame);
             to_rigid.convert(&native, local);
-            let sane = |bone: usize| native[bone].is_finite() && local[bone].position.length() < 1e6 * self.leg_length;
+            let sane =
+                |bone: usize| native[bone].is_finite() && local[bone].position.length() < FURTHEST * self.leg_length;
             if let Some(bone) = (0..bones.len()).find(|&bone| !sane(bone)) {
                 return Err(Error::NotFinite(bones[bone].name.clone()));
             }
@@ -212,18 +233,17 @@ fn stand(humanoid: &Humanoid, positions: &[Vec3], leg_length: f32) -> Result<Rig
     let feet = at(Role::Foot(Side::Left)).midpoint(at(Role::Foot(Side::Right)));
     let up = nearest_axis(at(Role::Head) - feet);
     let left = (across(Role::UpperLeg) + across(Role::UpperArm)).reject_from(up).try_normalize();
-    let left = left.ok_or_else(|| Error::Misshapen("its left and right sides are in one place".into()))?;
-    // Rigs are built along an axis; a few degrees off it is the body's own asymmetry.
-    let left = if left.dot(nearest_axis(left)) > 0.98 { nearest_axis(left) } else { left };
+    let left = left.ok_or(Error::Misshapen(Deformity::NoWidth))?;
+    let left = if left.dot(nearest_axis(left)) > ALONG_AN_AXIS { nearest_axis(left) } else { left };
     let rotation = Quat::from_mat3(&Mat3::from_cols(left, up, left.cross(up))).conjugate();
 
     let soles = Side::BOTH.into_iter().flat_map(|side| [Role::Foot(side), Role::Toes(side)]);
     let lowest =
         soles.filter_map(|role| humanoid.get(role)).map(|bone| positions[bone].dot(up)).fold(f32::MAX, f32::min);
-    let on_the_floor = (-0.1..0.45).contains(&(lowest / leg_length));
-    let floor = if on_the_floor { 0.0 } else { lowest - 0.03 * leg_length };
+    let on_the_floor = SOLE_HEIGHTS.contains(&(lowest / leg_length));
+    let floor = if on_the_floor { 0.0 } else { lowest - SOLE_THICKNESS * leg_length };
     let beside_origin = project_onto_floor(rotation * at(Role::Hips));
-    let centre = if beside_origin.length() > 0.3 * leg_length { beside_origin } else { Vec3::ZERO };
+    let centre = if beside_origin.length() > OFF_CENTRE * leg_length { beside_origin } else { Vec3::ZERO };
     Ok(Rigid { rotation, position: -centre.with_y(floor) })
 }
 

@@ -8,6 +8,9 @@ use crate::pose::{self, Frames, ModelPose};
 use crate::transform::Rigid;
 use crate::{Bone, Error, Role, Skeleton, Transform};
 
+/// Leg lengths by which a trip through model space may move a bone that stays put.
+const ROUNDING: f32 = 1e-5;
+
 #[derive(Clone, Debug)]
 pub(super) struct StandIn {
     rig: Rig,
@@ -98,7 +101,7 @@ fn copy_in_model_space(
         for (bone, local) in local.iter_mut().enumerate() {
             *local = to.parent(bone).map_or(Rigid::IDENTITY, |parent| model[parent]).inverse() * model[bone];
             // Rounding would otherwise give every bone a position track.
-            if local.position.distance(to.rest_local[bone].position) < 1e-5 * to.leg_length {
+            if local.position.distance(to.rest_local[bone].position) < ROUNDING * to.leg_length {
                 local.position = to.rest_local[bone].position;
             }
         }

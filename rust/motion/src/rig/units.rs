@@ -6,6 +6,9 @@ use crate::pose::LocalPose;
 use crate::transform::{Rigid, unit};
 use crate::{Skeleton, Transform};
 
+/// A scale this near to 1 is an exporter's rounding.
+const ROUNDING: f32 = 1e-6;
+
 /// What a bone's scale means for its children.
 #[derive(Clone, Copy, Debug)]
 struct Stretch {
@@ -19,7 +22,7 @@ struct Stretch {
 
 impl Stretch {
     fn new(above: f32, scale: Vec3) -> Self {
-        if scale.abs_diff_eq(Vec3::ONE, 1e-6) {
+        if scale.abs_diff_eq(Vec3::ONE, ROUNDING) {
             return Self { flip: Quat::IDENTITY, child_metres: Vec3::splat(above), inherited: above };
         }
         let uniform = scale.element_product().cbrt();

@@ -12,6 +12,14 @@ use crate::{Clip, Error, Rig, Role, Side, Transform};
 
 /// Radians within which a bone's own axes are believed to be square with the body, as most riggers leave them.
 const SQUARE: f32 = 0.4;
+/// Quarter turns. A strafe turns the body a long way without facing there.
+const CLEARLY_TURNED: f32 = 0.8;
+/// Leg lengths. A shorter bone shows no direction.
+const SHORTEST_BONE: f32 = 0.02;
+/// Radians of bend for which the usual hinge counts, so that any real bend outweighs it.
+const USUAL_HINGE: f32 = 0.02;
+/// A foot is flat in at least one of this many frames, even in a run.
+const FLAT_ONE_IN: usize = 6;
 
 /// `rig` rests in any one frame of `takes`.
 pub(super) fn rest_pose(rig: &Rig, takes: &[Clip]) -> Result<LocalPose<Transform>, Error> {
@@ -54,11 +62,15 @@ impl Survey<'_> {
         left - right
     }
 
-    /// The quarter turn from +Z that the takes mostly face. A strafe turns the hips a long way without facing there.
+    /// The quarter turn from +Z that the takes mostly face.
     fn heading(&self) -> Quat {
         let left = self.frames.iter().map(|frame| self.across(frame, Role::UpperArm)).sum();
         let turns = angle_about(Vec3::Y, Vec3::X, left) / std::f32::consts::FRAC_PI_2;
-        Quat::from_rotation_y(if turns.abs() < 0.8 { 0.0 } else { turns.round() * std::f32::consts::FRAC_PI_2 })
+        Quat::from_rotation_y(if turns.abs() < CLEARLY_TURNED {
+            0.0
+        } else {
+            turns.round() * std::f32::consts::FRAC_PI_2
+        })
     }
 
     fn trunk(&self) -> Vec<(usize, Quat)> {
@@ -73,7 +85,7 @@ impl Survey<'_> {
                 chain.get(at + 1).map(|&next| self.seen_by(bone, |frame| frame[next].position - frame[bone].position));
             // A neck leans forwards even at rest, so it is kept as it is to the chest.
             let is_spine = at > 0 && !rig.skeleton().is_below(bone, chest);
-            let up = match to_next.filter(|to_next| is_spine && to_next.length() > 0.02 * rig.leg_length) {
+            let up = match to_next.filter(|to_next| is_spine && to_next.length() > SHORTEST_BONE * rig.leg_length) {
                 Some(to_next) => to_next,
                 None if at == 0 || bone == head => squared(along_trunk),
                 None => along_trunk,
@@ -95,7 +107,7 @@ impl Survey<'_> {
                 let (upper, lower) = (span(frame, limb.upper, limb.lower), span(frame, limb.lower, limb.end));
                 // A limb that never bends is taken to have been swung straight from the T-pose.
                 let facing = Quat::from_rotation_y(angle_about(Vec3::Y, Vec3::X, self.across(frame, Role::UpperLeg)));
-                upper.cross(lower) + arc(facing * pointing, upper) * facing * pointing.cross(folding) * 0.02
+                upper.cross(lower) + arc(facing * pointing, upper) * facing * pointing.cross(folding) * USUAL_HINGE
             };
             for (bone, next) in [(limb.upper, limb.lower), (limb.lower, limb.end)] {
                 let own = [self.seen_by(bone, |frame| span(frame, bone, next)), self.seen_by(bone, hinge)];
@@ -111,10 +123,10 @@ impl Survey<'_> {
         let height = |frame: &ModelPose| frame[foot].position.y + toes.map_or(0.0, |toes| frame[toes].position.y);
         let mut frames: Vec<&ModelPose> = self.frames.iter().collect();
         frames.sort_by(|one, other| height(one).total_cmp(&height(other)));
-        let ahead = frames[..frames.len().div_ceil(6)].iter().map(|frame| {
+        let ahead = frames[..frames.len().div_ceil(FLAT_ONE_IN)].iter().map(|frame| {
             let facing = self.across(frame, Role::UpperLeg).cross(Vec3::Y);
             let pointing = toes.map(|toes| project_onto_floor(frame[toes].position - frame[foot].position));
-            let pointing = pointing.filter(|it| it.length() > 0.02 * self.rig.leg_length).unwrap_or(facing);
+            let pointing = pointing.filter(|it| it.length() > SHORTEST_BONE * self.rig.leg_length).unwrap_or(facing);
             Quat::from_rotation_y(angle_about(Vec3::Y, pointing, Vec3::Z)) * frame[foot].rotation
         });
         (foot, mean(ahead))

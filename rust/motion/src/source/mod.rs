@@ -15,4 +15,4 @@ pub use contents::Source;
 pub use performer::{Hints, Performer};
 pub use reference::Reference;
 pub use rest::RestOrigin;
-pub use takes::DroppedTake;
+pub use takes::{DropReason, DroppedTake};

@@ -7,7 +7,9 @@ use super::reference::Reference;
 use super::rest::{self, RestOrigin};
 use super::takes::{self, DroppedTake};
 use super::{names, opening, postures};
-use crate::{Analysis, BoneMap, Clip, Error, Options, Repair, Retargeted, Rig, analyse, compress, limits, solve};
+use crate::{
+    Analysis, BoneMap, Clip, Error, Mismatch, Options, Repair, Retargeted, Rig, analyse, compress, limits, solve,
+};
 
 /// What is known of a source from outside its file.
 #[derive(Clone, Copy, Default)]
@@ -15,7 +17,7 @@ pub struct Hints<'a> {
     pub roles: Option<&'a BoneMap>,
     /// Gives the rest pose, whatever the source holds.
     pub reference: Option<&'a Reference>,
-    /// Asked only if the source holds no rest pose. The first that fits gives it.
+    /// Asked only if the source holds no rest pose. The first of the same rig gives it.
     pub neighbours: Option<&'a dyn Fn() -> Vec<Arc<Reference>>>,
 }
 
@@ -121,7 +123,7 @@ impl Reference {
     pub fn new(name: &str, source: Source, roles: &BoneMap) -> Result<Self, Error> {
         let performer = Performer::with_hints(source, Hints { roles: Some(roles), ..Hints::default() })?;
         if performer.rest_origin == RestOrigin::Inferred || !postures::stands_at_ease(&performer.rig) {
-            return Err(Error::BadOption(format!("the reference file \"{name}\" holds no T-pose or A-pose")));
+            return Err(Error::Mismatch(Mismatch::ReferenceNotAtRest { file: name.into() }));
         }
         Ok(Self { name: name.into(), skeleton: performer.rig.skeleton().clone() })
     }

@@ -4,7 +4,10 @@ use glam::Mat4;
 
 use super::contents::Source;
 use crate::names::plain;
-use crate::{Error, Humanoid, Role, Side, Skeleton, Transform};
+use crate::{Error, Humanoid, Mismatch, Role, Side, Skeleton, Transform};
+
+/// Radians by which a forearm or a shin may point another way in its parent's axes, on two builds of one rig.
+const OTHER_AXES: f32 = 0.2;
 
 /// The character on which a clip was made, standing at rest.
 #[derive(Clone, Debug)]
@@ -18,11 +21,9 @@ impl Reference {
     pub(super) fn pose_for(&self, source: &Source, humanoid: &Humanoid) -> Result<Vec<Transform>, Error> {
         let (skeleton, theirs) = (&source.skeleton, self.skeleton.bones());
         let counterparts = self.counterparts(skeleton);
-        let unfit = |bone: usize, why: &str| {
-            let (file, bone) = (&self.name, &skeleton.bones()[bone].name);
-            Error::BadOption(format!("the reference file \"{file}\" is of another rig: the bone \"{bone}\" {why}"))
-        };
-        let counterpart = |bone: usize| counterparts[bone].ok_or_else(|| unfit(bone, "is not in it"));
+        let (file, name) = (|| self.name.clone(), |bone: usize| skeleton.bones()[bone].name.clone());
+        let lacks = |bone| Error::Mismatch(Mismatch::ReferenceLacksBone { file: file(), bone: name(bone) });
+        let counterpart = |bone: usize| counterparts[bone].ok_or_else(|| lacks(bone));
         let hips = humanoid.bone(Role::Hips);
         let mut pose = skeleton.rest_pose();
         for bone in (0..pose.len()).filter(|&bone| !skeleton.is_below(hips, bone)) {
@@ -30,8 +31,8 @@ impl Reference {
         }
         for (role, bone) in humanoid.roles().filter(|found| found.0.is_required()) {
             let turned = pose[bone].translation.angle_between(theirs[counterpart(bone)?].rest.translation);
-            if matches!(role, Role::LowerArm(_) | Role::LowerLeg(_)) && turned > 0.2 {
-                return Err(unfit(bone, "has other axes in it"));
+            if matches!(role, Role::LowerArm(_) | Role::LowerLeg(_)) && turned > OTHER_AXES {
+                return Err(Error::Mismatch(Mismatch::ReferenceHasOtherAxes { file: file(), bone: name(bone) }));
             }
         }
 

@@ -1,5 +1,7 @@
 //! Telling real takes from the placeholders that exporters leave.
 
+use std::fmt;
+
 use super::postures::{alike, is_at_ease, is_t_pose};
 use crate::{Clip, Curve, Rig, Skeleton, Track, Transform};
 
@@ -24,7 +26,25 @@ const LEAST_TURN: f32 = 0.1;
 #[non_exhaustive]
 pub struct DroppedTake {
     pub name: String,
-    pub reason: &'static str,
+    pub reason: DropReason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DropReason {
+    NoKeys,
+    Placeholder,
+    RestPose,
+}
+
+impl fmt::Display for DropReason {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::NoKeys => "it has no keys",
+            Self::Placeholder => "it is the placeholder that iClone and Character Creator write",
+            Self::RestPose => "it only holds the rest pose",
+        })
+    }
 }
 
 pub(super) fn is_named_as_rest(name: &str) -> bool {
@@ -75,13 +95,13 @@ pub(super) fn key_defaults(take: &mut Clip, defaults: &Skeleton, rest: &Skeleton
 }
 
 /// `model` is the skeleton as the file shows it, for a file that has a skin to show.
-pub(super) fn why_drop(take: &Clip, rig: &Rig, model: Option<&Skeleton>) -> Option<&'static str> {
+pub(super) fn why_drop(take: &Clip, rig: &Rig, model: Option<&Skeleton>) -> Option<DropReason> {
     if take.tracks.is_empty() {
-        return Some("it has no keys");
+        return Some(DropReason::NoKeys);
     }
     let frames = (take.duration * take.frame_rate).round() as usize + 1;
     if take.name.ends_with("TempMotion") && frames < PLACEHOLDER_FRAMES {
-        return Some("it is the placeholder that iClone and Character Creator write");
+        return Some(DropReason::Placeholder);
     }
     let in_model_space = |pose: Vec<_>| rig.model_pose(&rig.to_rigid(&pose));
     let at = |frame: usize| in_model_space(take.pose(rig.skeleton(), frame as f32 / take.frame_rate));
@@ -95,5 +115,5 @@ pub(super) fn why_drop(take: &Clip, rig: &Rig, model: Option<&Skeleton>) -> Opti
     let is_other_rest = rig.arm_droop() > A_POSE_DROOP && is_t_pose(rig, &first);
     let is_named_rest = is_named_as_rest(&take.name) && is_at_ease(rig, &first);
     let is_rest = is_named_rest || alike(rig, &first, &rig.rest_model, AS_AT_REST) || is_other_rest;
-    (is_rest || is_as_modelled).then_some("it only holds the rest pose")
+    (is_rest || is_as_modelled).then_some(DropReason::RestPose)
 }

@@ -5,6 +5,13 @@ use glam::Vec3;
 use super::{Figure, Roles};
 use crate::{Evidence, Finger, Role, Side};
 
+/// In arm lengths. A longer chain is a weapon or a sleeve.
+const LONGEST_FINGER: f32 = 0.8;
+/// More chains than this on a hand are cloth or controls.
+const MOST_DIGITS: usize = 8;
+/// A metacarpal starts nearer to the wrist than this share of its own length.
+const PALM_START: f32 = 0.9;
+
 impl Figure<'_> {
     pub(in crate::humanoid) fn fingers(&self, side: Side, hand: usize) -> Roles {
         let mut digits = self.digits(hand);
@@ -52,11 +59,15 @@ impl Figure<'_> {
                 continue;
             }
             tops.extend(branches);
-            if branches.is_empty() && chain.len() >= 2 && self.reaches[top] > 0.0 && self.reaches[top] < 0.8 * arm {
+            if branches.is_empty()
+                && chain.len() >= 2
+                && self.reaches[top] > 0.0
+                && self.reaches[top] < LONGEST_FINGER * arm
+            {
                 digits.push(chain);
             }
         }
-        if digits.len() > 8 { Vec::new() } else { digits }
+        if digits.len() > MOST_DIGITS { Vec::new() } else { digits }
     }
 
     /// The thumb is short, and points away from the others.
@@ -72,9 +83,10 @@ impl Figure<'_> {
         (0..digits.len()).filter(|_| digits.len() > 1).max_by(|one, other| oddness(one).total_cmp(&oddness(other)))
     }
 
-    /// A metacarpal starts near the wrist, and is longer than the way there.
     fn drop_palm_bone(&self, hand: usize, digit: &mut Vec<usize>) {
-        if digit.len() > 2 && self.positions[digit[0]].distance(self.positions[hand]) < 0.9 * self.length(digit[1]) {
+        if digit.len() > 2
+            && self.positions[digit[0]].distance(self.positions[hand]) < PALM_START * self.length(digit[1])
+        {
             digit.remove(0);
         }
     }

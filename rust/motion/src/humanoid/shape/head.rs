@@ -9,6 +9,14 @@ use crate::Role;
 const LONGEST_NECK: f32 = 0.35;
 /// The top of a head is at least this share of the trunk above the shoulders, and its joint is not.
 const LOWEST_CROWN: f32 = 0.47;
+/// A bone that rises less than this share of the trunk, or of its own length, points into the face.
+const LEAST_RISE: f32 = 0.02;
+const LEAST_SLOPE: f32 = 0.5;
+/// Merits, in trunks of height. A name outweighs any shape. A branch that goes on is likelier a neck than is a lone
+/// prop on the back. A branch that stays below the shoulders is no neck.
+const NAMED: f32 = 10.0;
+const GOES_ON: f32 = 0.05;
+const LEAST_MERIT: f32 = -0.1;
 
 impl Figure<'_> {
     /// `trunk` runs from the hip joints to the shoulders.
@@ -23,7 +31,7 @@ impl Figure<'_> {
             let Some(&next) = chain.get(at + 1) else { return true };
             let is_past_neck = at > 0 && self.children[next].is_empty();
             let rise = height(next) - height(chain[at]);
-            let is_face = rise < 0.02 || rise * trunk.length() < 0.5 * self.length(next);
+            let is_face = rise < LEAST_RISE || rise * trunk.length() < LEAST_SLOPE * self.length(next);
             (at > 0 && (is_face || self.children[chain[at]].len() > 1))
                 || self.children[chain[at]].len() > 2
                 || self.words(next).is_helper()
@@ -41,19 +49,20 @@ impl Figure<'_> {
             .map(|bone| {
                 let offset = (self.positions[bone] - base) / trunk.length();
                 let is_named = self.words(bone).suits(Role::Head) || self.words(bone).suits(Role::Neck);
-                offset.dot(trunk.normalize()) - offset.dot(across).abs() + if is_named { 10.0 } else { 0.0 }
+                offset.dot(trunk.normalize()) - offset.dot(across).abs() + if is_named { NAMED } else { 0.0 }
             })
             .collect();
         for bone in (0..merits.len()).rev() {
             let below = self.children[bone].iter().map(|&child| merits[child]);
-            // A branch that goes on is likelier a neck than is a lone prop on the back.
-            merits[bone] = below.fold(merits[bone], |best, merit| best.max(merit + 0.05));
+            merits[bone] = below.fold(merits[bone], |best, merit| best.max(merit + GOES_ON));
         }
         let limbs: Vec<usize> = [arms.upper, legs.upper].concat();
         let is_free = |bone: &usize| !limbs.iter().any(|&limb| self.skeleton.lineage(limb).any(|above| above == *bone));
         let next = |bone: &usize| {
             let children = self.children[*bone].iter().copied().filter(is_free);
-            children.filter(|&child| merits[child] > -0.1).max_by(|&one, &other| merits[one].total_cmp(&merits[other]))
+            children
+                .filter(|&child| merits[child] > LEAST_MERIT)
+                .max_by(|&one, &other| merits[one].total_cmp(&merits[other]))
         };
         std::iter::successors(next(&arms.fork), next).collect()
     }

@@ -25,6 +25,23 @@ const BENT: f32 = -0.2;
 const HAS_DIGITS: f32 = 0.25;
 /// A lead of less than this over another reading of the same branches leaves doubt.
 const CLEAR_LEAD: f32 = 0.1;
+/// The share of a limb's length within which two joints are in one place.
+const SAME_JOINT: f32 = 0.02;
+/// The share of its length by which a bone may differ from its twin. A character may have one arm far longer.
+const MOST_UNEVEN: f32 = 0.5;
+/// A limb's shorter segment is at least this share of its longer one. Less is a hand or a collarbone.
+const LEAST_SEGMENT: f32 = 0.3;
+/// Limb lengths between the tops of a pair. Any nearer, they are one limb and its control.
+const LEAST_WIDTH: f32 = 0.03;
+/// The limb lengths that a hand or a foot may reach without anything being left over.
+const HAND_OR_FOOT: f32 = 0.4;
+/// A score, for each limb's length by which the two sides differ.
+const LOPSIDED: f32 = -2.0;
+/// Limb lengths between the tops of a pair, over which they come to start together.
+const IN_THE_MIDDLE: [f32; 2] = [0.3, 0.1];
+/// Shares of a segment by which a twist joint may miss its even place, or one of the ends.
+const EVENLY_SPACED: f32 = 0.1;
+const AT_AN_END: f32 = 0.01;
 
 /// The same joint on either side.
 type Twins = [usize; 2];
@@ -66,7 +83,7 @@ impl Figure<'_> {
         let best = readings.iter().max_by(|one, other| one.score.total_cmp(&other.score))?;
         let joints = |pair: &LimbPair| [pair.upper, pair.lower, pair.end].map(|twins| self.positions[twins[0]]);
         let differs = |other: &LimbPair| {
-            joints(other).into_iter().zip(joints(best)).any(|(one, own)| one.distance(own) > 0.02 * best.length)
+            joints(other).into_iter().zip(joints(best)).any(|(one, own)| one.distance(own) > SAME_JOINT * best.length)
         };
         let is_doubtful = readings.iter().any(|other| other.score > best.score - CLEAR_LEAD && differs(other));
         Some(LimbPair { is_doubtful, ..best.clone() })
@@ -76,8 +93,7 @@ impl Figure<'_> {
     fn follow(&self, fork: usize, twins: Twins, path: &mut Vec<Twins>, found: &mut Vec<LimbPair>, budget: &mut usize) {
         *budget = budget.saturating_sub(1 + path.len() * path.len());
         let [one, other] = twins.map(|bone| self.length(bone));
-        // A character may have one arm far longer than the other. That costs a reading, but does not end it.
-        let slack = 0.5 * one.max(other) + 0.02 * self.reaches[twins[0]].min(self.reaches[twins[1]]);
+        let slack = MOST_UNEVEN * one.max(other) + SAME_JOINT * self.reaches[twins[0]].min(self.reaches[twins[1]]);
         if (one - other).abs() > slack || path.len() == DEEPEST {
             return;
         }
@@ -101,7 +117,7 @@ impl Figure<'_> {
         let mean_span = |from, to| span(from, to, 0).midpoint(span(from, to, 1));
         let (first, second) = (mean_span(upper, lower), mean_span(lower, end));
         let (shorter, longer, length) = (first.min(second), first.max(second), first + second);
-        if shorter <= 0.3 * longer || self.across(path[upper]).length() < 0.03 * length {
+        if shorter <= LEAST_SEGMENT * longer || self.across(path[upper]).length() < LEAST_WIDTH * length {
             return None;
         }
         let lopsided = [(upper, lower), (lower, end)].map(|(from, to)| (span(from, to, 0) - span(from, to, 1)).abs());
@@ -112,10 +128,12 @@ impl Figure<'_> {
         let digits = self.children[path[end][0]].iter().filter(|&&child| self.reaches[child] > 0.0).count();
         let score = 0.7 * shorter.ln()
             + 0.3 * longer.ln()
-            + LEFT_OVER * (mean_span(0, upper) / length + (self.reaches[path[end][0]] / length - 0.4).clamp(0.0, 1.0))
+            + LEFT_OVER
+                * (mean_span(0, upper) / length + (self.reaches[path[end][0]] / length - HAND_OR_FOOT).clamp(0.0, 1.0))
             + BENT * bend(0).min(bend(1))
-            - 2.0 * (lopsided[0] + lopsided[1]) / length
-            + STARTS_IN_THE_MIDDLE * smoothstep(0.3, 0.1, self.across(path[upper]).length() / length)
+            + LOPSIDED * (lopsided[0] + lopsided[1]) / length
+            + STARTS_IN_THE_MIDDLE
+                * smoothstep(IN_THE_MIDDLE[0], IN_THE_MIDDLE[1], self.across(path[upper]).length() / length)
             + self.skips(&path[upper..=lower])
             + self.skips(&path[lower..])
             + if digits >= 2 { HAS_DIGITS } else { 0.0 }
@@ -130,7 +148,7 @@ impl Figure<'_> {
         let [from, to] = [0, last].map(|at| self.positions[segment[at][0]]);
         let cost = |at: usize| {
             let miss = |along: f32| self.positions[segment[at][0]].distance(from.lerp(to, along)) / from.distance(to);
-            let is_twist = miss(at as f32 / last as f32) < 0.1 || miss(0.0).min(miss(1.0)) < 0.01;
+            let is_twist = miss(at as f32 / last as f32) < EVENLY_SPACED || miss(0.0).min(miss(1.0)) < AT_AN_END;
             if is_twist || self.words(segment[at][0]).is_twist() { SKIPPED_TWIST } else { SKIPPED_JOINT }
         };
         (1..last).map(cost).sum()

@@ -1,4 +1,4 @@
-//! Finding a body in a skeleton whose names fit no family.
+//! Finding a body in a skeleton whose names match no family.
 //!
 //! Bone lengths say the most, since they hold in any pose. Directions settle what lengths cannot, and names only
 //! tip the balance.
@@ -14,10 +14,18 @@ use glam::Vec3;
 
 use self::limbs::LimbPair;
 use super::{Evidence, Words};
-use crate::{Error, Role, Side, Skeleton};
+use crate::{Deformity, Error, Role, Side, Skeleton};
 
 /// Degrees between trunk and legs beyond which a body is on all fours.
 const MOST_STOOP: f32 = 60.0;
+/// In leg lengths, from a stilt-walker's to a chibi's.
+const TRUNK_LENGTHS: std::ops::Range<f32> = 0.25..4.0;
+const ARM_LENGTHS: std::ops::Range<f32> = 0.3..3.0;
+/// What an upright body adds to its limbs' scores, so that a foot's controls do not pass for legs.
+const UPRIGHT: f32 = 0.6;
+/// Leg lengths by which toes and knees lead: clearly enough to overrule names, or just enough where there are none.
+const CLEAR_LEAD: f32 = 0.08;
+const SLIGHT_LEAD: f32 = 0.02;
 
 type Roles = BTreeMap<Role, (usize, Evidence)>;
 
@@ -28,7 +36,7 @@ pub(super) struct Figure<'a> {
     children: Vec<Vec<usize>>,
     /// By bone, the length of the longest chain below it.
     reaches: Vec<f32>,
-    /// Split on first use: a rig that fits a family never needs them.
+    /// Split on first use: a rig that matches a family never needs them.
     words: OnceCell<Vec<Words>>,
 }
 
@@ -92,22 +100,22 @@ impl<'a> Figure<'a> {
             arms.fork != hips
                 && from_hips(legs) < from_hips(arms)
                 && !legs.upper.iter().any(|&leg| self.skeleton.is_below(arms.upper[0], leg))
-                && (0.25..4.0).contains(&(trunk / legs.length))
-                && (0.3..3.0).contains(&(arms.length / legs.length))
+                && TRUNK_LENGTHS.contains(&(trunk / legs.length))
+                && ARM_LENGTHS.contains(&(arms.length / legs.length))
         };
         let bodies = pairs.iter().flat_map(|arms| pairs.iter().map(move |legs| (arms, legs))).filter(is_body);
         let is_upright = |(arms, legs): &(&LimbPair, &LimbPair)| {
             let [shoulders, hips, ankles] = [arms.upper, legs.upper, legs.end].map(|pair| self.middle(pair));
             (shoulders - hips).angle_between(hips - ankles).to_degrees() < MOST_STOOP
         };
-        // A foot's controls can pass for legs. An animal's legs are so much the best that they win regardless.
+        // An animal's legs are so much the best that they win regardless.
         let score =
-            |body: &(&LimbPair, &LimbPair)| body.0.score + body.1.score + if is_upright(body) { 0.6 } else { 0.0 };
+            |body: &(&LimbPair, &LimbPair)| body.0.score + body.1.score + if is_upright(body) { UPRIGHT } else { 0.0 };
         let (arms, legs) = bodies
             .max_by(|one, other| score(one).total_cmp(&score(other)))
-            .ok_or_else(|| Error::Misshapen("it has no pair of arms above a pair of legs".into()))?;
+            .ok_or(Error::Misshapen(Deformity::NoLimbPairs))?;
         if !is_upright(&(arms, legs)) {
-            return Err(Error::Misshapen("its trunk lies across its legs, as an animal's does".into()));
+            return Err(Error::Misshapen(Deformity::TrunkAcrossLegs));
         }
         Ok((arms.clone(), legs.clone()))
     }
@@ -126,7 +134,7 @@ impl<'a> Figure<'a> {
         let shown = |least: f32| (lead.abs() > least).then_some(if lead > 0.0 { Side::Left } else { Side::Right });
         let is_crossed = self.across(arms.upper).dot(self.across(legs.upper)) < 0.0;
         let named = [legs.upper[0], arms.upper[usize::from(is_crossed)]].map(|bone| self.words(bone).side());
-        shown(0.08).or(named[0]).or(named[1]).or(shown(0.02))
+        shown(CLEAR_LEAD).or(named[0]).or(named[1]).or(shown(SLIGHT_LEAD))
     }
 
     fn toes(&self, foot: usize) -> Option<usize> {
