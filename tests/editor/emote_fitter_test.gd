@@ -44,6 +44,15 @@ func test_a_second_fit_finishes_the_stored_measurement():
 	check_eq(JSON.parse_string(result.json).name, "Hup")
 
 
+func test_only_its_own_emote_is_replaced_without_force():
+	check(EmoteFitter.new().fit(CAPTURE, {"out": "user://hup.json", "title": "Again"}).ok)
+	var before = FileAccess.get_file_as_string("res://handstand.json")
+	check("set force" in EmoteFitter.new().fit(CAPTURE, {"out": "res://handstand.json"}).error)
+	check_eq(FileAccess.get_file_as_string("res://handstand.json"), before)
+	var forced = EmoteFitter.new().fit(CAPTURE, {"out": "res://handstand.json", "force": true})
+	check_eq(FileAccess.get_file_as_string("res://handstand.json"), forced.json)
+
+
 func test_mistakes_come_back_as_errors():
 	for mistake in [
 		["res://nowhere", {}, "views.json: it is missing"],

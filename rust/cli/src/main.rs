@@ -3,11 +3,11 @@
 mod emote;
 mod inspect;
 mod options;
+mod overwrite;
+mod progress;
 mod retarget;
 mod target;
-mod web;
 
-use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -31,19 +31,9 @@ fn main() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            let hint = if overwrite::needs_force(&error) { ", or add --force" } else { "" };
+            eprintln!("error: {error:#}{hint}");
             ExitCode::FAILURE
         }
     }
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
-}
-
-/// Hidden when the output is not a terminal.
-fn progress_bar(length: usize) -> indicatif::ProgressBar {
-    let style =
-        indicatif::ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}").expect("the template is valid");
-    indicatif::ProgressBar::new(length as u64).with_style(style)
 }

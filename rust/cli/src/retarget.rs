@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::ParallelProgressIterator;
 use rayon::prelude::*;
-use understudy_formats::{Armature, Format, SourceReader};
+use understudy_files::{is_within, own_name};
+use understudy_formats::{Armature, Format, PackOrigin, SourceReader};
 use understudy_motion::{Clip, Options, Retargeted, Rig, Role};
 
 use crate::options::{ClipOptions, RigOptions, pair};
-use crate::{is_same_file, target};
+use crate::overwrite::{self, Force};
+use crate::{progress, target};
 
 /// The rate to which Godot resamples a GLB unless it is told otherwise.
 const GODOT_FRAME_RATE: f32 = 30.0;
@@ -34,6 +36,8 @@ pub(crate) struct Arguments {
     #[arg(long)]
     name: Option<String>,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     rig: RigOptions,
     #[command(flatten)]
     options: ClipOptions,
@@ -44,6 +48,8 @@ struct Input {
     path: PathBuf,
     /// Whether the user named it. Models and props that merely lie in a folder are passed over.
     is_named: bool,
+    /// The argument that it came from, as [`PackOrigin`] names it.
+    source: String,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
@@ -55,13 +61,15 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         inputs.len()
     );
     check_out(arguments)?;
+    let earlier = if arguments.force.force { None } else { overwrite::earlier_pack(&arguments.out)? };
 
     let (name, options) = (arguments.name.as_deref().unwrap_or(""), arguments.options.to_options());
     let reader = arguments.rig.to_casting();
-    let in_progress = inputs.par_iter().progress_with(crate::progress_bar(inputs.len()));
+    let in_progress = inputs.par_iter().progress_with(progress::bar(inputs.len()));
     let results: Vec<_> = in_progress.map(|input| convert(input, &reader, &target, name, &options)).collect();
 
     let (mut clips, mut names, mut failures) = (Vec::new(), HashSet::new(), 0);
+    let mut origin = PackOrigin::default();
     for (input, result) in inputs.iter().zip(results) {
         let file = input.path.display();
         match result {
@@ -76,6 +84,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
                             clip.name
                         );
                     }
+                    origin.clips_by_source.entry(input.source.clone()).or_default().push(clip.name.clone());
                     clips.push(clip);
                 }
             }
@@ -87,25 +96,33 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         }
     }
     ensure!(!clips.is_empty(), "no file gave a clip, so {} was not written", arguments.out.display());
-    write(&arguments.out, &armature, &clips)?;
+    origin.is_partial = failures > 0;
+    if let Some(earlier) = earlier {
+        for name in overwrite::check_replacement(&arguments.out, &earlier, &origin)? {
+            eprintln!("warning: \"{name}\" leaves the pack, since its source no longer gives it");
+        }
+    }
+    write(&arguments.out, &armature, &clips, &origin)?;
     ensure!(failures == 0, "{failures} of {} files failed, and are not in the pack", inputs.len());
     Ok(())
 }
 
 fn find_inputs(arguments: &Arguments) -> Result<Vec<Input>> {
-    let mut inputs = Vec::new();
+    let (mut inputs, mut source_names) = (Vec::new(), HashSet::new());
     for source in &arguments.sources {
+        let mut name = own_name(source);
+        make_distinct(&mut name, &mut source_names);
         if !source.is_dir() {
-            inputs.push(Input { path: source.clone(), is_named: true });
+            inputs.push(Input { path: source.clone(), is_named: true, source: name });
             continue;
         }
         let is_visible =
             |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
         for entry in walkdir::WalkDir::new(source).sort_by_file_name().into_iter().filter_entry(is_visible) {
             let path = entry?.into_path();
-            let is_ours = std::iter::once(&arguments.out).chain(&arguments.target).any(|own| is_same_file(own, &path));
+            let is_ours = std::iter::once(&arguments.out).chain(&arguments.target).any(|own| is_within(&path, own));
             if path.is_file() && Format::of(&path).is_some() && !is_ours {
-                inputs.push(Input { path, is_named: false });
+                inputs.push(Input { path, is_named: false, source: format!("{name}/") });
             }
         }
     }
@@ -116,7 +133,7 @@ fn find_inputs(arguments: &Arguments) -> Result<Vec<Input>> {
     Ok(inputs)
 }
 
-/// A slip of the hand must not replace somebody's character or source with a pack.
+/// What not even `--force` allows.
 fn check_out(arguments: &Arguments) -> Result<()> {
     let out = &arguments.out;
     if !out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("glb")) {
@@ -127,15 +144,9 @@ fn check_out(arguments: &Arguments) -> Result<()> {
         .iter()
         .chain(&arguments.target)
         .chain(&arguments.rig.reference)
-        .any(|input| is_same_file(input, out))
+        .any(|input| input.is_file() && is_within(out, input))
     {
         bail!("{}: it is one of the inputs. Give --out another name", out.display());
-    }
-    if out.exists() && !understudy_formats::is_pack(out) {
-        bail!(
-            "{}: it exists, and is not a pack that Understudy wrote. Remove it, or give --out another name",
-            out.display()
-        );
     }
     Ok(())
 }
@@ -167,9 +178,9 @@ fn make_distinct(name: &mut String, taken: &mut HashSet<String>) -> Option<Strin
     Some(std::mem::replace(name, numbered))
 }
 
-fn write(out: &Path, armature: &Armature, clips: &[Clip]) -> Result<()> {
-    let pack = understudy_formats::write_pack(armature, &clips.iter().collect::<Vec<_>>())?;
-    understudy_formats::write_whole(out, &pack).with_context(|| format!("{} cannot be written", out.display()))?;
+fn write(out: &Path, armature: &Armature, clips: &[Clip], origin: &PackOrigin) -> Result<()> {
+    let pack = understudy_formats::write_pack_with_origin(armature, &clips.iter().collect::<Vec<_>>(), origin)?;
+    understudy_files::write_whole(out, &pack).with_context(|| format!("{} cannot be written", out.display()))?;
     println!("Wrote {} clip{} to {}", clips.len(), if clips.len() == 1 { "" } else { "s" }, out.display());
 
     let frame_rate = clips.iter().map(|clip| clip.frame_rate).fold(0.0, f32::max).ceil();

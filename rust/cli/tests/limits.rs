@@ -81,6 +81,6 @@ fn a_capture_past_a_limit() {
     }
     let march = understudy_fixtures::repository_root().join("fixtures/emotes/march.emote.json");
     fs::copy(march, folder.path().join("march.json")).unwrap();
-    understudy_emote::save_png(&understudy_emote::RgbaImage::new(8192, 1), &folder.path().join("skin.png")).unwrap();
+    understudy_emote::save_png(&understudy_figure::RgbaImage::new(8192, 1), &folder.path().join("skin.png")).unwrap();
     assert_refused(folder.path(), "emote synth march.json out --skin skin.png", "4096");
 }

@@ -146,6 +146,51 @@ fn inputs_and_other_peoples_files_are_never_overwritten() {
 }
 
 #[test]
+fn a_pack_keeps_its_other_clips_unless_forced() {
+    let folder = Folder::new();
+    folder.run(&format!("retarget {WALK} {WAVE} --out pack.glb"), 0);
+    let before = folder.read("pack.glb");
+    assert_says(&folder.run(&format!("retarget {WAVE} --out pack.glb"), 1).1, &["would lose Walk", "--force"]);
+    assert_says(
+        &folder.run(&format!("retarget {WALK} {WAVE} Gone.fbx --mirror -o pack.glb"), 1).1,
+        &["left as it was"],
+    );
+    assert!(before == folder.read("pack.glb"));
+    folder.run(&format!("retarget {WAVE} --out pack.glb --force"), 0);
+    assert_eq!(folder.clip_names(), ["Wave"]);
+    assert_says(&folder.run("retarget pack.glb --out pack.glb --force", 1).1, &["one of the inputs"]);
+}
+
+#[test]
+fn a_command_runs_again_after_its_options_or_its_folder_changed() {
+    let folder = Folder::new();
+    for name in ["First", "Second"] {
+        folder.run(&format!("retarget {WALK} --name {name} --out pack.glb"), 0);
+        assert_eq!(folder.clip_names(), [name]);
+    }
+    folder.run("retarget fixtures/clips/mixamo --out pack.glb --force", 0);
+    fs::remove_file(folder.0.path().join("fixtures/clips/mixamo/Clap.fbx")).unwrap();
+    assert_says(&folder.run("retarget fixtures/clips/mixamo --out pack.glb", 0).1, &["Clap", "leaves the pack"]);
+    assert_eq!(folder.clip_names(), ["Walk"]);
+
+    folder.write("other/mixamo/Wave.fbx", &folder.read(WAVE).unwrap());
+    assert_says(&folder.run("retarget other/mixamo --out pack.glb", 1).1, &["would lose Walk"]);
+}
+
+#[test]
+fn a_partial_pack_is_updated_while_no_clip_is_lost() {
+    let folder = Folder::new();
+    let line = "retarget fixtures/clips/mixamo Gone.fbx --out pack.glb";
+    folder.run(line, 1);
+    folder.write("fixtures/clips/mixamo/Wave.fbx", &folder.read(WAVE).unwrap());
+    folder.run(line, 1);
+    assert_eq!(folder.clip_names(), ["Clap", "Walk", "Wave"]);
+    folder.write(WALK, b"cut");
+    assert_says(&folder.run(line, 1).1, &["left as it was"]);
+    assert_eq!(folder.clip_names(), ["Clap", "Walk", "Wave"]);
+}
+
+#[test]
 fn a_file_that_is_given_twice_gives_one_clip_and_namesakes_are_numbered() {
     let folder = Folder::new();
     folder.write("other/Walk.fbx", &folder.read(WAVE).unwrap());

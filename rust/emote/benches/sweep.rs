@@ -6,7 +6,10 @@ mod score;
 
 use std::path::{Path, PathBuf};
 
-use understudy_emote::{Emote, FinishOptions, MeasureOptions, Skin, SynthOptions, finish, measure, synth};
+use understudy_emote::{
+    FinishOptions, MeasureOptions, Output, SynthOptions, finish, measure, read_emote, read_skin, synth,
+};
+use understudy_figure::{Emote, Skin};
 
 use self::score::{Score, landmarks};
 
@@ -20,12 +23,12 @@ fn main() -> Result<()> {
     let Some(folder) = std::env::args_os().nth(1).filter(|argument| argument != "--bench") else { return Ok(()) };
     let mut skins = vec![Skin::builtin()];
     for path in files(&Path::new(&folder).join("skins"), "png") {
-        skins.push(Skin::read(&path)?);
+        skins.push(read_skin(&path)?);
     }
     let emotes = files(folder.as_ref(), "json");
     let mut means = Vec::new();
     for (seed, path) in (1..).zip(emotes.iter().cycle().take(ROUNDS * emotes.len())) {
-        let (score, is_called_poor) = fit(&Emote::read(path)?, &skins[seed % skins.len()], seed)?;
+        let (score, is_called_poor) = fit(&read_emote(path)?, &skins[seed % skins.len()], seed)?;
         if score.is_recovered() {
             means.push(score.mean);
         } else {
@@ -46,11 +49,11 @@ fn fit(emote: &Emote, skin: &Skin, seed: usize) -> Result<(Score, bool)> {
     options.ticks = Some(first..main.end.min(first + TICKS));
     (options.size, options.seed) = ([256, 224, 320][seed % 3], seed as u64);
     let folder = tempfile::tempdir()?;
-    let capture = synth(emote, skin, &folder.path().join("capture"), &options, &|_| true)?;
+    let capture = synth(emote, skin, &Output::new(folder.path().join("capture")), &options, &|_| true)?;
     let measurement = measure(&capture, skin, &MeasureOptions::default(), &|_| true)?;
     let truth = landmarks(emote, options.ticks_of(emote), skin.is_slim());
     let score = Score::of(finish(&measurement, &FinishOptions::default()).emote(), &truth, skin.is_slim());
-    Ok((score, measurement.complaint().is_some()))
+    Ok((score, measurement.warning().is_some()))
 }
 
 fn files(folder: &Path, ending: &str) -> Vec<PathBuf> {

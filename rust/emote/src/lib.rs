@@ -1,46 +1,41 @@
-//! The block figure, Emotecraft files, and fitting emotes to rendered frames.
+//! Fits Emotecraft emotes to rendered frames of a block figure. Units and spaces are those of [`understudy_figure`].
 //!
-//! Lengths are in model pixels, of which the figure is 32 tall, and angles are in radians. The *world* is right-handed
-//! with Y up, and the figure faces +Z. *Model space* is the game's: its origin is at the neck, +X is the figure's
-//! left, +Y is down and -Z is forward.
+//! A [`Capture`] is a folder of frames. [`measure`] finds the pose in each tick, and [`finish`] turns the poses into
+//! keys. A [`FitRequest`] is the whole job, as the command line and the editor run it.
 
-mod builtin_skin;
 mod camera;
 mod capture;
-mod emote;
+mod convert;
+mod disk;
 mod error;
-mod figure;
 mod finish;
-mod humanoid;
 pub mod limits;
 mod measure;
 mod measurement;
-#[cfg(feature = "mojang")]
 mod mojang;
+mod output;
 mod pictures;
-mod pose;
 mod render;
+mod request;
 mod rig_file;
-mod skin;
+mod skin_choice;
 mod synth;
+mod warning;
 
 pub use camera::Camera;
-pub use capture::{Capture, Recorder, View, encode_png, save_png};
-pub use emote::Emote;
-pub use error::Error;
-pub use figure::{Figure, Model, Placement, Quad};
+pub use capture::{Capture, Recorder, View};
+pub use convert::emote_from_clip;
+pub use disk::{encode_png, read_emote, read_skin, save_png};
+pub use error::{Error, FileProblem, MojangProblem, ViewProblem};
 pub use finish::{FinishOptions, Finished, Lopsided, finish};
-pub use humanoid::emote_from_clip;
-pub use image::RgbaImage;
 #[cfg(feature = "baseline")]
 pub use measure::baseline::cma_es_alone;
 pub use measure::{MeasureOptions, Thumbnail, find_period, measure, refit};
 pub use measurement::{MeasuredTick, Measurement};
+pub use output::Output;
 pub use pictures::Review;
-pub use pose::{Channel, Part, Pose};
 pub use render::{Lighting, render};
-pub use skin::Skin;
+pub use request::{Fit, FitRequest, Reuse};
+pub use skin_choice::SkinChoice;
 pub use synth::{SynthOptions, synth};
-
-/// Seconds in one tick of the game.
-pub const TICK: f32 = 0.05;
+pub use warning::Warning;

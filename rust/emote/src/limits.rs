@@ -2,11 +2,11 @@
 
 /// Cameras in a capture.
 pub const VIEWS: usize = 64;
-/// Ticks in a capture or an emote: an hour.
-pub const TICKS: usize = 72_000;
+/// Ticks in a capture.
+pub const TICKS: usize = understudy_figure::Emote::MAX_TICKS;
 /// Ticks that are measured in one go: five minutes.
 pub const MEASURED_TICKS: usize = 6000;
 /// Pixels along a side of a frame or a skin.
 pub const IMAGE_SIDE: u32 = 4096;
 /// Bytes in a JSON or PNG file.
-pub const FILE_SIZE: u64 = 128 << 20;
+pub const FILE_SIZE: u64 = understudy_figure::Emote::MAX_SIZE;

@@ -1,6 +1,8 @@
 //! What measuring a capture gives.
 
-use crate::Pose;
+use understudy_figure::Pose;
+
+use crate::{FileProblem, Warning};
 
 /// The figure's pose in each tick of a capture.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,16 +45,13 @@ impl Measurement {
     /// A tick whose residual is above this is a poor fit.
     pub const POOR: f32 = 0.08;
 
-    /// Says which ticks were fitted poorly, if any were.
-    pub fn complaint(&self) -> Option<String> {
-        let poor = self.poor_ticks();
-        let runs = poor.chunk_by(|one, next| one + 1 == *next).map(|run| match run {
-            [first, .., last] => format!("{first} to {last}"),
-            single => single[0].to_string(),
-        });
-        let advice = "Check that the skin is the one in the frames, and that nothing else is in them";
-        (!poor.is_empty())
-            .then(|| format!("the fit is poor at ticks {}. {advice}", runs.collect::<Vec<_>>().join(", ")))
+    pub fn warning(&self) -> Option<Warning> {
+        Some(self.poor_ticks()).filter(|ticks| !ticks.is_empty()).map(Warning::PoorTicks)
+    }
+
+    pub(crate) fn not_measured(&self, tick: usize) -> FileProblem {
+        let first = self.ticks.first().map_or(0, |first| first.tick);
+        FileProblem::NotMeasured { tick, measured: first..first.saturating_add(self.ticks.len()) }
     }
 
     /// The capture's ticks that were fitted poorly.

@@ -5,24 +5,19 @@ use std::time::Duration;
 
 use base64::Engine;
 use serde_json::Value;
+use understudy_figure::Skin;
 use ureq::Agent;
 
-use crate::skin::decode_png;
-use crate::{Error, Skin, save_png};
+use crate::MojangProblem::{self, DefaultSkin, Garbled, NoSuchPlayer};
+use crate::disk::decode_png;
+use crate::{Error, read_skin, save_png};
 
 /// Mojang limits requests by the minute, and players seldom change their skin.
 const KEPT_FOR: Duration = Duration::from_secs(24 * 60 * 60);
 const TIME_LIMIT: Duration = Duration::from_secs(8);
 const LARGEST_REPLY: u64 = 1 << 20;
 
-impl Skin {
-    /// `choice` is `builtin`, a PNG's path, or a Minecraft username, whose skin is fetched and then kept for a day.
-    pub fn choose(choice: &str) -> Result<Self, Error> {
-        Mojang::real().choose(choice.trim())
-    }
-}
-
-struct Mojang {
+pub(crate) struct Mojang {
     agent: Agent,
     /// Addresses, to which a name, an id and a texture's hash are added.
     names: String,
@@ -31,14 +26,8 @@ struct Mojang {
     cache: Option<PathBuf>,
 }
 
-enum Failure {
-    /// An old copy will do meanwhile.
-    Passing(String),
-    Lasting(&'static str),
-}
-
 impl Mojang {
-    fn real() -> Self {
+    pub(crate) fn real() -> Self {
         Self {
             agent: Agent::config_builder().timeout_global(Some(TIME_LIMIT)).build().into(),
             names: "https://api.mojang.com/users/profiles/minecraft/".into(),
@@ -48,80 +37,67 @@ impl Mojang {
         }
     }
 
-    fn choose(&self, choice: &str) -> Result<Skin, Error> {
-        let is_a_name =
-            (1..=16).contains(&choice.len()) && choice.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
-        match choice {
-            "builtin" => Ok(Skin::builtin()),
-            _ if is_a_name => self.skin_of(choice),
-            _ => Skin::read(choice.as_ref()),
-        }
+    fn cache_file(&self, name: &str) -> Option<PathBuf> {
+        // Windows reserves some plain names, such as `aux`.
+        Some(self.cache.as_ref()?.join(format!("player-{}.png", name.to_lowercase())))
     }
 
-    fn skin_of(&self, name: &str) -> Result<Skin, Error> {
-        // Windows reserves some plain names, such as `aux`.
-        let file = self.cache.as_ref().map(|folder| folder.join(format!("player-{}.png", name.to_lowercase())));
-        let kept = file.as_deref().and_then(|file| Skin::read(file).ok());
-        let age = file.as_ref().and_then(|file| file.metadata().ok()?.modified().ok()?.elapsed().ok());
-        if let Some(kept) = kept.clone().filter(|_| age.is_some_and(|age| age < KEPT_FOR)) {
-            return Ok(kept);
+    /// The cached skin, unless it is due to be fetched again.
+    pub(crate) fn fresh_copy(&self, name: &str) -> Option<Skin> {
+        let file = self.cache_file(name)?;
+        let age = file.metadata().ok()?.modified().ok()?.elapsed().ok()?;
+        read_skin(&file).ok().filter(|_| age < KEPT_FOR)
+    }
+
+    /// An old copy serves while Mojang is out of order.
+    pub(crate) fn skin_of(&self, name: &str) -> Result<Skin, Error> {
+        if let Some(skin) = self.fresh_copy(name) {
+            return Ok(skin);
         }
-        let failed = |cause: String| Error::Player { name: name.into(), cause };
+        let (file, failed) = (self.cache_file(name), |problem| Error::Player { name: name.into(), problem });
         match self.fetch(name) {
             Ok(skin) => {
                 // A cache that cannot be written only costs another request.
                 file.inspect(|file| _ = save_png(skin.image(), file));
                 Ok(skin)
             }
-            Err(Failure::Passing(cause)) => kept.ok_or_else(|| failed(cause)),
-            Err(Failure::Lasting(cause)) => Err(failed(cause.into())),
+            Err(problem @ (NoSuchPlayer | DefaultSkin)) => Err(failed(problem)),
+            Err(problem) => file.and_then(|file| read_skin(&file).ok()).ok_or_else(|| failed(problem)),
         }
     }
 
-    fn fetch(&self, name: &str) -> Result<Skin, Failure> {
-        const UNKNOWN: &str = "there is no such Minecraft player. Check the spelling; a file's name needs its .png";
-        const NO_SKIN: &str = "this player wears one of the game's default skins. Choose a PNG, or builtin";
-        let json = |bytes: &[u8]| serde_json::from_slice::<Value>(bytes).map_err(|_| garbled());
+    fn fetch(&self, name: &str) -> Result<Skin, MojangProblem> {
+        let json = |bytes: &[u8]| serde_json::from_slice::<Value>(bytes).map_err(|_| Garbled);
 
-        let player = json(&self.get(&self.names, name)?.ok_or(Failure::Lasting(UNKNOWN))?)?;
-        let id = player["id"].as_str().ok_or_else(garbled)?;
-        let profile = json(&self.get(&self.profiles, id)?.ok_or(Failure::Lasting(UNKNOWN))?)?;
+        let player = json(&self.get(&self.names, name)?.ok_or(NoSuchPlayer)?)?;
+        let id = player["id"].as_str().ok_or(Garbled)?;
+        let profile = json(&self.get(&self.profiles, id)?.ok_or(NoSuchPlayer)?)?;
         let mut properties = profile["properties"].as_array().into_iter().flatten();
         let encoded = properties.find(|property| property["name"] == "textures").and_then(|it| it["value"].as_str());
-        let decoded = base64::prelude::BASE64_STANDARD.decode(encoded.ok_or(Failure::Lasting(NO_SKIN))?);
-        let textures = json(&decoded.map_err(|_| garbled())?)?;
+        let decoded = base64::prelude::BASE64_STANDARD.decode(encoded.ok_or(DefaultSkin)?);
+        let textures = json(&decoded.map_err(|_| Garbled)?)?;
         let entry = &textures["textures"]["SKIN"];
         // The profile's own address is plain HTTP, and only its hash is followed.
-        let hash = entry["url"].as_str().and_then(|url| url.rsplit('/').next()).ok_or(Failure::Lasting(NO_SKIN))?;
-        let png = self.get(&self.textures, hash)?.ok_or_else(garbled)?;
-        let skin = decode_png(&png).and_then(Skin::from_image).map_err(|_| garbled())?;
+        let hash = entry["url"].as_str().and_then(|url| url.rsplit('/').next()).ok_or(DefaultSkin)?;
+        let png = self.get(&self.textures, hash)?.ok_or(Garbled)?;
+        let skin = decode_png(&png).ok().and_then(|image| Skin::from_image(image).ok()).ok_or(Garbled)?;
         Ok(skin.with_slim_arms(entry["metadata"]["model"] == "slim"))
     }
 
     /// None if there is nothing under that `key`.
-    fn get(&self, address: &str, key: &str) -> Result<Option<Vec<u8>>, Failure> {
+    fn get(&self, address: &str, key: &str) -> Result<Option<Vec<u8>>, MojangProblem> {
         if !key.bytes().all(|letter| letter.is_ascii_alphanumeric() || b"_-".contains(&letter)) {
-            return Err(garbled());
+            return Err(Garbled);
         }
         let reply = self.agent.get(format!("{address}{key}")).call();
-        let cause = match reply.and_then(|mut reply| reply.body_mut().with_config().limit(LARGEST_REPLY).read_to_vec())
-        {
-            Ok(bytes) => return Ok(Some(bytes).filter(|bytes| !bytes.is_empty())),
-            Err(ureq::Error::StatusCode(404)) => return Ok(None),
-            Err(ureq::Error::StatusCode(429)) => {
-                "Mojang has had too many requests from here. Try again in a minute".into()
-            }
-            Err(ureq::Error::StatusCode(code)) => {
-                format!("Mojang answered with error {code}. Try again, or choose a PNG")
-            }
-            Err(error) => format!("Mojang cannot be reached ({error}). Check the connection, or choose a PNG"),
-        };
-        Err(Failure::Passing(cause))
+        match reply.and_then(|mut reply| reply.body_mut().with_config().limit(LARGEST_REPLY).read_to_vec()) {
+            Ok(bytes) => Ok(Some(bytes).filter(|bytes| !bytes.is_empty())),
+            Err(ureq::Error::StatusCode(404)) => Ok(None),
+            Err(ureq::Error::StatusCode(429)) => Err(MojangProblem::TooManyRequests),
+            Err(ureq::Error::StatusCode(code)) => Err(MojangProblem::Status(code)),
+            Err(error) => Err(MojangProblem::Unreachable(error.into())),
+        }
     }
-}
-
-fn garbled() -> Failure {
-    Failure::Passing("Mojang's answer makes no sense. Try again later, or choose a PNG".into())
 }
 
 #[cfg(test)]
@@ -187,16 +163,17 @@ mod tests {
     fn a_skin_is_fetched_once_a_day_and_outlasts_the_network() {
         let cache = tempfile::tempdir().unwrap();
         let (mojang, asked) = mock(&cache);
-        let skin = mojang.choose("Slim").unwrap();
+        assert_eq!(mojang.fresh_copy("Slim"), None);
+        let skin = mojang.skin_of("Slim").unwrap();
         assert!(skin.is_slim());
-        assert_eq!(mojang.choose("slim").unwrap(), skin);
+        assert_eq!(mojang.skin_of("slim").unwrap(), skin);
         assert_eq!(*asked.lock().unwrap(), ["/names/Slim", "/profiles/a1", "/textures/c3"]);
 
         let file = std::fs::File::options().write(true).open(cache.path().join("player-slim.png")).unwrap();
         file.set_modified(SystemTime::now() - 2 * KEPT_FOR).unwrap();
         drop(file);
-        assert_eq!(unreachable(&cache).choose("Slim").unwrap(), skin);
-        mojang.choose("Slim").unwrap();
+        assert_eq!(unreachable(&cache).skin_of("Slim").unwrap(), skin);
+        mojang.skin_of("Slim").unwrap();
         assert_eq!(asked.lock().unwrap().len(), 6);
     }
 
@@ -210,12 +187,12 @@ mod tests {
             ("Plain", "default skins"),
             ("Busy", "too many requests"),
             ("Portal", "makes no sense"),
-            ("../a?b", "cannot be read"),
+            ("../a?b", "makes no sense"),
         ] {
-            let error = mojang.choose(choice).unwrap_err().to_string();
+            let error = mojang.skin_of(choice).unwrap_err().to_string();
             assert!(error.starts_with(choice) && error.contains(cause), "{error}");
         }
         assert!(!asked.lock().unwrap().concat().contains('?'), "only a name goes into an address");
-        assert!(unreachable(&cache).choose("Slim").unwrap_err().to_string().contains("cannot be reached"));
+        assert!(unreachable(&cache).skin_of("Slim").unwrap_err().to_string().contains("cannot be reached"));
     }
 }

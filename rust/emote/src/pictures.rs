@@ -1,8 +1,9 @@
-//! Pictures for judging a fit by eye.
+//! Pictures for checking a fit by eye.
 
 use image::{Rgba, RgbaImage, imageops};
+use understudy_figure::{Figure, Model, Skin};
 
-use crate::{Capture, Error, Figure, Lighting, Measurement, Model, Skin, render};
+use crate::{Capture, Error, Lighting, Measurement, render};
 
 const BACKGROUND: Rgba<u8> = Rgba([104, 108, 122, 255]);
 const CAPTURED: Rgba<u8> = Rgba([255, 70, 160, 255]);
@@ -28,18 +29,13 @@ impl<'a> Review<'a> {
         let Measurement { ticks, period, units_per_px, .. } = self.measurement;
         let first = ticks.first().map_or(0, |first| first.tick);
         let index = tick.checked_sub(first).map(|index| period.map_or(index, |period| index % period.max(1)));
-        let (Some(measured), Some(view)) = (index.and_then(|index| ticks.get(index)), self.capture.views().get(view))
-        else {
-            let cause = format!(
-                "tick {tick} of view {view} was not measured. Choose a tick in {first}:{}",
-                first + ticks.len()
-            );
-            return Err(Error::file(self.capture.folder(), cause));
-        };
+        let measured = index.and_then(|index| ticks.get(index));
+        let measured =
+            measured.ok_or_else(|| Error::file(self.capture.folder(), self.measurement.not_measured(tick)))?;
         Ok(render(
             &self.model,
             &Figure::new(&measured.pose).scaled(*units_per_px),
-            &view.camera,
+            &self.capture.view(view)?.camera,
             self.capture.size(),
             Lighting::default(),
         ))

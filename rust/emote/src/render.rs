@@ -2,10 +2,10 @@
 
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 use image::{Rgba, RgbaImage};
+use understudy_figure::{FACES, Figure, Model, Quad, Skin};
 
+use crate::Camera;
 use crate::camera::Lens;
-use crate::figure::FACES;
-use crate::{Camera, Figure, Model, Quad, Skin};
 
 /// Fragments place themselves in the skin to this fraction of a texel.
 pub(crate) const SUBTEXELS: usize = 4;

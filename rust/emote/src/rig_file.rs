@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use understudy_figure::{Channel, Part, Pose};
 
-use crate::{Capture, Channel, Error, MeasureOptions, MeasuredTick, Measurement, Part, Pose, Skin, limits};
+use crate::{Error, FileProblem, MeasuredTick, Measurement, disk, limits};
 
 const FORMAT: &str = "understudy-rig";
 const VERSION: u32 = 1;
@@ -38,31 +39,18 @@ struct Tick {
 
 impl Measurement {
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let bytes =
-            understudy_files::read_limited(path, limits::FILE_SIZE).map_err(|error| Error::file(path, error))?;
-        match serde_json::from_slice::<Heading>(&bytes).ok().filter(|heading| heading.format == FORMAT) {
-            None => {
-                return Err(Error::file(
-                    path,
-                    "it is not a rig file that Understudy wrote. Remove it, or choose another name",
-                ));
-            }
-            Some(Heading { version, .. }) if version > VERSION => {
-                return Err(Error::file(
-                    path,
-                    format!("it is at version {version}, and this release reads up to {VERSION}. Update Understudy"),
-                ));
-            }
-            Some(_) => {}
+        let bytes = disk::read(path)?;
+        let heading = serde_json::from_slice::<Heading>(&bytes).ok().filter(|heading| heading.format == FORMAT);
+        let found = heading.ok_or_else(|| Error::file(path, FileProblem::NotARigFile))?.version;
+        if found > VERSION {
+            return Err(Error::file(path, FileProblem::OtherVersion { found, known: VERSION }));
         }
-        let damaged = |cause: &dyn std::fmt::Display| {
-            Error::file(path, format!("it is damaged ({cause}). Remove it, and measure again"))
-        };
-        let file: File = serde_json::from_slice(&bytes).map_err(|error| damaged(&error))?;
+        let file: File =
+            serde_json::from_slice(&bytes).map_err(|error| Error::file(path, FileProblem::DamagedRigFile(error)))?;
         let poses = file.ticks.iter().flat_map(|tick| tick.pose.values());
         let is_in_range = poses.flat_map(BTreeMap::values).chain([&file.units_per_px]).all(|value| value.abs() < 1e9);
         if !(1..=limits::MEASURED_TICKS).contains(&file.ticks.len()) || !is_in_range {
-            return Err(damaged(&"it has no ticks, too many, or a number out of range"));
+            return Err(Error::file(path, FileProblem::RigFileOutOfRange));
         }
         let tick = |tick: Tick| {
             let mut pose = Pose::default();
@@ -80,23 +68,6 @@ impl Measurement {
             period: file.period,
             ticks: file.ticks.into_iter().map(tick).collect(),
         })
-    }
-
-    /// The measurement at `path`, if it is of these very frames and skin, with these options. Options that ask for no
-    /// particular ticks are met by a measurement of any. A file that is something else is an error.
-    pub fn read_current(
-        path: &Path,
-        capture: &Capture,
-        skin: &Skin,
-        options: &MeasureOptions,
-    ) -> Result<Option<Self>, Error> {
-        if !path.exists() {
-            return Ok(None);
-        }
-        let stored = Self::read(path)?;
-        let has_the_ticks = options.ticks.is_none() || options.ticks == stored.asked_ticks;
-        Ok((has_the_ticks && stored.seed == options.seed && stored.fingerprint == capture.fingerprint(skin)?)
-            .then_some(stored))
     }
 
     /// Replaces a rig file at `path`, but no other kind of file.
@@ -122,6 +93,6 @@ impl Measurement {
             period: self.period,
             ticks: self.ticks.iter().map(tick).collect(),
         };
-        crate::error::write(path, &serde_json::to_vec_pretty(&file).map_err(|error| Error::unwritable(path, error))?)
+        disk::write(path, &serde_json::to_vec_pretty(&file).map_err(|error| Error::unwritable(path, error))?)
     }
 }

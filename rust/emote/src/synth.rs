@@ -1,12 +1,12 @@
 //! Rendering a known emote as a capture.
 
 use std::ops::Range;
-use std::path::Path;
 
 use glam::{Mat4, Quat, Vec3};
 use rayon::prelude::*;
+use understudy_figure::{Emote, Figure, Model, Skin};
 
-use crate::{Camera, Capture, Emote, Error, Figure, Lighting, Model, Recorder, Skin, limits, render};
+use crate::{Camera, Capture, Error, FileProblem, Lighting, Output, Recorder, limits, render};
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -49,16 +49,13 @@ impl SynthOptions {
 pub fn synth(
     emote: &Emote,
     skin: &Skin,
-    folder: &Path,
+    output: &Output,
     options: &SynthOptions,
     progress: &dyn Fn(f32) -> bool,
 ) -> Result<Capture, Error> {
     let ticks = options.ticks_of(emote);
     if !(1..=limits::TICKS).contains(&ticks.len()) {
-        return Err(Error::file(
-            folder,
-            format!("{} ticks were asked for. Choose 1 to {}", ticks.len(), limits::TICKS),
-        ));
+        return Err(Error::file(&output.path, FileProblem::TickCount(ticks.len())));
     }
     let (scale, floor) = ((2.0 * options.jitter(0)).exp() / 16.0, Vec3::Y * 20.0 * options.jitter(1));
     let figure = |tick: usize| Figure::new(&emote.sample(tick as f64)).moved(floor).scaled(scale);
@@ -81,7 +78,7 @@ pub fn synth(
     };
 
     let (model, size) = (Model::new(skin.clone()), [options.size; 2]);
-    let mut recorder = Recorder::new(folder, size, &cameras, skin)?;
+    let mut recorder = Recorder::new(output, size, &cameras, skin)?;
     for (done, tick) in ticks.clone().enumerate() {
         if !progress(done as f32 / ticks.len() as f32) {
             return Err(Error::Cancelled);

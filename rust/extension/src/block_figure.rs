@@ -5,7 +5,7 @@ use godot::classes::mesh::PrimitiveType;
 use godot::classes::node::InternalMode;
 use godot::classes::{FileAccess, ImmediateMesh, MeshInstance3D, StandardMaterial3D, Texture2D};
 use godot::prelude::*;
-use understudy_emote::{Emote, Figure, Model, Pose, Skin, TICK, limits};
+use understudy_figure::{Emote, EmoteError, Figure, Model, Pose, Skin, TICK};
 
 use crate::engine::{describe, files, pictures, report_error, vector_to_engine};
 
@@ -44,6 +44,25 @@ struct Surface {
     materials: [Gd<StandardMaterial3D>; 2],
 }
 
+#[derive(Debug, thiserror::Error)]
+enum UnreadableEmote {
+    #[error("it does not exist. Choose an Emotecraft file")]
+    Missing,
+    #[error("it is larger than {} bytes, which is the limit for an emote", Emote::MAX_SIZE)]
+    TooLarge,
+    #[error(transparent)]
+    Invalid(#[from] EmoteError),
+}
+
+/// Through the engine, since an exported game's files are not on disk.
+fn read_emote(file: &str) -> Result<Emote, UnreadableEmote> {
+    match FileAccess::file_exists(file) {
+        false => Err(UnreadableEmote::Missing),
+        true if FileAccess::get_size(file) > Emote::MAX_SIZE as i64 => Err(UnreadableEmote::TooLarge),
+        true => Ok(Emote::parse(FileAccess::get_file_as_bytes(file).as_slice())?),
+    }
+}
+
 #[godot_api]
 impl BlockFigure {
     /// Emitted when an emote that does not loop has played to its end.
@@ -59,16 +78,10 @@ impl BlockFigure {
     #[func]
     fn set_emote(&mut self, path: GString) {
         let file = files::normalize(&path.to_string());
-        let read = || match FileAccess::file_exists(&file) {
-            true if FileAccess::get_size(&file) > limits::FILE_SIZE as i64 => {
-                Err(format!("it is larger than {} bytes, which is the limit for an emote", limits::FILE_SIZE))
-            }
-            true => Emote::parse(FileAccess::get_file_as_bytes(&file).as_slice()),
-            false => Err("it does not exist. Choose an Emotecraft file".into()),
-        };
-        let loaded = (!file.is_empty()).then(read).and_then(|read| read.inspect_err(|it| report_error(&file, it)).ok());
+        let loaded =
+            (!file.is_empty()).then(|| read_emote(&file).inspect_err(|it| report_error(&file, it)).ok()).flatten();
         (self.emote, self.time) = (path, 0.0);
-        self.perform(loaded);
+        self.show_emote(loaded);
     }
 
     #[func]
@@ -79,7 +92,7 @@ impl BlockFigure {
                 .ok()
         });
         self.skin = texture;
-        self.wear(skin.unwrap_or_else(Skin::builtin));
+        self.show_skin(skin.unwrap_or_else(Skin::builtin));
     }
 
     #[func]
@@ -90,16 +103,16 @@ impl BlockFigure {
 }
 
 impl BlockFigure {
-    pub(crate) fn perform(&mut self, emote: Option<Emote>) {
+    pub(crate) fn show_emote(&mut self, emote: Option<Emote>) {
         self.loaded = emote;
         self.draw();
     }
 
-    pub(crate) fn performed(&self) -> Option<&Emote> {
+    pub(crate) fn shown_emote(&self) -> Option<&Emote> {
         self.loaded.as_ref()
     }
 
-    pub(crate) fn wear(&mut self, skin: Skin) {
+    pub(crate) fn show_skin(&mut self, skin: Skin) {
         for material in self.surface.iter_mut().flat_map(|surface| &mut surface.materials) {
             material.set_texture(TextureParam::ALBEDO, pictures::texture(skin.image()).as_ref());
         }
@@ -107,13 +120,13 @@ impl BlockFigure {
         self.draw();
     }
 
-    pub(crate) fn worn(&self) -> &Skin {
+    pub(crate) fn shown_skin(&self) -> &Skin {
         self.model.skin()
     }
 
     fn draw(&mut self) {
         let Some(Surface { mesh, materials }) = &mut self.surface else { return };
-        // A hair past the time, so that whole ticks given in seconds do not fall short of themselves.
+        // The small excess keeps a whole tick, given in seconds, from rounding down to the one before.
         let pose = self.loaded.as_ref().map_or_else(Pose::default, |it| it.sample(self.time * 20.0 + 1e-6));
         let quads = self.model.quads(&Figure::new(&pose).scaled(1.0 / Pose::BLOCK));
         mesh.clear_surfaces();
@@ -148,7 +161,7 @@ impl INode3D for BlockFigure {
         materials[1].set_transparency(Transparency::ALPHA_SCISSOR);
         materials[1].set_cull_mode(CullMode::DISABLED);
         self.surface = Some(Surface { mesh, materials });
-        self.wear(self.worn().clone());
+        self.show_skin(self.shown_skin().clone());
     }
 
     fn process(&mut self, delta: f64) {

@@ -40,3 +40,14 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     draft.persist(path)?;
     Ok(())
 }
+
+/// Whether `path` exists, and is `place` or lies below it, however either is spelt.
+pub fn is_within(path: &Path, place: &Path) -> bool {
+    path.canonicalize().is_ok_and(|path| place.canonicalize().is_ok_and(|place| path.starts_with(place)))
+}
+
+/// The last part of a path, also of one such as `.`.
+pub fn own_name(path: &Path) -> String {
+    let named = if path.file_name().is_some() { path.into() } else { path.canonicalize().unwrap_or_default() };
+    named.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}

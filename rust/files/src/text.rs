@@ -1,6 +1,8 @@
 //! JSON as people type it.
 
-use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error};
+use serde::de::{Deserialize, DeserializeOwned, DeserializeSeed, Deserializer, Error};
+
+use crate::depth::DepthLimit;
 
 /// What is wrong with a text file, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -8,11 +10,9 @@ use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error};
 pub struct TextError {
     /// From 1.
     pub line: usize,
+    /// In the words of the parser, or of the `Deserialize` that refused a value.
     pub cause: String,
 }
-
-/// Arrays and objects within one another. The parser recurses, and no real file has a tenth of this.
-const MAX_DEPTH: i32 = 128;
 
 /// UTF-8, or the UTF-16 that a byte order mark announces.
 pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
@@ -24,20 +24,22 @@ pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, TextError> {
     let text = decode(bytes);
     if text.trim().is_empty() {
         return Err(TextError { line: 1, cause: "it is empty".into() });
-    } else if nesting(&text) > MAX_DEPTH {
-        return Err(TextError { line: 1, cause: format!("it is nested more than {MAX_DEPTH} deep") });
     }
-    json5::from_str(&text).map_err(|error| {
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |parts| parts.0);
-        let Some(position) = error.position() else {
-            return TextError { line: text.lines().count(), cause: cause.into() };
-        };
-        let found = excerpt(text.lines().nth(position.line).unwrap_or_default(), position.column);
-        let found = Some(found).filter(|found| cause.starts_with("expected") && !found.is_empty());
-        let cause = found.map_or(cause.into(), |found| format!("{cause}, but found `{}`", found.trim()));
-        TextError { line: position.line + 1, cause }
-    })
+    let located = |error| locate(&error, &text);
+    DepthLimit::OUTERMOST.deserialize(&mut json5::Deserializer::from_str(&text)).map_err(located)?;
+    json5::from_str(&text).map_err(located)
+}
+
+fn locate(error: &json5::Error, text: &str) -> TextError {
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |parts| parts.0);
+    let Some(position) = error.position() else {
+        return TextError { line: text.lines().count(), cause: cause.into() };
+    };
+    let found = excerpt(text.lines().nth(position.line).unwrap_or_default(), position.column);
+    let found = Some(found).filter(|found| cause.starts_with("expected") && !found.is_empty());
+    let cause = found.map_or(cause.into(), |found| format!("{cause}, but found `{}`", found.trim()));
+    TextError { line: position.line + 1, cause }
 }
 
 /// A little of `line`, from the start of the word at `column`. A file that a program wrote may be one long line.
@@ -53,26 +55,22 @@ pub fn whole_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D
     whole.ok_or_else(|| D::Error::custom(format!("{number} is not a whole number from 0 up")))
 }
 
-/// The depth that the parser will reach. Brackets in strings and comments do not count.
-fn nesting(text: &str) -> i32 {
-    let (mut depth, mut deepest, mut letters) = (0, 0, text.chars().peekable());
-    while let Some(letter) = letters.next() {
-        match (letter, letters.peek()) {
-            ('[' | '{', _) => depth += 1,
-            (']' | '}', _) => depth -= 1,
-            ('/', Some('/')) => _ = letters.find(|next| ['\n', '\r', '\u{2028}', '\u{2029}'].contains(next)),
-            ('/', Some('*')) => {
-                letters.next();
-                while letters.next().is_some_and(|next| next != '*' || letters.next_if_eq(&'/').is_none()) {}
-            }
-            ('"' | '\'', _) => {
-                while let Some(next) = letters.next().filter(|&next| next != letter) {
-                    letters.next_if(|_| next == '\\');
-                }
-            }
-            _ => {}
-        }
-        deepest = deepest.max(depth);
+#[cfg(test)]
+mod tests {
+    use serde::de::IgnoredAny;
+
+    use super::*;
+
+    #[test]
+    fn nesting_is_limited_and_brackets_in_text_do_not_count() {
+        let parse = |depth: usize| {
+            let innermost = "{a: '[[', b: [null, true, -1, NaN]} /* [[ */";
+            parse_json::<IgnoredAny>(
+                ["[\n".repeat(depth - 2), innermost.into(), "]".repeat(depth - 2)].concat().as_bytes(),
+            )
+        };
+        assert!(parse(128).is_ok());
+        assert_eq!(parse(129).unwrap_err().to_string(), "line 128: it is nested more than 128 deep");
+        assert_eq!(parse(1_000_000).unwrap_err().line, 129);
     }
-    deepest
 }

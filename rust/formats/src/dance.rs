@@ -1,10 +1,11 @@
 //! Dance files.
 
 use serde::{Deserialize, Deserializer};
+use understudy_files::TextError;
 use understudy_motion::limits;
 
 use crate::LayerSpec;
-use crate::text::{self, OtherKeys, TextError, check_for_slips};
+use crate::text::{self, Mistake, OtherKeys, check_for_typos};
 
 /// A file without `version` is at version 1.
 const VERSION: u32 = 1;
@@ -44,7 +45,7 @@ impl Dance {
     pub const MAX_SIZE: u64 = 1 << 20;
 
     pub fn parse(bytes: &[u8]) -> Result<Self, TextError> {
-        text::parse_json(bytes)
+        understudy_files::parse_json(bytes)
     }
 }
 
@@ -71,28 +72,26 @@ impl<'de> Deserialize<'de> for Tempo {
 }
 
 impl TryFrom<f64> for Tempo {
-    type Error = String;
+    type Error = Mistake;
 
-    fn try_from(bpm: f64) -> Result<Self, String> {
-        if (1.0..=1000.0).contains(&bpm) { Ok(Self(bpm)) } else { Err(format!("\"bpm\" is {bpm}, outside 1 to 1000")) }
+    fn try_from(bpm: f64) -> Result<Self, Mistake> {
+        if (1.0..=1000.0).contains(&bpm) { Ok(Self(bpm)) } else { Err(Mistake::Tempo(bpm)) }
     }
 }
 
 impl TryFrom<DanceFields> for Dance {
-    type Error = String;
+    type Error = Mistake;
 
-    fn try_from(fields: DanceFields) -> Result<Self, String> {
+    fn try_from(fields: DanceFields) -> Result<Self, Mistake> {
         let version = fields.version;
         if version > VERSION {
-            return Err(format!(
-                "it is at version {version}, and this release reads up to {VERSION}. Update Understudy"
-            ));
+            return Err(Mistake::NewerVersion { found: version, known: VERSION });
         }
-        check_for_slips(&fields.others, &["name", "bpm", "moves", "stretch"])?;
-        let Tempo(bpm) = fields.bpm.ok_or("the dance has no \"bpm\"")?;
+        check_for_typos(&fields.others, &["name", "bpm", "moves", "stretch"])?;
+        let Tempo(bpm) = fields.bpm.ok_or(Mistake::NoTempo)?;
         let mut moves = fields.moves.unwrap_or_default();
         if !(1..=MAX_MOVES).contains(&moves.len()) {
-            return Err(format!("the dance has {} \"moves\", outside 1 to {MAX_MOVES}", moves.len()));
+            return Err(Mistake::MoveCount { count: moves.len(), limit: MAX_MOVES });
         }
         moves.iter_mut().for_each(|step| step.stretch = step.stretch.or(fields.stretch));
         Ok(Self {
@@ -122,27 +121,27 @@ impl<'de> Deserialize<'de> for Move {
 }
 
 impl TryFrom<MoveFields> for Move {
-    type Error = String;
+    type Error = Mistake;
 
-    fn try_from(fields: MoveFields) -> Result<Self, String> {
-        check_for_slips(&fields.others, &["clip", "layers", "loops", "duration", "stretch"])?;
+    fn try_from(fields: MoveFields) -> Result<Self, Mistake> {
+        check_for_typos(&fields.others, &["clip", "layers", "loops", "duration", "stretch"])?;
         if let Some(key) = ["mask", "speed"].into_iter().find(|&key| fields.others.contains_key(key)) {
-            return Err(format!("\"{key}\" belongs to a layer, not to a move. Put it in \"layers\", with the clip"));
+            return Err(Mistake::LayerKeyInMove(key));
         }
         let source = match (fields.clip, fields.layers) {
             (Some(_), None) if fields.loops.is_some() && fields.duration.is_some() => {
-                return Err("a clip's move has both \"loops\" and \"duration\". Keep one".into());
+                return Err(Mistake::LoopsAndDuration);
             }
             (Some(clip), None) => MoveSource::Clip(clip.trim().into()),
             (None, Some(layers)) if (1..=limits::LAYERS).contains(&layers.len()) => MoveSource::Layers(layers),
             (None, Some(layers)) => {
-                return Err(format!("a move has {} layers, outside 1 to {}", layers.len(), limits::LAYERS));
+                return Err(Mistake::LayerCount(layers.len()));
             }
-            _ => return Err("a move needs either \"clip\" or \"layers\"".into()),
+            _ => return Err(Mistake::ClipOrLayers),
         };
         for (key, value) in [("loops", fields.loops), ("duration", fields.duration)] {
             if let Some(value) = value.filter(|&value| !(value > 0.0 && value <= f64::from(limits::DURATION))) {
-                return Err(format!("\"{key}\" is {value}. It must be above 0, and at most {}", limits::DURATION));
+                return Err(Mistake::Length { key, value });
             }
         }
         Ok(Self { source, loops: fields.loops.unwrap_or(1.0), duration: fields.duration, stretch: fields.stretch })

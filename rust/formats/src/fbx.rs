@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Mat4, Quat, Vec3};
 use understudy_motion::{Bone, Clip, Curve, Interpolate, Skeleton, Source, Track, Transform, limits};
 
-use crate::{Document, Error, Header};
+use crate::{Defect, Document, Error, Header};
 
 /// Bytes that `ufbx` may allocate, once for parsing and once for the result.
 const MEMORY_LIMIT: usize = 2 << 30;
@@ -67,16 +67,14 @@ fn explain(error: &ufbx::Error, bytes: &[u8]) -> Error {
     } else {
         bytes.starts_with(b"; FBX") && is_unfinished(bytes)
     };
-    let cause = match error.type_ {
+    let defect = match error.type_ {
         TruncatedFile | EmptyFile => return Error::Truncated,
-        MemoryLimit | AllocationLimit | OutOfMemory => {
-            format!("it needs more than {} GB of memory", MEMORY_LIMIT >> 30)
-        }
-        NodeDepthLimit => format!("its nodes are nested more than {} deep", limits::DEPTH),
+        MemoryLimit | AllocationLimit | OutOfMemory => Defect::TooMuchMemory { limit: MEMORY_LIMIT },
+        NodeDepthLimit => Defect::TooDeep,
         _ if is_cut_short => return Error::Truncated,
-        _ => error.description.to_lowercase(),
+        _ => Defect::Syntax(error.description.to_lowercase().into()),
     };
-    Error::Invalid { format: "FBX", cause }
+    Error::Invalid { format: "FBX", defect }
 }
 
 fn bone_index(node: &ufbx::Node) -> Option<usize> {

@@ -8,10 +8,8 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use understudy_motion::{LANDMARK_COUNT, Landmark, Source, limits};
 
-use crate::{Document, Error, Header, parse_json};
+use crate::{Defect, Document, Error, Header};
 
-/// An hour of video, written with all of Python's digits, is just under this.
-pub(crate) const MAX_SIZE: u64 = 320 << 20;
 const VERSION: u32 = 1;
 
 #[derive(Deserialize)]
@@ -23,23 +21,23 @@ struct File {
     frames: Vec<Option<Vec<Point>>>,
 }
 
-fn invalid(cause: impl ToString) -> Error {
-    Error::Invalid { format: "landmarks JSON", cause: cause.to_string() }
+fn invalid(defect: Defect) -> Error {
+    Error::Invalid { format: "landmarks JSON", defect }
 }
 
 pub(crate) fn parse(bytes: &[u8]) -> Result<Document, Error> {
-    let file: File = parse_json(bytes).map_err(invalid)?;
+    let file: File = understudy_files::parse_json(bytes).map_err(|error| invalid(Defect::Syntax(error.into())))?;
     if let Some(version) = file.version.filter(|&version| version != f64::from(VERSION)) {
-        return Err(invalid(format!("it is of version {version}, and this release reads version {VERSION}")));
+        return Err(Error::OtherVersion { found: version, known: VERSION });
     }
     if !(1.0..=limits::FRAME_RATE).contains(&file.fps) {
-        return Err(invalid(format!("\"fps\" is {}, outside 1 to {}", file.fps, limits::FRAME_RATE)));
+        return Err(invalid(Defect::FrameRate(file.fps)));
     }
     limits::frame_count(file.frames.len() as f32 / file.fps, file.fps, LANDMARK_COUNT)?;
     let frame = |(number, points): (usize, Option<Vec<Point>>)| match points.unwrap_or_default() {
         points if points.is_empty() => Ok([Landmark::UNSEEN; LANDMARK_COUNT]),
         points if points.len() == LANDMARK_COUNT => Ok(std::array::from_fn(|at| points[at].0)),
-        points => Err(invalid(format!("frame {number} has {} points, and not {LANDMARK_COUNT}", points.len()))),
+        points => Err(invalid(Defect::PointCount { frame: number, points: points.len() })),
     };
     let frames: Vec<_> = file.frames.into_iter().enumerate().map(frame).collect::<Result<_, _>>()?;
     let header = Header { format: "MediaPipe Pose landmarks".into(), unit: Some(1.0), up_axis: "-Y" };

@@ -4,7 +4,7 @@ use serde::{Deserialize, Deserializer};
 use understudy_catalog::layers::{Layer, Mask};
 use understudy_motion::Clip;
 
-use crate::text::{self, OtherKeys, check_for_slips};
+use crate::text::{self, Mistake, OtherKeys, check_for_typos};
 
 /// A layer of a composite, with its clip still to be looked up.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,17 +62,17 @@ impl<'de> Deserialize<'de> for LayerSpec {
 }
 
 impl TryFrom<LayerFields> for LayerSpec {
-    type Error = String;
+    type Error = Mistake;
 
-    fn try_from(fields: LayerFields) -> Result<Self, String> {
-        check_for_slips(&fields.others, &["clip", "mask", "weight", "speed", "offset", "graded", "model_space"])?;
+    fn try_from(fields: LayerFields) -> Result<Self, Mistake> {
+        check_for_typos(&fields.others, &["clip", "mask", "weight", "speed", "offset", "graded", "model_space"])?;
         let mask = match fields.mask {
-            Some(MaskField::Name(name)) => name.parse().map_err(|error| format!("{error}"))?,
+            Some(MaskField::Name(name)) => name.parse::<Mask>().map_err(|error| Mistake::Layer(error.into()))?,
             Some(MaskField::Bones(bones)) => Mask::Bones(bones),
             None => Mask::Full,
         };
         let spec = Self {
-            clip: fields.clip.ok_or("a layer has no \"clip\"")?.trim().into(),
+            clip: fields.clip.ok_or(Mistake::LayerWithoutClip)?.trim().into(),
             mask,
             weight: fields.weight.unwrap_or(1.0),
             speed: fields.speed.unwrap_or(1.0),
@@ -81,7 +81,7 @@ impl TryFrom<LayerFields> for LayerSpec {
             model_space: fields.model_space,
         };
         let still = Clip::new("", 0.0, 1.0, Vec::new());
-        spec.with_clip(&still).check().map_err(|error| error.to_string())?;
+        spec.with_clip(&still).check().map_err(|error| Mistake::Layer(error.into()))?;
         Ok(spec)
     }
 }

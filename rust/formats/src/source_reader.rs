@@ -5,18 +5,19 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::SystemTime;
 
+use understudy_files::own_name;
 use understudy_motion::{BoneMap, Hints, Performer, Reference};
 
-use crate::{Error, Format, Header, MAX_FILE_SIZE, read, read_limited};
+use crate::{Error, Format, Header, read};
 
 /// Files in one folder that are searched for a model.
 const MOST_NEIGHBOURS: usize = 2000;
 
 /// A file's size and time of change, and the model that it then held.
-type Look = ((u64, Option<SystemTime>), Arc<OnceLock<Option<Arc<Reference>>>>);
+type CachedModel = ((u64, Option<SystemTime>), Arc<OnceLock<Option<Arc<Reference>>>>);
 
 /// Without this, each of a folder's clips would read all the others.
-static LOOKED_AT: Mutex<BTreeMap<PathBuf, Look>> = Mutex::new(BTreeMap::new());
+static MODELS: Mutex<BTreeMap<PathBuf, CachedModel>> = Mutex::new(BTreeMap::new());
 
 /// What the user says of a motion file's rig. The default says nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -39,13 +40,9 @@ impl SourceReader {
     }
 
     fn read_reference(&self, file: &Path) -> Result<Reference, Error> {
-        let reference = || Ok(Reference::new(&file_name(file), read(file)?.source, &self.roles)?);
+        let reference = || Ok(Reference::new(&own_name(file), read(file)?.source, &self.roles)?);
         reference().map_err(|cause| Error::Reference { file: file.into(), cause: Box::new(cause) })
     }
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// In order of name, but those that share a longer beginning with the clip's come first.
@@ -53,9 +50,9 @@ fn models_beside(clip: &Path) -> Vec<Arc<Reference>> {
     let folder = clip.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let mut files: Vec<PathBuf> = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     files.retain(|file| file.file_name() != clip.file_name() && Format::of(file).is_some());
-    let own_name = file_name(clip);
+    let clip_name = own_name(clip);
     files.sort_by_cached_key(|file| {
-        let shared = file_name(file).chars().zip(own_name.chars()).take_while(|(one, other)| one == other).count();
+        let shared = own_name(file).chars().zip(clip_name.chars()).take_while(|(one, other)| one == other).count();
         (std::cmp::Reverse(shared), file.clone())
     });
     files.iter().take(MOST_NEIGHBOURS).filter_map(|file| model_in(file)).collect()
@@ -65,23 +62,23 @@ fn model_in(file: &Path) -> Option<Arc<Reference>> {
     let metadata = file.metadata().ok().filter(std::fs::Metadata::is_file)?;
     let stamp = (metadata.len(), metadata.modified().ok());
     let model = {
-        let mut looked_at = LOOKED_AT.lock().unwrap_or_else(PoisonError::into_inner);
-        let look = looked_at.entry(file.into()).or_insert_with(|| (stamp, Arc::default()));
-        if look.0 != stamp {
-            *look = (stamp, Arc::default());
+        let mut models = MODELS.lock().unwrap_or_else(PoisonError::into_inner);
+        let cached = models.entry(file.into()).or_insert_with(|| (stamp, Arc::default()));
+        if cached.0 != stamp {
+            *cached = (stamp, Arc::default());
         }
-        look.1.clone()
+        cached.1.clone()
     };
     model.get_or_init(|| read_model(file).map(Arc::new)).clone()
 }
 
 /// A file with a skin, or with a skeleton that only stands. Another clip's idea of rest is no better than our own.
 fn read_model(file: &Path) -> Option<Reference> {
-    let (format, _) = Format::of(file).filter(|(format, _)| matches!(format, Format::Fbx | Format::Gltf))?;
-    let source = format.parse(&read_limited(file, MAX_FILE_SIZE).ok()?, file.parent()?).ok()?.source;
+    Format::of(file).filter(|(format, _)| format.can_hold_a_model())?;
+    let source = read(file).ok()?.source;
     let is_still = source.takes.iter().flat_map(|take| &take.tracks).all(|track| track.rotation.times().len() <= 2);
     if source.bind_pose.is_none() && !is_still {
         return None;
     }
-    Reference::new(&file_name(file), source, &BoneMap::new()).ok()
+    Reference::new(&own_name(file), source, &BoneMap::new()).ok()
 }

@@ -5,7 +5,8 @@ mod samples;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use understudy_emote::{Capture, Emote, FinishOptions, Measurement, Skin, finish};
+use understudy_emote::{Capture, FinishOptions, Measurement, finish, read_skin};
+use understudy_figure::Emote;
 use understudy_formats::{Armature, Dance, Format};
 use understudy_motion::{Options, Performer, Rig};
 
@@ -65,7 +66,7 @@ impl Kind {
             Self::Gltf => retarget(Format::Gltf, bytes),
             Self::Landmarks => retarget(Format::Landmarks, bytes),
             Self::Rig => Measurement::read(&on_disk("rig.json", bytes)).inspect(finish_to_an_emote).is_ok(),
-            Self::Skin => Skin::read(&on_disk("skin.png", bytes)).is_ok(),
+            Self::Skin => read_skin(&on_disk("skin.png", bytes)).is_ok(),
             Self::Views => Capture::open(&on_disk("views.json", bytes).with_file_name("")).is_ok(),
         }
     }

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use understudy_emote::{Emote, MeasureOptions, Skin, SynthOptions, encode_png, measure, synth};
+use understudy_emote::{MeasureOptions, Output, SynthOptions, encode_png, measure, synth};
+use understudy_figure::{Emote, Skin};
 use understudy_fixtures::{Motion, Rig, landmarks_json, repository_root};
 use understudy_formats::{Armature, Format, write_pack};
 use understudy_motion::{Options, Performer};
@@ -49,7 +50,7 @@ fn captured(name: &str) -> Vec<u8> {
     let (folder, emote) = (scratch.path().join("capture"), Emote::parse(&read(MARCH)).expect("it is sound"));
     let mut options = SynthOptions::default();
     (options.ticks, options.size) = (Some(1..4), 64);
-    let capture = synth(&emote, &skin, &folder, &options, &|_| true).expect("it can be written");
+    let capture = synth(&emote, &skin, &Output::new(&folder), &options, &|_| true).expect("it can be written");
     if name == "rig.json" {
         let measured = measure(&capture, &skin, &MeasureOptions::default(), &|_| true);
         measured.and_then(|it| it.write(&folder.join(name))).expect("it can be measured");

@@ -1,31 +1,28 @@
 //! A page in a browser of its own, with our scripts in it.
 
-use std::ffi::OsStr;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::Vec3;
-use headless_chrome::protocol::cdp::Page::AddScriptToEvaluateOnNewDocument;
-use headless_chrome::{Browser, LaunchOptions, Tab};
 use image::RgbaImage;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
-use understudy_emote::{Camera, Skin, encode_png};
+use understudy_emote::{Camera, encode_png};
+use understudy_figure::Skin;
 
-use crate::{Error, Options};
+use crate::browser::Browser;
+use crate::{Address, Error, Failure, Options, Sandbox};
 
 const SCRIPTS: [&str; 2] = [include_str!("clock.js"), include_str!("viewer.js")];
 const DATA_URL: &str = "data:image/png;base64,";
-/// Software WebGL, which every machine has, and no traffic but the page's.
-const FLAGS: [&str; 4] =
-    ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-component-update", "--disable-quic"];
+const GPU_FLAGS: &[&str] = &["--enable-gpu"];
+/// SwiftShader compiles the page's shaders to machine code, in a process with few defences.
+const SOFTWARE_FLAGS: &[&str] = &["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
 
 /// Dropping it closes the browser.
 pub(crate) struct Page {
-    tab: Arc<Tab>,
-    _browser: Browser,
+    browser: Browser,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq, PartialOrd)]
@@ -40,60 +37,60 @@ enum State {
 
 impl Page {
     /// Loads the page, runs the setup script, waits for a scene and stops the clock.
-    pub(crate) fn open(url: &str, options: &Options) -> Result<Self, Error> {
-        if !["https://", "http://", "file://"].iter().any(|scheme| url.to_lowercase().starts_with(scheme)) {
-            return Err(Error::NotAnAddress);
-        }
-        let page = Self::launch(options)?;
+    pub(crate) fn open(address: &Address, options: &Options) -> Result<Self, Error> {
+        let page = Self::blank_with_webgl(address, options)?;
         let deadline = Instant::now() + options.time_limit;
-        page.tab.navigate_to(url).map_err(|error| Error::NotLoaded(explain(error)))?;
+        page.navigate(address).map_err(Failure::during(Error::NotLoaded))?;
         page.wait_for(State::NoCanvas, deadline)?;
         if let Some(script) = &options.setup {
             let skin = options.skin.clone().unwrap_or_else(Skin::builtin);
             let (png, is_slim) = (BASE64_STANDARD.encode(encode_png(skin.image())), skin.is_slim());
             let setup = format!("async (skin = '{DATA_URL}{png}', slim = {is_slim}) => {{{script}\n}}");
-            page.evaluate::<bool>(&format!("await __understudyViewer.setUp({setup})")).map_err(Error::Setup)?;
+            page.evaluate::<bool>(&format!("await __understudyViewer.setUp({setup})"))
+                .map_err(Failure::during(Error::Setup))?;
         }
         page.wait_for(State::Ready, deadline)?;
         page.call::<bool>("await __understudyClock.hold()")?;
         Ok(page)
     }
 
-    fn launch(options: &Options) -> Result<Self, Error> {
-        let path = options.browser.clone().or_else(|| headless_chrome::browser::default_executable().ok());
-        let failed = |error| Error::Launch(explain(error));
-        let browser = Browser::new(LaunchOptions {
-            path: Some(path.ok_or(Error::NoBrowser)?),
-            // Chromium does not start as root with its sandbox on.
-            sandbox: !is_root(),
-            ignore_certificate_errors: false,
-            idle_browser_timeout: options.time_limit,
-            args: FLAGS.map(OsStr::new).to_vec(),
-            ..LaunchOptions::default()
-        });
-        let browser = browser.map_err(failed)?;
-        let tab = browser.new_tab().map_err(failed)?;
-        for script in SCRIPTS {
-            let (source, world_name, include_command_line_api, run_immediately) = (script.into(), None, None, None);
-            tab.call_method(AddScriptToEvaluateOnNewDocument {
-                source,
-                world_name,
-                include_command_line_api,
-                run_immediately,
-            })
-            .map_err(failed)?;
+    /// The GPU is tried first. Only a local page falls back to software without being asked to.
+    fn blank_with_webgl(address: &Address, options: &Options) -> Result<Self, Error> {
+        let sandbox_flags = Sandbox::choose(address, options)?.flags(address);
+        let launch = |drawing_flags: &[&str]| {
+            let flags: Vec<_> = drawing_flags.iter().map(ToString::to_string).chain(sandbox_flags.clone()).collect();
+            Browser::launch(options, &flags).map(|browser| Self { browser })
+        };
+        if !options.software_webgl {
+            let page = launch(GPU_FLAGS)?;
+            if page.call("document.createElement('canvas').getContext('webgl') !== null")? {
+                return Ok(page);
+            } else if !address.is_local() {
+                return Err(Error::NoGpu);
+            }
         }
-        Ok(Self { tab, _browser: browser })
+        launch(SOFTWARE_FLAGS)
+    }
+
+    fn navigate(&self, address: &Address) -> Result<(), Failure> {
+        for script in SCRIPTS {
+            self.browser.call("Page.addScriptToEvaluateOnNewDocument", json!({"source": script}))?;
+        }
+        let outcome = self.browser.call("Page.navigate", json!({"url": address.to_string()}))?;
+        outcome["errorText"].as_str().map_or(Ok(()), |cause| Err(Failure::Reported(cause.into())))
     }
 
     fn wait_for(&self, wanted: State, deadline: Instant) -> Result<(), Error> {
         loop {
-            // A page that is moving to another address cannot answer for a moment.
-            let state = self.evaluate("__understudyViewer.state()").unwrap_or(State::Loading);
+            let state = match self.evaluate("__understudyViewer.state()") {
+                // A page that is moving to another address cannot answer for a moment.
+                Err(Failure::Reported(_) | Failure::Garbled) => State::Loading,
+                state => state.map_err(Failure::during(Error::NotLoaded))?,
+            };
             match state {
                 _ if state >= wanted => return Ok(()),
                 _ if Instant::now() < deadline => std::thread::sleep(Duration::from_millis(100)),
-                State::Loading => return Err(Error::NotLoaded(TOO_SLOW.into())),
+                State::Loading => return Err(Error::NotLoaded(Failure::TooSlow)),
                 State::NoCanvas => return Err(Error::NoCanvas),
                 State::NoThree => return Err(Error::NoThree),
                 State::NothingShown | State::Ready => return Err(Error::NothingShown),
@@ -116,7 +113,7 @@ impl Page {
         let cameras: Vec<_> = cameras.iter().map(|it| [it.world_to_camera.inverse(), it.projection]).collect();
         let urls: Vec<String> = self.call(&format!("__understudyViewer.shoot({}, {size})", json!(cameras)))?;
         let frames = urls.iter().map(|url| decode(url).filter(|frame| frame.dimensions() == (size, size)));
-        frames.collect::<Option<_>>().ok_or_else(|| Error::Script("its canvas gave no picture".into()))
+        frames.collect::<Option<_>>().ok_or(Error::Script(Failure::NoPicture))
     }
 
     /// The texture that the figure wears.
@@ -126,37 +123,22 @@ impl Page {
     }
 
     fn call<T: DeserializeOwned>(&self, expression: &str) -> Result<T, Error> {
-        self.evaluate(expression).map_err(Error::Script)
+        self.evaluate(expression).map_err(Failure::during(Error::Script))
     }
 
-    fn evaluate<T: DeserializeOwned>(&self, expression: &str) -> Result<T, String> {
-        let outcome =
-            self.tab.evaluate(&format!("(async () => JSON.stringify(({expression})))()"), true).map_err(explain)?;
-        let value = outcome.value.as_ref().and_then(|text| serde_json::from_str(text.as_str()?).ok());
-        // Anything else was thrown.
-        let thrown = outcome.description.or(outcome.value.map(|value| value.to_string())).unwrap_or_default();
-        value.ok_or_else(|| thrown.lines().next().unwrap_or("it gave no answer").to_owned())
+    fn evaluate<T: DeserializeOwned>(&self, expression: &str) -> Result<T, Failure> {
+        let expression = format!("(async () => JSON.stringify(({expression})))()");
+        let outcome = self.browser.call("Runtime.evaluate", json!({"expression": expression, "awaitPromise": true}))?;
+        let result = &outcome["result"];
+        if outcome["exceptionDetails"].is_object() {
+            let thrown = result["description"].as_str().map_or_else(|| result["value"].to_string(), str::to_owned);
+            return Err(Failure::Reported(thrown.lines().next().unwrap_or_default().into()));
+        }
+        result["value"].as_str().and_then(|text| serde_json::from_str(text).ok()).ok_or(Failure::Garbled)
     }
-}
-
-const TOO_SLOW: &str = "it ran past the time limit";
-
-fn explain(error: anyhow::Error) -> String {
-    let is_late =
-        error.is::<headless_chrome::util::Timeout>() || error.is::<headless_chrome::browser::ConnectionClosed>();
-    if is_late { TOO_SLOW.into() } else { error.to_string() }
 }
 
 fn decode(url: &str) -> Option<RgbaImage> {
     let bytes = BASE64_STANDARD.decode(url.strip_prefix(DATA_URL)?).ok()?;
     Some(image::load_from_memory(&bytes).ok()?.into_rgba8())
-}
-
-fn is_root() -> bool {
-    #[cfg(unix)]
-    return tempfile::tempfile()
-        .and_then(|ours| ours.metadata())
-        .is_ok_and(|it| std::os::unix::fs::MetadataExt::uid(&it) == 0);
-    #[cfg(not(unix))]
-    false
 }

@@ -5,8 +5,9 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use tiny_http::{Header, Response, Server};
-use understudy_emote::{Channel, FinishOptions, MeasureOptions, Part, Skin, finish, measure};
-use understudy_webcapture::{Error, Options, capture};
+use understudy_emote::{Capture, FinishOptions, MeasureOptions, Output, finish, measure};
+use understudy_figure::{Channel, Part, Skin};
+use understudy_webcapture::{Address, Error, Options, Sandbox, capture};
 use xtask::provision;
 
 const SETUP: &str = "document.querySelector('button').click();
@@ -48,6 +49,10 @@ fn options() -> Options {
     options
 }
 
+fn record(url: &str, folder: &Path, options: &Options) -> Result<Capture, Error> {
+    capture(&Address::parse(url)?, &Output::new(folder), options, &|_| {})
+}
+
 #[test]
 fn a_skinview3d_page_gives_back_its_own_limb_angles() {
     let modules = provision::node_modules(&page_folder().join("package.json")).unwrap();
@@ -57,12 +62,12 @@ fn a_skinview3d_page_gives_back_its_own_limb_angles() {
     ]);
     let (scratch, mut options) = (tempfile::tempdir().unwrap(), options());
     (options.setup, options.time_limit) = (Some(SETUP.into()), Duration::from_secs(120));
-    let captured = capture(&address, &scratch.path().join("walk"), &options, &|_| {}).unwrap();
+    let captured = record(&address, &scratch.path().join("walk"), &options).unwrap();
     let skin = captured.skin().unwrap();
     assert_eq!(skin.image()[(9, 12)], Skin::builtin().image()[(9, 12)], "the page's skin is kept");
 
     let measurement = measure(&captured, &skin, &MeasureOptions::default(), &|_| true).unwrap();
-    assert_eq!((measurement.period, measurement.complaint()), (Some(12), None));
+    assert_eq!((measurement.period, measurement.poor_ticks()), (Some(12), vec![]));
     let finished = finish(&measurement, &FinishOptions::default());
     // One stride, with three frames to a tick. The capture begins somewhere in it.
     let theirs: Vec<[f32; 4]> = serde_json::from_str(&posted.try_recv().unwrap()).unwrap();
@@ -87,7 +92,7 @@ fn each_kind_of_bad_page_says_what_is_wrong_and_leaves_nothing() {
     let failure = |url: &str, setup: Option<&str>| {
         let mut options = options();
         (options.setup, options.time_limit) = (setup.map(Into::into), Duration::from_secs(8));
-        capture(url, &scratch.path().join("out"), &options, &|_| {}).unwrap_err()
+        record(url, &scratch.path().join("out"), &options).unwrap_err()
     };
     let at = |page: &str, setup| failure(&format!("{address}{page}"), setup);
     std::thread::scope(|scope| {
@@ -98,6 +103,25 @@ fn each_kind_of_bad_page_says_what_is_wrong_and_leaves_nothing() {
     assert_starts(at("plain", Some("missing()")), "the setup script failed: ReferenceError: missing");
     assert_starts(failure("--version", None), "it is not a web address");
     assert_eq!(scratch.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn roots_own_page_reaches_no_other_host_without_the_flag() {
+    let (address, _) = serve(Vec::new());
+    if Sandbox::choose(&Address::parse(&address).unwrap(), &options()).unwrap() == Sandbox::On {
+        return eprintln!("skipped: the browser has its sandbox, since this is not root on Linux");
+    }
+    // A second loopback address stands in for another machine.
+    let other = Server::http("127.0.0.2:0").unwrap();
+    let setup = format!("await fetch('http://{}/', {{mode: 'no-cors'}}); throw Error('reached');", other.server_addr());
+    std::thread::spawn(move || other.incoming_requests().try_for_each(|it| it.respond(Response::empty(200))));
+    let scratch = tempfile::tempdir().unwrap();
+    for (no_sandbox, outcome) in [(false, "TypeError: Failed to fetch"), (true, "Error: reached")] {
+        let mut options = options();
+        (options.setup, options.no_sandbox) = (Some(setup.clone()), no_sandbox);
+        let error = record(&address, scratch.path(), &options).unwrap_err();
+        assert_starts(error, &format!("the setup script failed: {outcome}"));
+    }
 }
 
 #[track_caller]

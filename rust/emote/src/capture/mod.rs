@@ -6,18 +6,15 @@ mod views;
 use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
+use understudy_figure::Skin;
 use xxhash_rust::xxh3::Xxh3;
 
-pub use self::recorder::{Recorder, encode_png, save_png};
-use crate::skin::read_png;
-use crate::{Camera, Error, Skin, limits};
+pub use self::recorder::Recorder;
+pub use self::views::View;
+use crate::{Error, FileProblem, Output, disk, limits};
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct View {
-    /// The folder that has its frames.
-    pub name: String,
-    pub camera: Camera,
-}
+const VIEWS_FILE: &str = "views.json";
+const SKIN_FILE: &str = "skin.png";
 
 /// A capture whose frames are all there. They are read as they are asked for.
 #[derive(Clone, Debug)]
@@ -26,25 +23,22 @@ pub struct Capture {
     size: [u32; 2],
     views: Vec<View>,
     tick_count: usize,
+    /// See [`Output`].
+    stamp: Option<String>,
 }
 
 impl Capture {
     pub fn open(folder: &Path) -> Result<Self, Error> {
-        let (size, views) = views::read(&folder.join("views.json"))?;
-        let mut capture = Self { folder: folder.into(), size, views, tick_count: 0 };
+        let (size, views, stamp) = views::read(&folder.join(VIEWS_FILE))?;
+        let mut capture = Self { folder: folder.into(), size, views, tick_count: 0, stamp };
         let ticks: Vec<Vec<usize>> = capture.views.iter().map(|view| ticks_in(&folder.join(&view.name))).collect();
         capture.tick_count = ticks.iter().flatten().max().map_or(1, |last| last.saturating_add(1));
         if capture.tick_count > limits::TICKS {
-            return Err(Error::file(
-                folder,
-                format!("it has more than {} ticks. Capture a shorter stretch", limits::TICKS),
-            ));
+            return Err(Error::file(folder, FileProblem::TickCount(capture.tick_count)));
         }
         for (view, ticks) in ticks.iter().enumerate() {
             if let Some(tick) = (0..capture.tick_count).find(|&tick| ticks.get(tick) != Some(&tick)) {
-                let cause =
-                    "this frame is missing. Each view needs one for every tick, numbered from 0 without padding";
-                return Err(Error::file(&capture.frame_path(view, tick), cause));
+                return Err(Error::file(&capture.frame_path(view, tick), FileProblem::NoFrame));
             }
         }
         Ok(capture)
@@ -67,36 +61,35 @@ impl Capture {
         self.tick_count
     }
 
+    pub(crate) fn view(&self, view: usize) -> Result<&View, Error> {
+        let count = self.views.len();
+        self.views.get(view).ok_or_else(|| Error::file(&self.folder, FileProblem::NoSuchView { view, count }))
+    }
+
     /// The skin that was saved with the frames.
     pub fn skin(&self) -> Result<Skin, Error> {
-        let path = self.folder.join("skin.png");
-        if path.exists() {
-            Skin::read(&path)
-        } else {
-            Err(Error::file(&path, "it is missing. Put the figure's skin there, or choose one"))
-        }
+        let path = self.folder.join(SKIN_FILE);
+        if path.exists() { disk::read_skin(&path) } else { Err(Error::file(&path, FileProblem::NoSkin)) }
     }
 
     pub fn frame(&self, view: usize, tick: usize) -> Result<RgbaImage, Error> {
-        if view >= self.views.len() {
-            return Err(Error::file(
-                &self.folder,
-                format!("it has no view {view}. Choose one below {}", self.views.len()),
-            ));
-        }
+        self.view(view)?;
         let path = self.frame_path(view, tick);
-        let frame = read_png(&path)?;
-        let ((width, height), [wanted_width, wanted_height]) = (frame.dimensions(), self.size);
-        if [width, height] != self.size {
-            let cause = format!(
-                "it is {width}×{height}, and views.json says {wanted_width}×{wanted_height}. Render it again at that size"
-            );
-            return Err(Error::file(&path, cause));
+        let frame = disk::read_png(&path)?;
+        let found: [u32; 2] = frame.dimensions().into();
+        if found != self.size {
+            return Err(Error::file(&path, FileProblem::WrongFrameSize { found, wanted: self.size }));
         }
         if frame.pixels().all(|pixel| pixel[3] >= 128) {
-            return Err(Error::file(&path, "its background is opaque. Render it with a transparent one"));
+            return Err(Error::file(&path, FileProblem::OpaqueFrame));
         }
         Ok(frame)
+    }
+
+    /// For a file that is made from this capture. It may lie in the capture's folder, but not replace a part of it.
+    pub fn output(&self, path: PathBuf) -> Output {
+        let parts = self.views.iter().map(|view| view.name.as_str()).chain([VIEWS_FILE, SKIN_FILE]);
+        Output { inputs: parts.map(|name| self.folder.join(name)).collect(), ..Output::made_from(&self.folder, path) }
     }
 
     /// Changes whenever the cameras, a frame or the skin do.
@@ -107,9 +100,7 @@ impl Capture {
         for path in
             (0..self.views.len()).flat_map(|view| (0..self.tick_count).map(move |tick| self.frame_path(view, tick)))
         {
-            hash.update(
-                &understudy_files::read_limited(&path, limits::FILE_SIZE).map_err(|error| Error::file(&path, error))?,
-            );
+            hash.update(&disk::read(&path)?);
         }
         Ok(format!("{:016x}", hash.digest()))
     }

@@ -5,12 +5,18 @@ use std::path::{Component, Path};
 use glam::{Mat3, Mat4, Vec2, Vec4};
 use serde::{Deserialize, Serialize};
 
-use super::View;
 use crate::camera::Lens;
-use crate::{Camera, Error, limits};
+use crate::{Camera, Error, FileProblem, ViewProblem, disk, limits};
 
 const VERSION: u32 = 1;
 const TICK_MS: f32 = 50.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct View {
+    /// The folder that has its frames.
+    pub name: String,
+    pub camera: Camera,
+}
 
 #[derive(Serialize, Deserialize)]
 struct File {
@@ -22,6 +28,7 @@ struct File {
     #[serde(deserialize_with = "understudy_files::whole_number")]
     height: u32,
     views: Vec<Entry>,
+    understudy_stamp: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -31,56 +38,51 @@ struct Entry {
     projection: Vec<f32>,
 }
 
-/// The frames' size, and the views.
-pub(super) fn read(path: &Path) -> Result<([u32; 2], Vec<View>), Error> {
+/// The frames' size, the views, and the stamp of a capture that we made.
+type Contents = ([u32; 2], Vec<View>, Option<String>);
+
+pub(super) fn read(path: &Path) -> Result<Contents, Error> {
     if !path.exists() {
-        return Err(Error::file(
-            path,
-            "it is missing. Choose a capture's folder, which holds this file and a folder for each view",
-        ));
+        return Err(Error::file(path, FileProblem::NoViewsFile));
     }
-    let bytes = understudy_files::read_limited(path, limits::FILE_SIZE).map_err(|error| Error::file(path, error))?;
-    let file: File = understudy_files::parse_json(&bytes).map_err(|error| Error::file(path, error))?;
-    check(&file).map_err(|cause| Error::file(path, cause))?;
-    let view = |entry: Entry| match camera(&entry) {
-        Ok(camera) => Ok(View { name: entry.name, camera }),
-        Err(cause) => Err(Error::file(
-            path,
-            format!("in view \"{}\", {cause}. A matrix is 16 numbers, column by column", entry.name),
-        )),
-    };
-    Ok(([file.width, file.height], file.views.into_iter().map(view).collect::<Result<_, _>>()?))
+    parse(&disk::read(path)?).map_err(|problem| Error::file(path, problem))
 }
 
-fn check(file: &File) -> Result<(), String> {
+fn parse(bytes: &[u8]) -> Result<Contents, FileProblem> {
+    let file: File = understudy_files::parse_json(bytes)?;
+    check(&file)?;
+    let view = |entry: Entry| match camera(&entry) {
+        Ok(camera) => Ok(View { name: entry.name, camera }),
+        Err(problem) => Err(FileProblem::View { name: entry.name, problem }),
+    };
+    let views = file.views.into_iter().map(view).collect::<Result<_, _>>()?;
+    Ok(([file.width, file.height], views, file.understudy_stamp))
+}
+
+fn check(file: &File) -> Result<(), FileProblem> {
     let is_a_folder_name =
         |name: &str| matches!(Path::new(name).components().collect::<Vec<_>>()[..], [Component::Normal(_)]);
     let is_repeated = |name: &str| file.views.iter().filter(|view| view.name == name).count() > 1;
     if file.version != VERSION {
-        Err(format!("it is at version {}, and this release reads version {VERSION}. Update Understudy", file.version))
+        Err(FileProblem::OtherVersion { found: file.version, known: VERSION })
     } else if file.tick_ms != TICK_MS {
-        Err(format!("tick_ms is {}, and an emote's tick is {TICK_MS} ms. Capture 20 frames a second", file.tick_ms))
+        Err(FileProblem::TickLength(file.tick_ms))
     } else if ![file.width, file.height].iter().all(|side| (16..=limits::IMAGE_SIDE).contains(side)) {
-        Err(format!(
-            "its frames are {}×{}. Keep each side within 16 to {}",
-            file.width,
-            file.height,
-            limits::IMAGE_SIDE
-        ))
+        Err(FileProblem::FrameSize { width: file.width, height: file.height })
     } else if !(2..=limits::VIEWS).contains(&file.views.len()) {
-        Err(format!("it has {} views. Use 2 to {}; about ten is best", file.views.len(), limits::VIEWS))
+        Err(FileProblem::ViewCount(file.views.len()))
     } else if let Some(view) = file.views.iter().find(|view| !is_a_folder_name(&view.name) || is_repeated(&view.name)) {
-        Err(format!("\"{}\" cannot name a view. Give each the name of its own folder", view.name))
+        Err(FileProblem::ViewName(view.name.clone()))
     } else {
         Ok(())
     }
 }
 
-fn camera(entry: &Entry) -> Result<Camera, String> {
-    let matrix = |name: &str, numbers: &[f32]| match numbers.len() {
+fn camera(entry: &Entry) -> Result<Camera, ViewProblem> {
+    let matrix = |matrix, numbers: &[f32]| match numbers.len() {
         16 if numbers.iter().all(|number| number.is_finite()) => Ok(Mat4::from_cols_slice(numbers)),
-        16 => Err(format!("{name} is not all finite numbers")),
-        count => Err(format!("{name} has {count} numbers")),
+        16 => Err(ViewProblem::NotFinite { matrix }),
+        count => Err(ViewProblem::Length { matrix, count }),
     };
     let (world_to_camera, projection) =
         (matrix("world_to_camera", &entry.world_to_camera)?, matrix("projection", &entry.projection)?);
@@ -90,7 +92,7 @@ fn camera(entry: &Entry) -> Result<Camera, String> {
         || !square.abs_diff_eq(Mat3::IDENTITY, 1e-2)
         || axes.determinant() <= 0.0
     {
-        return Err("world_to_camera is not a rotation and a translation".into());
+        return Err(ViewProblem::NotRigid);
     }
     let last = projection.row(3);
     let is_projection =
@@ -100,18 +102,29 @@ fn camera(entry: &Entry) -> Result<Camera, String> {
     // A transposed perspective matrix passes for one, but its -1 is in the wrong place.
     let is_transposed = projection.w_axis.z == -1.0 && last.z != -1.0 && last.w == 0.0;
     if !is_projection || !is_upright || is_transposed || !Lens::new(&camera, Vec2::ONE, 1.0).is_valid() {
-        return Err("projection is neither perspective nor orthographic".into());
+        return Err(ViewProblem::NotAProjection);
     }
     Ok(camera)
 }
 
-pub(super) fn to_json([width, height]: [u32; 2], views: &[View]) -> Result<Vec<u8>, String> {
+pub(super) fn to_json(
+    [width, height]: [u32; 2],
+    views: &[View],
+    stamp: Option<String>,
+) -> Result<Vec<u8>, FileProblem> {
     let entry = |view: &View| Entry {
         name: view.name.clone(),
         world_to_camera: view.camera.world_to_camera.to_cols_array().into(),
         projection: view.camera.projection.to_cols_array().into(),
     };
-    let file = File { version: VERSION, tick_ms: TICK_MS, width, height, views: views.iter().map(entry).collect() };
+    let file = File {
+        version: VERSION,
+        tick_ms: TICK_MS,
+        width,
+        height,
+        views: views.iter().map(entry).collect(),
+        understudy_stamp: stamp,
+    };
     check(&file)?;
-    serde_json::to_vec_pretty(&file).map_err(|error| error.to_string())
+    serde_json::to_vec_pretty(&file).map_err(|error| FileProblem::Unwritable(error.into()))
 }

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::f32::consts::{PI, TAU};
 
 use glam::Vec3;
-
-use crate::{Channel, Figure, Part, Pose};
+use understudy_figure::{Channel, Figure, Part, Pose, Shape};
 
 pub(super) type Curves = BTreeMap<(Part, Channel), Vec<f32>>;
 
@@ -20,13 +19,13 @@ pub(super) fn tolerance((part, channel): (Part, Channel)) -> f32 {
     }
 }
 
-/// The players interpolate raw angles, so each pose takes those of its spellings that are nearest to the one before.
+/// The players interpolate raw angles, so each pose takes the equivalent Euler angles nearest to the one before.
 pub(super) fn from_poses(poses: &[Pose]) -> Curves {
     let mut poses = poses.to_vec();
     for part in Part::ALL {
         let mut previous = Vec3::ZERO;
         for pose in &mut poses {
-            previous = nearest_spelling(Vec3::from(ANGLES.map(|angle| pose[(part, angle)])), previous);
+            previous = nearest_equivalent(Vec3::from(ANGLES.map(|angle| pose[(part, angle)])), previous);
             ANGLES.into_iter().zip(previous.to_array()).for_each(|(angle, value)| pose[(part, angle)] = value);
         }
     }
@@ -39,10 +38,10 @@ pub(super) fn pose_at(curves: &Curves, index: usize) -> Pose {
     pose
 }
 
-fn nearest_spelling(angles: Vec3, previous: Vec3) -> Vec3 {
+fn nearest_equivalent(angles: Vec3, previous: Vec3) -> Vec3 {
     let unwrapped = |angles: Vec3| angles + ((previous - angles) / TAU).round() * TAU;
-    let spellings = [angles, Vec3::new(angles.x + PI, PI - angles.y, angles.z + PI)].map(|spelling| {
-        let mut angles = unwrapped(spelling);
+    let equivalents = [angles, Vec3::new(angles.x + PI, PI - angles.y, angles.z + PI)].map(|equivalent| {
+        let mut angles = unwrapped(equivalent);
         // At a quarter turn of yaw, pitch and roll do the same thing, and noise swings both about. Hold the roll.
         let (sine, cosine) = angles.y.sin_cos();
         if cosine.abs() < 0.25 {
@@ -52,18 +51,17 @@ fn nearest_spelling(angles: Vec3, previous: Vec3) -> Vec3 {
         }
         angles
     });
-    spellings[usize::from(spellings[1].distance(previous) < spellings[0].distance(previous))]
+    equivalents[usize::from(equivalents[1].distance(previous) < equivalents[0].distance(previous))]
 }
 
 /// Puts the lowest point of the whole motion on the ground, and the figure over the origin.
-pub(super) fn stand(curves: &mut Curves, is_loop: bool, is_slim: bool) {
+pub(super) fn put_on_ground(curves: &mut Curves, is_loop: bool, is_slim: bool) {
     let count = curves[&(Part::Body, Channel::Y)].len();
     let lowest_of = |index| {
         let figure = Figure::new(&pose_at(curves, index));
         // A knee or an elbow is two pixels thick round its landmark.
-        let joints = Part::BOXES[2..]
-            .iter()
-            .map(|&part| figure.point(part, is_slim, crate::figure::Shape::of(part, is_slim).centre).y - 2.0);
+        let joints =
+            Part::BOXES[2..].iter().map(|&part| figure.point(part, is_slim, Shape::of(part, is_slim).centre).y - 2.0);
         figure.landmarks(is_slim).into_iter().map(|point| point.y).chain(joints).fold(f32::MAX, f32::min)
     };
     let lowest = (0..count).map(lowest_of).fold(f32::MAX, f32::min);

@@ -6,9 +6,11 @@ mod smooth;
 use std::f32::consts::{PI, TAU};
 use std::path::Path;
 
+use understudy_figure::{Channel, Emote, Part, Pose};
+
 use self::curves::{Curves, mean, tolerance};
 use self::smooth::{Smoother, key_places};
-use crate::{Channel, Emote, Error, Measurement, Part, Pose};
+use crate::{Error, FileProblem, Measurement, Output, Warning, disk};
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -35,7 +37,7 @@ pub struct Finished {
     emote: Emote,
     unsmoothed: Curves,
     lopsided: Vec<Lopsided>,
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
 }
 
 /// A channel that differs from its mirror image, before any averaging.
@@ -70,7 +72,7 @@ impl Finished {
         &self.lopsided
     }
 
-    pub fn warnings(&self) -> &[String] {
+    pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
 
@@ -80,12 +82,20 @@ impl Finished {
     }
 
     pub fn to_json(&self) -> String {
-        self.emote.to_json()
+        format!("{:#}\n", self.emote.to_json())
     }
 
-    /// Replaces an emote at `path`, but no other kind of file.
+    /// Gives the file's text.
+    pub fn write_to(&self, output: &Output) -> Result<String, Error> {
+        output.write_json(self.emote.to_json())
+    }
+
+    /// For a `path` that the user has confirmed in a file dialog. It replaces any emote, but no other kind of file.
     pub fn write(&self, path: &Path) -> Result<(), Error> {
-        self.emote.write(path)
+        if path.metadata().is_ok_and(|file| file.len() > 0) && disk::read_emote(path).is_err() {
+            return Err(Error::file(path, FileProblem::NotAnEmote));
+        }
+        disk::write(path, self.to_json().as_bytes())
     }
 }
 
@@ -98,18 +108,13 @@ pub(crate) fn finish_poses(poses: &[Pose], is_loop: bool, is_slim: bool, options
     let at_rest = [Pose::default()];
     let poses = if poses.is_empty() { &at_rest } else { poses };
     let mut unsmoothed = curves::from_poses(poses);
-    curves::stand(&mut unsmoothed, is_loop, is_slim);
+    curves::put_on_ground(&mut unsmoothed, is_loop, is_slim);
 
     let winds = |channel: Channel, values: &[f32]| {
         channel.is_angle() && (values[0] - values[values.len() - 1]).abs() > 0.9 * PI
     };
     let winding = unsmoothed.iter().find(|((_, channel), values)| is_loop && winds(*channel, values));
-    let warnings = winding.map(|((part, _), _)| {
-        format!(
-            "the {} gains a full turn each loop, which the format cannot repeat: it will spin back between two ticks",
-            part.name()
-        )
-    });
+    let warnings = Vec::from_iter(winding.map(|(&(part, _), _)| Warning::GainsATurn(part)));
     let wraps = is_loop && winding.is_none();
 
     let mut smoother = Smoother::new();
@@ -122,12 +127,12 @@ pub(crate) fn finish_poses(poses: &[Pose], is_loop: bool, is_slim: bool, options
         }
         *values = smoother.smooth(values, wraps, allowed(channel));
     }
-    curves::stand(&mut smoothed, is_loop, is_slim);
+    curves::put_on_ground(&mut smoothed, is_loop, is_slim);
 
     let keyed = smoothed.iter().map(|(&channel, values)| (channel, keys(channel, values, allowed(channel))));
     let mut emote = Emote::linear(poses.len(), is_loop, keyed);
     (emote.title, emote.author) = (options.title.clone(), options.author.clone());
-    Finished { emote, lopsided: lopsided(&unsmoothed, &mirrored), unsmoothed, warnings: warnings.into_iter().collect() }
+    Finished { emote, lopsided: lopsided(&unsmoothed, &mirrored), unsmoothed, warnings }
 }
 
 /// A rotation at rest still gets a key, or the game's own walking and looking would move it.

@@ -4,11 +4,13 @@ use std::time::{Duration, Instant};
 
 use cmaes::{CMAESOptions, DVector};
 use glam::Vec3;
+use understudy_figure::{Channel, Figure, Model, Part, Pose, Skin};
 
-use super::refine::Fit;
-use super::stage::Stage;
-use super::{Progress, survey};
-use crate::{Capture, Channel, Error, Figure, Measurement, Model, Part, Pose, Skin};
+use super::observation::Calibration;
+use super::progress::Progress;
+use super::refine::Estimate;
+use super::survey;
+use crate::{Capture, Error, Measurement};
 
 /// A tick counts as reached with a residual this many times the fitter's.
 const ALLOWANCE: f32 = 1.05;
@@ -24,16 +26,16 @@ pub fn cma_es_alone(
     cap: Duration,
 ) -> Result<(usize, Duration), Error> {
     let started = Instant::now();
-    let glimpses = survey::survey(capture, 0..capture.tick_count(), &Progress::new(&|_| true, 1.0))?;
+    let surveys = survey::survey(capture, 0..capture.tick_count(), &Progress::new(&|_| true, 1.0))?;
     let first = &goal.ticks[0];
-    let mut stage = Stage::new(capture, Model::new(skin.clone()), goal.units_per_px);
-    stage.calibrate_light(first.tick, &glimpses[first.tick], &Figure::new(&first.pose))?;
-    let centre = Vec3::from(glimpses[first.tick].centre / stage.unit);
+    let mut calibration = Calibration::new(capture, Model::new(skin.clone()), goal.units_per_px);
+    calibration.calibrate_light(first.tick, &surveys[first.tick], &Figure::new(&first.pose))?;
+    let centre = Vec3::from(surveys[first.tick].centre / calibration.unit);
     let mut pose = Figure::new(&Pose::default()).moved(centre - Vec3::Y * 17.0).pose();
 
     for (reached, wanted) in goal.ticks.iter().enumerate() {
-        let observation = stage.observe(wanted.tick, &glimpses[wanted.tick])?;
-        let fit = |pose: &Pose| Fit::new(&observation, Figure::new(pose));
+        let observation = calibration.observe(wanted.tick, &surveys[wanted.tick])?;
+        let estimate = |pose: &Pose| Estimate::new(&observation, Figure::new(pose));
         for restart in 0.. {
             let Some(left) = cap.checked_sub(started.elapsed()) else { return Ok((reached, started.elapsed())) };
             let start = pose;
@@ -43,12 +45,12 @@ pub fn cma_es_alone(
                 .max_time(left)
                 .seed(restart);
             let mut evolution = options
-                .build(|genes: &DVector<f64>| f64::from(fit(&posed(&start, genes)).cost))
+                .build(|genes: &DVector<f64>| f64::from(estimate(&posed(&start, genes)).cost))
                 .expect("the options are valid");
             let is_reached = loop {
                 let has_stalled = evolution.next_parallel().is_some();
                 pose = evolution.overall_best_individual().map_or(pose, |best| posed(&start, &best.point));
-                let is_reached = fit(&pose).comparison.residual() <= ALLOWANCE * wanted.residual;
+                let is_reached = estimate(&pose).comparison.residual() <= ALLOWANCE * wanted.residual;
                 if is_reached || has_stalled {
                     break is_reached;
                 }

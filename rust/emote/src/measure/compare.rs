@@ -5,15 +5,14 @@
 use glam::{IVec2, Vec3, Vec3A, Vec4};
 use nalgebra::{SMatrix, SVector};
 use rayon::prelude::*;
+use understudy_figure::{FACES, Figure, Part};
 
-use super::stage::{Level, Observation, Picture};
-use crate::figure::FACES;
+use super::observation::{Detail, Observation, Picture};
 use crate::render::{Fragment, Raster};
-use crate::{Figure, Part};
 
 /// A colour this far off counts as half wrong.
 const COLOUR_TOLERANCE: f32 = 0.06;
-/// For steering the tolerances are wider, in colour and in model pixels of outline, so that a limb is drawn in from afar.
+/// The normal equations have wider tolerances, in colour and in model pixels of outline, to draw a limb in from afar.
 const COLOUR_REACH: f32 = 0.12;
 const OUTLINE_REACH: f32 = 1.5;
 const OUTLINE_WEIGHT: f32 = 4.0;
@@ -27,7 +26,7 @@ pub(super) type Change = SVector<f32, 8>;
 
 /// The normal equations of one box.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Pull {
+pub(super) struct NormalEquations {
     pub stiffness: SMatrix<f32, 8, 8>,
     pub force: Change,
 }
@@ -41,7 +40,7 @@ pub(super) struct Comparison {
     pub uncovered: f32,
     pub silhouette: f32,
     /// Empty unless it was asked for.
-    pub pulls: [Pull; 6],
+    pub equations: [NormalEquations; 6],
 }
 
 impl Comparison {
@@ -62,38 +61,39 @@ impl Comparison {
         for part in 0..6 {
             self.wrong[part] += view.wrong[part] * weight;
             self.visible[part] += view.visible[part] * weight;
-            self.pulls[part].stiffness += view.pulls[part].stiffness * weight;
-            self.pulls[part].force += view.pulls[part].force * weight;
+            self.equations[part].stiffness += view.equations[part].stiffness * weight;
+            self.equations[part].force += view.equations[part].force * weight;
         }
         self.uncovered += view.uncovered * weight;
         self.silhouette += view.silhouette * weight;
     }
 }
 
-pub(super) fn score(observation: &Observation, level: Level, figure: &Figure) -> Comparison {
-    compare(observation, level, figure, |view| view.score())
+pub(super) fn score(observation: &Observation, detail: Detail, figure: &Figure) -> Comparison {
+    compare(observation, detail, figure, |view| view.score())
 }
 
-pub(super) fn steer(observation: &Observation, level: Level, figure: &Figure) -> [Pull; 6] {
-    compare(observation, level, figure, |view| Comparison { pulls: view.steer(), ..Comparison::default() }).pulls
+pub(super) fn linearize(observation: &Observation, detail: Detail, figure: &Figure) -> [NormalEquations; 6] {
+    compare(observation, detail, figure, |view| Comparison { equations: view.linearize(), ..Comparison::default() })
+        .equations
 }
 
 fn compare(
     observation: &Observation,
-    level: Level,
+    detail: Detail,
     figure: &Figure,
-    judge: impl Fn(&Drawn) -> Comparison + Sync,
+    compare_view: impl Fn(&RenderedView) -> Comparison + Sync,
 ) -> Comparison {
-    let (stage, pictures) = (observation.stage, observation.pictures(level));
-    let quads = stage.model.quads(figure);
+    let (calibration, pictures) = (observation.calibration, observation.pictures(detail));
+    let quads = calibration.model.quads(figure);
     let joints = Part::BOXES.map(|part| {
         let placed = figure[part];
-        let fold = placed.position + placed.rotation * stage.model.shape(part).centre * figure.scale;
+        let fold = placed.position + placed.rotation * calibration.model.shape(part).centre * figure.scale;
         Joint { pivot: placed.position.into(), fold: fold.into(), hinge: (placed.rotation * Vec3::X).into() }
     });
     let views = pictures.par_iter().map(|picture| {
-        let raster = Raster::new(&quads, stage.model.skin(), &picture.lens);
-        judge(&Drawn::new(picture, raster, stage.texture(level), &joints))
+        let raster = Raster::new(&quads, calibration.model.skin(), &picture.lens);
+        compare_view(&RenderedView::new(picture, raster, calibration.texture(detail), &joints))
     });
     // Summed in order, so that the number of threads changes nothing.
     let mut total = Comparison::default();
@@ -110,7 +110,7 @@ struct Joint {
 }
 
 /// The figure as one view sees it, lit like the picture.
-struct Drawn<'a> {
+struct RenderedView<'a> {
     picture: &'a Picture,
     raster: Raster,
     texture: &'a [Vec3A],
@@ -127,7 +127,7 @@ fn part_of(fragment: Fragment) -> usize {
     usize::from(fragment.face) / 12
 }
 
-impl<'a> Drawn<'a> {
+impl<'a> RenderedView<'a> {
     /// A flat face is lit evenly by any distant light, so one gain a face is a model of every such lighting.
     fn new(picture: &'a Picture, raster: Raster, texture: &'a [Vec3A], joints: &'a [Joint; 6]) -> Self {
         let mut drawn = Self { picture, raster, texture, joints, shades: [1.0; FACES] };
@@ -185,8 +185,8 @@ impl<'a> Drawn<'a> {
         result
     }
 
-    fn steer(&self) -> [Pull; 6] {
-        let mut pulls = [Pull::default(); 6];
+    fn linearize(&self) -> [NormalEquations; 6] {
+        let mut equations = [NormalEquations::default(); 6];
         let (picture, raster) = (self.picture, &self.raster);
         let size = picture.lens.size.as_ivec2();
         self.for_each(|pixel, index, fragment, seen| {
@@ -203,9 +203,9 @@ impl<'a> Drawn<'a> {
                 let miss = (seen.w + 0.45) / picture.pixels_per_texel;
                 let weight = OUTLINE_WEIGHT / (1.0 + (miss / OUTLINE_REACH).powi(2)) / picture.pixels_per_texel;
                 let [x, y] = self.slopes(pixel, fragment);
-                let (slope, pull) = (x * across.w + y * down.w, &mut pulls[part_of(fragment)]);
-                pull.stiffness.ger(weight, &slope, &slope, 1.0);
-                pull.force -= slope * (weight * (seen.w + 0.45));
+                let (slope, of_box) = (x * across.w + y * down.w, &mut equations[part_of(fragment)]);
+                of_box.stiffness.ger(weight, &slope, &slope, 1.0);
+                of_box.force -= slope * (weight * (seen.w + 0.45));
                 return;
             }
             let [across, down] = [across, down].map(Vec3A::from_vec4);
@@ -219,11 +219,11 @@ impl<'a> Drawn<'a> {
                 .fold(fragment, |near, other| if other.depth < near.depth - 1.5 { other } else { near });
             let error = self.colour_error(fragment, seen);
             let weight = 1.0 / (error.length_squared() + COLOUR_REACH.powi(2));
-            let ([x, y], pull) = (self.slopes(pixel, mover), &mut pulls[part_of(mover)]);
-            pull.stiffness += (x * xx + y * xy) * weight * x.transpose() + (x * xy + y * yy) * weight * y.transpose();
-            pull.force += (x * across.dot(error) + y * down.dot(error)) * weight;
+            let ([x, y], of_box) = (self.slopes(pixel, mover), &mut equations[part_of(mover)]);
+            of_box.stiffness += (x * xx + y * xy) * weight * x.transpose() + (x * xy + y * yy) * weight * y.transpose();
+            of_box.force += (x * across.dot(error) + y * down.dot(error)) * weight;
         });
-        pulls
+        equations
     }
 
     /// How the x and the y of the surface at `pixel` change with its box's unknowns.

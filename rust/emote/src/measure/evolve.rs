@@ -1,13 +1,13 @@
-//! Searching for one box with CMA-ES, from several unlike starts.
+//! Searching for one box with CMA-ES, from several distinct starts.
 
 use std::f32::consts::TAU;
 
 use cmaes::{CMAESOptions, DVector};
 use glam::{Quat, Vec3};
 use rayon::prelude::*;
+use understudy_figure::{Placement, Shape};
 
 use super::refine::TIGHTEST_BEND;
-use crate::figure::{Placement, Shape};
 
 const POPULATION: usize = 12;
 const GENERATIONS: usize = 28;
@@ -34,12 +34,12 @@ pub(super) struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Evolves the best `runs` unlike ones of `starts`, and gives the unlike results, best first.
+    /// Evolves the best `runs` distinct ones of `starts`, and gives the distinct results, best first.
     pub(super) fn run(&self, starts: Vec<Placement>, runs: usize) -> Vec<Placement> {
         let screened = starts.into_par_iter().with_min_len(64).map(|start| ((self.cost)(&start), start)).collect();
         let evolved =
-            self.unlike(screened, runs, 3.0).into_par_iter().enumerate().map(|(run, start)| self.evolve(start, run));
-        self.unlike(evolved.collect(), runs, 1.5)
+            self.distinct(screened, runs, 3.0).into_par_iter().enumerate().map(|(run, start)| self.evolve(start, run));
+        self.distinct(evolved.collect(), runs, 1.5)
     }
 
     fn evolve(&self, start: Placement, run: usize) -> (f32, Placement) {
@@ -69,7 +69,7 @@ impl Search<'_> {
     }
 
     /// The cheapest `count` whose corners are, on average, `apart` model pixels from each other's.
-    fn unlike(&self, mut scored: Vec<(f32, Placement)>, count: usize, apart: f32) -> Vec<Placement> {
+    fn distinct(&self, mut scored: Vec<(f32, Placement)>, count: usize, apart: f32) -> Vec<Placement> {
         scored.sort_by(|one, other| one.0.total_cmp(&other.0));
         let corners = |placed: &Placement| {
             let bender = self.shape.bender(placed.bend, 0.0, 0.0);

@@ -5,12 +5,11 @@
 
 use glam::{IVec2, Mat4, Quat, UVec2, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
+use understudy_figure::{Face, Figure, Part, Placement, Shape};
 
 use super::compare::OUTLINE_COST;
-use super::stage::{Level, Observation, Picture};
-use crate::figure::{Placement, Shape};
+use super::observation::{Detail, Observation, Picture};
 use crate::render::{Raster, SUBTEXELS, TEXTURE_SIDE};
-use crate::{Figure, Part};
 
 /// Texels along a side of a patch.
 const PATCH: f32 = 2.0;
@@ -53,15 +52,15 @@ fn mismatch(colour: Vec3A, seen: Vec3A) -> f32 {
 impl<'a> Probe<'a> {
     /// For `part`, among the `others` of `figure`.
     pub(super) fn new(observation: &'a Observation, figure: &Figure, part: Part, others: &[Part]) -> Self {
-        let stage = observation.stage;
-        let mut quads = stage.model.quads(figure);
+        let calibration = observation.calibration;
+        let mut quads = calibration.model.quads(figure);
         quads.retain(|quad| others.iter().any(|&other| other != part && other as u8 == quad.face / 12));
-        let views = observation.pictures(Level::Coarse).par_iter().map(|picture| {
-            let raster = Raster::new(&quads, stage.model.skin(), &picture.lens);
+        let views = observation.pictures(Detail::Coarse).par_iter().map(|picture| {
+            let raster = Raster::new(&quads, calibration.model.skin(), &picture.lens);
             let size = picture.lens.size.as_ivec2();
             let cells = (0..size.y).flat_map(|y| (0..size.x).map(move |x| IVec2::new(x, y))).map(|pixel| {
                 let (seen, fragment) = (softened(picture, pixel), raster.at(pixel));
-                let drawn = fragment.is_some().then(|| stage.soft_texture[usize::from(fragment.subtexel)]);
+                let drawn = fragment.is_some().then(|| calibration.soft_texture[usize::from(fragment.subtexel)]);
                 Cell {
                     seen,
                     depth: fragment.depth,
@@ -71,7 +70,7 @@ impl<'a> Probe<'a> {
             (picture, cells.collect())
         });
         Self {
-            shape: stage.model.shape(part),
+            shape: calibration.model.shape(part),
             scale: figure.scale,
             sides: sides(observation, part),
             views: views.collect(),
@@ -142,16 +141,16 @@ fn softened(picture: &Picture, pixel: IVec2) -> Vec4 {
 
 /// Where an overlay covers a patch, the patch has its colour and stands out with it.
 fn sides(observation: &Observation, part: Part) -> Vec<Side> {
-    let (model, texture) = (&observation.stage.model, &observation.stage.soft_texture);
+    let (model, texture) = (&observation.calibration.model, &observation.calibration.soft_texture);
     let shape = model.shape(part);
     let mut sides = Vec::new();
-    for base in model.faces.iter().filter(|face| face.part == part && !face.is_overlay) {
-        let overlay = model.faces.iter().find(|face| face.part == part && face.is_overlay && face.side == base.side);
+    for base in model.faces().iter().filter(|face| face.part == part && !face.is_overlay) {
+        let overlay = model.faces().iter().find(|face| face.part == part && face.is_overlay && face.side == base.side);
         let counts = (base.skin_size / PATCH).ceil();
         let places = (0..counts.y as u32)
             .flat_map(|y| (0..counts.x as u32).map(move |x| (Vec2::new(x as f32, y as f32) + 0.5) / counts));
         let patches = places.map(|across| {
-            let in_skin = |face: &crate::figure::Face| face.skin_corner + across * face.skin_size;
+            let in_skin = |face: &Face| face.skin_corner + across * face.skin_size;
             let shown =
                 overlay.filter(|face| model.skin().image()[in_skin(face).as_uvec2().into()][3] >= 128).unwrap_or(base);
             let subtexel = (in_skin(shown) * SUBTEXELS as f32).as_uvec2();

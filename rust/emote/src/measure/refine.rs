@@ -1,12 +1,11 @@
-//! Gauss-Newton on the whole figure, which learns from every pixel of each render.
+//! Gauss-Newton on the whole figure, with a row for every pixel of each render.
 
 use glam::{Quat, Vec3};
 use nalgebra::{SMatrix, SVector};
+use understudy_figure::{Figure, Part, Placement, WAIST};
 
 use super::compare::{self, Comparison};
-use super::stage::{Level, Observation};
-use crate::figure::{Placement, WAIST};
-use crate::{Figure, Part};
+use super::observation::{Detail, Observation};
 
 /// Seven for each box, and the scale.
 const UNKNOWNS: usize = 43;
@@ -22,36 +21,37 @@ const SOCKET_PLAY: f32 = 1.5;
 const TORSO_BEND_COST: f32 = 0.5;
 /// For a squared model pixel away from the smoothed curve. It only decides what the frames leave open.
 const GUIDE_STIFFNESS: f32 = 0.08;
-/// For a quarter turn about a limb's length within one tick, which is far more often a twin than a move.
+/// For a quarter turn about a limb's length within one tick, which is far more often a look-alike than a move.
 const SUDDEN_TWIST_COST: f32 = 2.0;
 /// Model pixels that a radian moves the far end of a box, roughly.
 const LEVER: f32 = 6.0;
 
-/// A figure, and how well it fits.
+/// A figure, and how well it matches the frames.
 #[derive(Clone)]
-pub(super) struct Fit {
+pub(super) struct Estimate {
     pub figure: Figure,
     pub comparison: Comparison,
-    /// Of the pixels and of the pose's oddity together.
+    /// Of the pixels and of the pose's penalty together.
     pub cost: f32,
 }
 
-impl Fit {
+impl Estimate {
     pub(super) fn new(observation: &Observation, figure: Figure) -> Self {
-        let comparison = compare::score(observation, Level::Medium, &figure);
-        let oddity: f32 = Part::BOXES.into_iter().map(|part| oddity(part, &figure[part], &figure.socket(part))).sum();
-        Self { cost: comparison.cost() + oddity, figure, comparison }
+        let comparison = compare::score(observation, Detail::Medium, &figure);
+        let pose_penalty: f32 =
+            Part::BOXES.into_iter().map(|part| pose_penalty(part, &figure[part], &figure.socket(part))).sum();
+        Self { cost: comparison.cost() + pose_penalty, figure, comparison }
     }
 
     /// The first of the cheapest.
-    pub(super) fn best(fits: impl IntoIterator<Item = Self>) -> Option<Self> {
-        fits.into_iter().min_by(|one, other| one.cost.total_cmp(&other.cost))
+    pub(super) fn best(estimates: impl IntoIterator<Item = Self>) -> Option<Self> {
+        estimates.into_iter().min_by(|one, other| one.cost.total_cmp(&other.cost))
     }
 }
 
 /// How unlikely a box's place is. A square limb in a plain sleeve looks the same every quarter turn, and this tells
 /// which of those an animator would have used.
-pub(super) fn oddity(part: Part, placed: &Placement, socket: &Placement) -> f32 {
+pub(super) fn pose_penalty(part: Part, placed: &Placement, socket: &Placement) -> f32 {
     if part == Part::Torso {
         return TORSO_BEND_COST * placed.bend.powi(2);
     }
@@ -76,30 +76,30 @@ pub(super) struct Refiner<'a> {
 
 impl Refiner<'_> {
     /// From a rough start.
-    pub(super) fn fit(self, observation: &Observation, start: Figure) -> Fit {
-        let rough = self.descend(observation, Level::Coarse, start, 10);
-        self.judge(observation, self.descend(observation, Level::Medium, rough, 4))
+    pub(super) fn refine(self, observation: &Observation, start: Figure) -> Estimate {
+        let rough = self.descend(observation, Detail::Coarse, start, 10);
+        self.score(observation, self.descend(observation, Detail::Medium, rough, 4))
     }
 
-    /// As [`Fit::new`], and a box that has twisted away from the guide costs more.
-    pub(super) fn judge(self, observation: &Observation, figure: Figure) -> Fit {
+    /// As [`Estimate::new`], and a box that has twisted away from the guide costs more.
+    pub(super) fn score(self, observation: &Observation, figure: Figure) -> Estimate {
         let twisted =
             |guide: &Figure| Part::BOXES.map(|part| (2.0 * twist(&guide[part], &figure[part])).min(1.0)).iter().sum();
-        let fit = Fit::new(observation, figure);
-        Fit { cost: fit.cost + SUDDEN_TWIST_COST * self.guide.map_or(0.0, twisted), ..fit }
+        let estimate = Estimate::new(observation, figure);
+        Estimate { cost: estimate.cost + SUDDEN_TWIST_COST * self.guide.map_or(0.0, twisted), ..estimate }
     }
 
     pub(super) fn descend(
         self,
         observation: &Observation,
-        level: Level,
+        detail: Detail,
         mut figure: Figure,
         most_steps: usize,
     ) -> Figure {
-        let settled = [0.15, 0.04, 0.01][level as usize];
+        let settled = [0.15, 0.04, 0.01][detail as usize];
         for _ in 0..most_steps {
             let mut system = System { stiffness: SMatrix::zeros(), force: SVector::zeros() };
-            system.add_pixels(&compare::steer(observation, level, &figure));
+            system.add_pixels(&compare::linearize(observation, detail, &figure));
             system.add_sockets(&figure);
             system.add(&[(BEND, 1.0)], -figure[Part::Torso].bend, TORSO_BEND_COST);
             self.guide.inspect(|guide| system.add_guide(&figure, guide));
@@ -126,13 +126,13 @@ impl System {
         }
     }
 
-    fn add_pixels(&mut self, pulls: &[compare::Pull; 6]) {
-        for (part, pull) in pulls.iter().enumerate() {
+    fn add_pixels(&mut self, equations: &[compare::NormalEquations; 6]) {
+        for (part, of_box) in equations.iter().enumerate() {
             let unknown = |own: usize| if own == 7 { SCALE } else { 7 * part + own };
             for row in 0..8 {
-                self.force[unknown(row)] += pull.force[row];
+                self.force[unknown(row)] += of_box.force[row];
                 (0..8).for_each(|column| {
-                    self.stiffness[(unknown(row), unknown(column))] += pull.stiffness[(row, column)]
+                    self.stiffness[(unknown(row), unknown(column))] += of_box.stiffness[(row, column)]
                 });
             }
         }

@@ -1,27 +1,27 @@
-//! Finding a pose from nothing, and mending one that is partly wrong.
+//! Finding a pose from nothing, and repairing one that is partly wrong.
 //!
 //! The stages are: the head, over all orientations; the torso, under each likely head; each limb from its socket;
-//! everything together; and then the twins, which have the same outline and only other colours.
+//! everything together; and then the *look-alikes*: a box or the whole figure turned about its length, which has the
+//! same outline and differs only in colour.
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{IVec3, Quat, Vec3};
 use rayon::prelude::*;
+use understudy_figure::{Figure, Part, Placement, Pose, WAIST};
 
 use super::evolve::{Search, orientations};
+use super::observation::Observation;
 use super::probe::Probe;
-use super::refine::{Fit, Refiner, oddity};
-use super::stage::Observation;
-use crate::figure::{Placement, WAIST};
-use crate::{Figure, Part, Pose};
+use super::refine::{Estimate, Refiner, pose_penalty};
 
 const LIMBS: [Part; 4] = [Part::RightLeg, Part::LeftLeg, Part::RightArm, Part::LeftArm];
-/// A box on its own is easily tempted by another's pixels, so here its oddity counts for more.
-const CAUTION: f32 = 5.0;
-/// What a change must save to be made. Less than this is noise, and would make a plain limb flicker between twins.
-const WORTHWHILE: f32 = 0.25;
+/// A box on its own easily matches another's pixels, so here its pose penalty counts for more.
+const LONE_BOX_PENALTY: f32 = 5.0;
+/// What a change must save to be made. Less is noise, and would make a plain limb flicker between look-alikes.
+const LEAST_GAIN: f32 = 0.25;
 /// Model pixels from its socket at which a box is in doubt.
-const ADRIFT: f32 = 4.0;
+const FAR_FROM_SOCKET: f32 = 4.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Searcher<'a> {
@@ -32,7 +32,7 @@ pub(super) struct Searcher<'a> {
 
 impl Searcher<'_> {
     /// `scale` is the figure's, as far as it is known.
-    pub(super) fn search_afresh(&self, scale: f32) -> Fit {
+    pub(super) fn search_afresh(&self, scale: f32) -> Estimate {
         let blank = Figure { scale, ..Figure::new(&Pose::default()) };
         let heads = self.heads(&blank);
         let trunks: Vec<Figure> = heads
@@ -40,40 +40,42 @@ impl Searcher<'_> {
             .enumerate()
             .flat_map_iter(|(rank, head)| self.trunks(&blank, head, 3 - rank.min(2)))
             .collect();
-        let mut fits: Vec<Fit> =
-            trunks.into_par_iter().map(|trunk| self.refiner.fit(self.observation, self.with_limbs(trunk))).collect();
-        fits.sort_by(|one, other| one.cost.total_cmp(&other.cost));
-        let best = self.mend(fits[0].clone(), &Part::BOXES);
+        let mut estimates: Vec<Estimate> =
+            trunks.into_par_iter().map(|trunk| self.refiner.refine(self.observation, self.with_limbs(trunk))).collect();
+        estimates.sort_by(|one, other| one.cost.total_cmp(&other.cost));
+        let best = self.repair(estimates[0].clone(), &Part::BOXES);
 
-        // The runner-up may only have been let down by its limbs.
-        let torso = |fit: &Fit| fit.figure[Part::Torso].rotation;
-        let rival =
-            fits.into_iter().find(|fit| torso(fit).angle_between(torso(&best)) > 0.8 && fit.cost < 2.0 * best.cost);
-        let twin = self.refiner.fit(self.observation, self.with_limbs(turned_round(&best.figure)));
+        // The runner-up may have the right torso, and only its limbs wrong.
+        let torso = |estimate: &Estimate| estimate.figure[Part::Torso].rotation;
+        let rival = estimates
+            .into_iter()
+            .find(|estimate| torso(estimate).angle_between(torso(&best)) > 0.8 && estimate.cost < 2.0 * best.cost);
+        let look_alike = self.refiner.refine(self.observation, self.with_limbs(turned_round(&best.figure)));
         let rivals = rival
             .into_iter()
-            .chain((twin.cost < 2.0 * best.cost).then_some(twin))
-            .map(|fit| self.mend(fit, &Part::BOXES));
-        Fit::best(rivals.collect::<Vec<_>>().into_iter().chain([best.clone()])).unwrap_or(best)
+            .chain((look_alike.cost < 2.0 * best.cost).then_some(look_alike))
+            .map(|estimate| self.repair(estimate, &Part::BOXES));
+        Estimate::best(rivals.collect::<Vec<_>>().into_iter().chain([best.clone()])).unwrap_or(best)
     }
 
     /// Looks for a better place for each of `parts`, again and again while that helps.
-    pub(super) fn mend(&self, mut fit: Fit, parts: &[Part]) -> Fit {
+    pub(super) fn repair(&self, mut estimate: Estimate, parts: &[Part]) -> Estimate {
         for _ in 0..3 {
-            let before = fit.cost;
+            let before = estimate.cost;
             for &part in parts {
-                let tries: Vec<Fit> = self
-                    .alternatives(&fit.figure, part)
+                let tries: Vec<Estimate> = self
+                    .alternatives(&estimate.figure, part)
                     .into_par_iter()
-                    .map(|start| self.refiner.fit(self.observation, start))
+                    .map(|start| self.refiner.refine(self.observation, start))
                     .collect();
-                fit = Fit::best(tries).filter(|best| best.cost < fit.cost - WORTHWHILE).unwrap_or(fit);
+                estimate =
+                    Estimate::best(tries).filter(|best| best.cost < estimate.cost - LEAST_GAIN).unwrap_or(estimate);
             }
-            if fit.cost > before - 4.0 * WORTHWHILE {
+            if estimate.cost > before - 4.0 * LEAST_GAIN {
                 break;
             }
         }
-        fit
+        estimate
     }
 
     fn alternatives(&self, figure: &Figure, part: Part) -> Vec<Figure> {
@@ -86,24 +88,25 @@ impl Searcher<'_> {
         let mut found = self.place(figure, part, &Part::BOXES);
         found.truncate(3);
         // A limb that lies far from its socket may be the wrong way up, or hang from anywhere near.
-        if placed.position.distance(figure.socket(part).position) > ADRIFT * figure.scale {
+        if placed.position.distance(figure.socket(part).position) > FAR_FROM_SOCKET * figure.scale {
             turns.extend([Quat::from_rotation_x(PI), Quat::from_rotation_z(PI)]);
-            let shifts = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(|along| along * 1.25 * ADRIFT);
+            let shifts =
+                Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(|along| along * 1.25 * FAR_FROM_SOCKET);
             found.extend(shifts.map(|shift| self.place_off_socket(figure, part, &Part::BOXES, shift)[0]));
         }
-        let twins = turns.into_iter().map(|turn| self.twin(figure, part, turn));
-        found.into_iter().chain(twins).map(with).chain(self.exchanges(figure, part)).collect()
+        let look_alikes = turns.into_iter().map(|turn| self.look_alike(figure, part, turn));
+        found.into_iter().chain(look_alikes).map(with).chain(self.exchanges(figure, part)).collect()
     }
 
     /// The box in the same space, turned about its middle. Turned half round, it bends the other way.
-    fn twin(&self, figure: &Figure, part: Part, turn: Quat) -> Placement {
-        let (placed, centre) = (figure[part], self.observation.stage.model.shape(part).centre * figure.scale);
+    fn look_alike(&self, figure: &Figure, part: Part, turn: Quat) -> Placement {
+        let (placed, centre) = (figure[part], self.observation.calibration.model.shape(part).centre * figure.scale);
         let rotation = placed.rotation * turn;
         let position = placed.position + placed.rotation * centre - rotation * centre;
         Placement { rotation, position, bend: placed.bend * (turn * Vec3::Z).z, axis: 0.0 }
     }
 
-    /// Two limbs that hold each other's place cannot be mended one at a time. A pair is tried under its left limb.
+    /// Two limbs that hold each other's place cannot be repaired one at a time. A pair is tried under its left limb.
     fn exchanges(&self, figure: &Figure, left: Part) -> Vec<Figure> {
         let right = match left {
             Part::LeftArm => Part::RightArm,
@@ -118,8 +121,8 @@ impl Searcher<'_> {
             figure.with(left, placement(left, right)).with(right, placement(right, left))
         };
         let crossed = exchanged(&|own, other| Placement { position: figure.socket(own).position, ..figure[other] });
-        // What is left of a search that had the whole figure back to front.
-        let turned_round = exchanged(&|_, other| self.twin(figure, other, Quat::from_rotation_y(PI)));
+        // A search that began with the figure back to front leaves each limb in the other's place, half turned.
+        let turned_round = exchanged(&|_, other| self.look_alike(figure, other, Quat::from_rotation_y(PI)));
         vec![afresh, crossed, turned_round]
     }
 
@@ -130,8 +133,13 @@ impl Searcher<'_> {
         starts: Vec<Placement>,
         runs: usize,
     ) -> Vec<Placement> {
-        Search { shape: self.observation.stage.model.shape(part), can_bend: part != Part::Head, cost, seed: self.seed }
-            .run(starts, runs)
+        Search {
+            shape: self.observation.calibration.model.shape(part),
+            can_bend: part != Part::Head,
+            cost,
+            seed: self.seed,
+        }
+        .run(starts, runs)
     }
 
     fn heads(&self, blank: &Figure) -> Vec<Placement> {
@@ -165,8 +173,9 @@ impl Searcher<'_> {
         let with = |torso: &Placement| figure.with(Part::Torso, *torso);
         let cost = |torso: &Placement| {
             probe.cost(torso)
-                + CAUTION
-                    * (oddity(Part::Head, head, &with(torso).socket(Part::Head)) + oddity(Part::Torso, torso, torso))
+                + LONE_BOX_PENALTY
+                    * (pose_penalty(Part::Head, head, &with(torso).socket(Part::Head))
+                        + pose_penalty(Part::Torso, torso, torso))
         };
         let starts = orientations(600).flat_map(|chest| {
             [-0.7, 0.0, 0.7, 1.4].map(|bend: f32| {
@@ -205,7 +214,7 @@ impl Searcher<'_> {
         });
         self.search(
             part,
-            &|placed| probe.cost(placed) + CAUTION * oddity(part, placed, &socket),
+            &|placed| probe.cost(placed) + LONE_BOX_PENALTY * pose_penalty(part, placed, &socket),
             starts.chain([socket]).collect(),
             6,
         )
@@ -214,8 +223,8 @@ impl Searcher<'_> {
 
 /// Back to front: the torso turned half round and bent the other way.
 fn turned_round(figure: &Figure) -> Figure {
-    let mut twin = *figure;
-    twin[Part::Torso].rotation *= Quat::from_rotation_y(PI);
-    twin[Part::Torso].bend *= -1.0;
-    twin
+    let mut look_alike = *figure;
+    look_alike[Part::Torso].rotation *= Quat::from_rotation_y(PI);
+    look_alike[Part::Torso].bend *= -1.0;
+    look_alike
 }

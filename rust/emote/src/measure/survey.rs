@@ -6,15 +6,16 @@ use glam::{Mat3A, UVec2, Vec2, Vec3A};
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use super::Progress;
 use super::period::Thumbnail;
+use super::progress::Progress;
 use crate::camera::Lens;
-use crate::{Capture, Error};
+use crate::{Capture, Error, FileProblem};
 
 /// Square model pixels that the figure covers from an average direction, with its limbs a little apart.
 const TYPICAL_AREA: f32 = 305.0;
 
-pub(super) struct Glimpse {
+/// What the outlines of one tick show.
+pub(super) struct TickSurvey {
     pub thumbnail: Thumbnail,
     /// Roughly the middle of the figure, in the capture's world.
     pub centre: Vec3A,
@@ -31,13 +32,13 @@ pub(super) fn frames(capture: &Capture, tick: usize) -> Result<Vec<RgbaImage>, E
         .collect()
 }
 
-pub(super) fn survey(capture: &Capture, ticks: Range<usize>, progress: &Progress) -> Result<Vec<Glimpse>, Error> {
-    let glimpses: Vec<_> =
-        ticks.into_par_iter().map(|tick| progress.advance(0.1).and_then(|()| glimpse(capture, tick))).collect();
-    glimpses.into_iter().collect()
+pub(super) fn survey(capture: &Capture, ticks: Range<usize>, progress: &Progress) -> Result<Vec<TickSurvey>, Error> {
+    let surveys: Vec<_> =
+        ticks.into_par_iter().map(|tick| progress.advance(0.1).and_then(|()| survey_tick(capture, tick))).collect();
+    surveys.into_iter().collect()
 }
 
-fn glimpse(capture: &Capture, tick: usize) -> Result<Glimpse, Error> {
+fn survey_tick(capture: &Capture, tick: usize) -> Result<TickSurvey, Error> {
     let frames = frames(capture, tick)?;
     let size = UVec2::from(capture.size()).as_vec2();
     let outlines =
@@ -45,10 +46,7 @@ fn glimpse(capture: &Capture, tick: usize) -> Result<Glimpse, Error> {
     let seen: Vec<(Lens, (f32, Vec2))> = outlines.filter(|(_, (area, _))| *area >= 4.0).collect();
     if seen.len() < 2 {
         let empty = frames.iter().position(|frame| silhouette(frame).0 < 4.0).unwrap_or(0);
-        return Err(Error::file(
-            &capture.frame_path(empty, tick),
-            "it is empty. Aim the cameras so that they see the whole figure",
-        ));
+        return Err(Error::file(&capture.frame_path(empty, tick), FileProblem::EmptyFrame));
     }
 
     // The point nearest to the lines of sight through the silhouettes' centres.
@@ -62,12 +60,11 @@ fn glimpse(capture: &Capture, tick: usize) -> Result<Glimpse, Error> {
     let centre = (normal.determinant() > 1e-3).then(|| normal.inverse() * right);
     let in_front = |centre: &Vec3A| seen.iter().all(|(lens, _)| lens.project(*centre).w > 0.0);
     let Some(centre) = centre.filter(in_front) else {
-        let cause = "its cameras' lines of sight do not meet in front of them. Check the matrices, and view the figure from all sides";
-        return Err(Error::file(&capture.folder().join("views.json"), cause));
+        return Err(Error::file(&capture.folder().join("views.json"), FileProblem::CamerasDiverge));
     };
     let area = seen.iter().map(|(lens, (area, _))| area / lens.pixels_per_unit(centre).powi(2)).sum::<f32>()
         / seen.len() as f32;
-    Ok(Glimpse { thumbnail: Thumbnail::new(&frames), centre, scale: (area / TYPICAL_AREA).sqrt() })
+    Ok(TickSurvey { thumbnail: Thumbnail::new(&frames), centre, scale: (area / TYPICAL_AREA).sqrt() })
 }
 
 /// Its area in pixels, and its centre.

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
-use understudy_emote::{Capture, MeasureOptions, Skin, SynthOptions, measure, synth};
+use understudy_emote::{Capture, MeasureOptions, Output, SynthOptions, measure, synth};
+use understudy_figure::Skin;
 
 use crate::{capture_of, fixture};
 
@@ -59,7 +60,7 @@ fn a_bad_view_is_named() {
 #[test]
 fn a_capture_appears_whole_or_not_at_all_and_replaces_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let (emote, out) = (fixture("handstand"), folder.path().join("out"));
+    let (emote, out) = (fixture("handstand"), Output::new(folder.path().join("out")));
     let record =
         |progress: &dyn Fn(f32) -> bool| synth(&emote, &Skin::builtin(), &out, &SynthOptions::default(), progress);
     assert!(record(&|done| done < 0.5).is_err());

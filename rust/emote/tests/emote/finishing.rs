@@ -3,7 +3,8 @@
 use std::f32::consts::TAU;
 
 use serde_json::json;
-use understudy_emote::{Channel, Emote, Figure, FinishOptions, Finished, Measurement, Part, Pose, finish};
+use understudy_emote::{FinishOptions, Finished, Measurement, finish, read_emote};
+use understudy_figure::{Channel, Emote, Figure, Part, Pose};
 
 const ARM: (Part, Channel) = (Part::RightArm, Channel::Pitch);
 const OTHER_ARM: (Part, Channel) = (Part::LeftArm, Channel::Pitch);
@@ -84,7 +85,7 @@ fn a_written_emote_reads_back_and_replaces_only_an_emote() {
     let path = folder.path().join("swing.json");
     finished.write(&path).unwrap();
     finished.write(&path).unwrap();
-    let read = Emote::read(&path).unwrap();
+    let read = read_emote(&path).unwrap();
     assert_eq!(read.period(), Some(12));
     assert!((0..24).all(|tick| degrees_off(&read, tick, ARM, (TAU * tick as f32 / 12.0).sin()) < 1.5));
 

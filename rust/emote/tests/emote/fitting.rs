@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 use tempfile::tempdir;
-use understudy_emote::{Capture, Error, FinishOptions, MeasureOptions, Measurement, Skin, finish, measure, refit};
+use understudy_emote::{Capture, Error, FinishOptions, FitRequest, MeasureOptions, finish, measure, refit};
+use understudy_figure::Skin;
 
 use crate::score::{Score, landmarks};
 use crate::{capture_of, fixture, measured};
@@ -12,7 +13,7 @@ fn a_loop_comes_back_with_its_period() {
     let (folder, march) = (tempdir().unwrap(), fixture("march"));
     let measurement = measured(&capture_of(&march, folder.path(), 1));
     assert_eq!(measurement.period, Some(8));
-    assert_eq!(measurement.complaint(), None);
+    assert_eq!(measurement.poor_ticks(), [0; 0]);
     let score =
         Score::of(finish(&measurement, &FinishOptions::default()).emote(), &landmarks(&march, 1..13, false), false);
     assert!(score.is_recovered(), "{score:?}");
@@ -44,7 +45,7 @@ fn a_frame_with_something_else_in_it_is_reported_as_poor() {
     }
     let measurement = measured(&capture);
     assert_eq!(measurement.poor_ticks(), [3]);
-    assert!(measurement.complaint().unwrap().contains("poor at ticks 3."));
+    assert!(measurement.warning().unwrap().to_string().contains("poor at ticks 3."));
 }
 
 #[test]
@@ -58,7 +59,7 @@ fn a_figure_may_run_off_the_frame() {
         assert!(moved.rows().next().unwrap().any(|pixel| pixel[3] == 255));
         moved.save(capture.folder().join(format!("v0/{tick}.png"))).unwrap();
     }
-    assert!(measured(&capture).complaint().is_some());
+    assert!(measured(&capture).warning().is_some());
 }
 
 #[test]
@@ -66,16 +67,18 @@ fn a_measurement_is_kept_until_its_frames_change_and_a_bad_tick_can_be_refitted(
     let folder = tempdir().unwrap();
     let (capture, skin) = (capture_of(&fixture("handstand"), folder.path(), 0), Skin::builtin());
     let (mut measurement, rig) = (measured(&capture), folder.path().join("rig.json"));
-    let current = || Measurement::read_current(&rig, &capture, &skin, &MeasureOptions::default()).unwrap();
+    let mut request = FitRequest::new(capture.folder().into());
+    request.rig_file = rig.clone();
     measurement.write(&rig).unwrap();
-    assert_eq!(current().as_ref(), Some(&measurement));
+    let fit = request.run(&|_| true).unwrap();
+    assert!(fit.was_reused && fit.measurement == measurement);
 
     (measurement.ticks[2].pose, measurement.ticks[2].residual) = (Default::default(), 0.9);
     refit(&capture, &skin, &mut measurement, 2, 1).unwrap();
-    assert_eq!(measurement.complaint(), None);
+    assert_eq!(measurement.poor_ticks(), [0; 0]);
 
     std::fs::copy(capture.folder().join("v0/0.png"), capture.folder().join("v0/4.png")).unwrap();
-    assert_eq!(current(), None);
+    assert!(!request.run(&|_| true).unwrap().was_reused);
 
     let notes = folder.path().join("notes.json");
     std::fs::write(&notes, "{}").unwrap();

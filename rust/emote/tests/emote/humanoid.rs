@@ -1,6 +1,7 @@
 //! Emotes as clips, and clips as emotes.
 
-use understudy_emote::{Channel, Figure, FinishOptions, Part, emote_from_clip};
+use understudy_emote::{FinishOptions, emote_from_clip};
+use understudy_figure::{Channel, Figure, Part};
 use understudy_fixtures::Motion;
 use understudy_formats::{Armature, Format};
 use understudy_motion::{Options, Performer, Rig};

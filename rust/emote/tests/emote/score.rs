@@ -1,7 +1,7 @@
 //! How far a fit is from the truth. The sweep benchmark uses this too.
 
 use glam::Vec3;
-use understudy_emote::{Emote, Figure};
+use understudy_figure::{Emote, Figure};
 
 /// Distances between landmarks, in model pixels.
 #[derive(Debug)]

@@ -3,7 +3,7 @@
 use godot::classes::image::Format;
 use godot::classes::{Image, ImageTexture};
 use godot::prelude::*;
-use understudy_emote::RgbaImage;
+use understudy_figure::RgbaImage;
 
 pub(crate) fn from_engine(image: &Gd<Image>) -> Option<RgbaImage> {
     let mut copy = Image::new_gd();

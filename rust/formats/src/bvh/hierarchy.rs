@@ -3,8 +3,8 @@
 use glam::Vec3;
 use understudy_motion::{Bone, Transform, limits};
 
-use super::Line;
-use crate::Error;
+use super::line::Line;
+use crate::{Defect, Error};
 
 /// What one column of the frames means. The number is an axis.
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ impl Hierarchy {
     pub(super) fn read<'a>(lines: &mut impl Iterator<Item = Line<'a>>) -> Result<Self, Error> {
         let first = lines.next().ok_or(Error::Truncated)?;
         if !first.text.eq_ignore_ascii_case("HIERARCHY") {
-            return Err(first.invalid("it does not start with HIERARCHY"));
+            return Err(first.invalid(Defect::Expected("HIERARCHY")));
         }
         let (mut hierarchy, mut open) = (Self::default(), Vec::<usize>::new());
         for line in lines {
@@ -44,11 +44,9 @@ impl Hierarchy {
                 ("}", Some(_)) => _ = open.pop(),
                 ("MOTION", None) => return Ok(hierarchy),
                 ("MOTION", Some(bone)) => {
-                    return Err(
-                        line.invalid(format!("the joint \"{}\" has no closing brace", hierarchy.bones[bone].name))
-                    );
+                    return Err(line.invalid(Defect::UnclosedJoint(hierarchy.bones[bone].name.clone())));
                 }
-                _ => return Err(line.invalid(format!("\"{keyword:.40}\" does not belong here"))),
+                _ => return Err(line.invalid(Defect::Unexpected(keyword.into()))),
             }
         }
         Err(Error::Truncated)
@@ -67,7 +65,7 @@ impl Hierarchy {
 fn offset(line: Line, text: &str) -> Result<Vec3, Error> {
     match text.split_whitespace().take(4).map(|word| line.number(word)).collect::<Result<Vec<_>, _>>()?[..] {
         [x, y, z] => Ok(Vec3::new(x, y, z)),
-        _ => Err(line.invalid("an OFFSET has three numbers")),
+        _ => Err(line.invalid(Defect::OffsetLength)),
     }
 }
 
@@ -78,14 +76,14 @@ fn channels(line: Line, text: &str) -> Result<Vec<Channel>, Error> {
             (Some(axis), Some("position")) => Ok(Channel::Position(axis)),
             (Some(axis), Some("rotation")) => Ok(Channel::Rotation(axis)),
             (Some(_), Some("scale")) => Ok(Channel::Scale),
-            _ => Err(line.invalid(format!("\"{word:.40}\" is not a channel"))),
+            _ => Err(line.invalid(Defect::NotAChannel(word.into()))),
         }
     };
     let mut words = text.split_whitespace();
     let count = line.number(words.next().unwrap_or(""))?;
     let channels: Vec<Channel> = words.take(9).map(channel).collect::<Result<_, _>>()?;
     if channels.len() as f32 != count {
-        return Err(line.invalid(format!("it promises {count} channels, and names {}", channels.len())));
+        return Err(line.invalid(Defect::ChannelCount { promised: count, named: channels.len() }));
     }
     Ok(channels)
 }

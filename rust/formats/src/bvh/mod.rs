@@ -1,38 +1,18 @@
 //! Biovision hierarchy: a tree of joints, then a line of numbers for each frame.
 
 mod hierarchy;
+mod line;
 
 use glam::{Quat, Vec3};
 use understudy_motion::{Clip, Skeleton, Source, Track, Transform, limits};
 
 use self::hierarchy::{Channel, Hierarchy};
-use crate::{Document, Error, Header};
-
-/// A line that is neither blank nor a comment.
-#[derive(Clone, Copy)]
-struct Line<'a> {
-    number: usize,
-    text: &'a str,
-}
-
-impl Line<'_> {
-    fn invalid(self, cause: impl std::fmt::Display) -> Error {
-        Error::Invalid { format: "BVH", cause: format!("line {}: {cause}", self.number) }
-    }
-
-    fn number(self, word: &str) -> Result<f32, Error> {
-        word.parse().ok().filter(|number: &f32| number.is_finite()).ok_or_else(|| {
-            let advice = if word.contains(',') { " (use a decimal point, and spaces between numbers)" } else { "" };
-            self.invalid(format!("\"{word:.40}\" is not a number{advice}"))
-        })
-    }
-}
+use self::line::Line;
+use crate::{Defect, Document, Error, Header};
 
 pub(crate) fn parse(bytes: &[u8]) -> Result<Document, Error> {
     let text = understudy_files::decode(bytes);
-    let lines = text.lines().flat_map(|line| line.split('\r')).zip(1..);
-    let lines = lines.map(|(text, number)| Line { number, text: text.trim_matches(is_padding) });
-    let mut lines = lines.filter(|line| !line.text.is_empty() && !line.text.starts_with('#'));
+    let mut lines = Line::all_in(&text);
     let Hierarchy { bones, channels } = Hierarchy::read(&mut lines)?;
     let skeleton = Skeleton::new(bones, Transform::IDENTITY)?;
     let take = take(&skeleton, &channels, &mut lines)?;
@@ -44,19 +24,14 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Document, Error> {
     Ok(Document { header, source: Source::new(skeleton, vec![take]) })
 }
 
-/// Old tools end a file with a zero byte, or with Ctrl-Z.
-fn is_padding(letter: char) -> bool {
-    letter.is_whitespace() || letter.is_control()
-}
-
 /// The number on a line such as `Frames: 120`.
-fn field<'a>(lines: &mut impl Iterator<Item = Line<'a>>, label: &str) -> Result<(f32, Line<'a>), Error> {
+fn field<'a>(lines: &mut impl Iterator<Item = Line<'a>>, label: &'static str) -> Result<(f32, Line<'a>), Error> {
     let line = lines.next().ok_or(Error::Truncated)?;
     let is_label =
-        |text: &str| text.split_whitespace().collect::<String>().eq_ignore_ascii_case(&label.replace(' ', ""));
+        |text: &str| text.split_whitespace().collect::<String>().eq_ignore_ascii_case(&label.replace([' ', ':'], ""));
     match line.text.split_once(':') {
         Some((text, value)) if is_label(text) => Ok((line.number(value.trim())?, line)),
-        _ => Err(line.invalid(format!("\"{label}:\" was expected"))),
+        _ => Err(line.invalid(Defect::Expected(label))),
     }
 }
 
@@ -65,13 +40,13 @@ fn take<'a>(
     channels: &[Vec<Channel>],
     lines: &mut impl Iterator<Item = Line<'a>>,
 ) -> Result<Clip, Error> {
-    let (declared, _) = field(lines, "Frames")?;
-    let (step, line) = field(lines, "Frame Time")?;
+    let (declared, _) = field(lines, "Frames:")?;
+    let (step, line) = field(lines, "Frame Time:")?;
     // The time is written with a few digits, so 1/120 reads as 0.0083.
     let whole = (1.0 / step).round();
     let frame_rate = if (1.0 / whole - step).abs() < 5e-5 { whole } else { 1.0 / step };
     if !(1.0..=limits::FRAME_RATE).contains(&frame_rate) {
-        return Err(line.invalid(format!("a frame time of {step} s is outside 0.001 to 1")));
+        return Err(line.invalid(Defect::FrameTime(step)));
     }
     let within_limits = |frames: f32| limits::frame_count(frames.max(0.0) / frame_rate, frame_rate, channels.len());
     within_limits(declared - 1.0)?;
@@ -83,7 +58,7 @@ fn take<'a>(
         match line.text.split_whitespace().count() {
             count if count == width => add_frame(&mut tracks, skeleton, channels, line, frames as f32 / frame_rate)?,
             count if count < width && frames > 0 && lines.peek().is_none() => return Err(Error::Truncated),
-            count => return Err(line.invalid(format!("it has {count} numbers, and the joints have {width} channels"))),
+            numbers => return Err(line.invalid(Defect::FrameWidth { numbers, channels: width })),
         }
         frames += 1;
     }

@@ -11,8 +11,8 @@ use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index, Root};
 use understudy_motion::limits;
 
-use super::invalid;
-use crate::{Error, MAX_FILE_SIZE, read_limited};
+use super::container::{invalid, malformed, no_such, read_bytes};
+use crate::{Defect, Error};
 
 pub(super) struct Accessors<'a> {
     root: &'a Root,
@@ -31,26 +31,26 @@ impl<'a> Accessors<'a> {
 
     /// The elements one after another, each of `width` numbers.
     pub(super) fn read(&mut self, index: Index<Accessor>, width: usize) -> Result<Vec<f32>, Error> {
-        let broken = |what: &str| invalid(format!("accessor {index} {what}"));
-        let accessor = self.root.get(index).ok_or_else(|| broken("does not exist"))?;
+        let broken = |defect: fn(usize) -> Defect| invalid(defect(index.value()));
+        let accessor = self.root.get(index).ok_or_else(|| no_such("accessor", index))?;
         let (Valid(component), Valid(shape)) = (&accessor.component_type, accessor.type_) else {
-            return Err(broken("has an unknown type"));
+            return Err(broken(Defect::AccessorType));
         };
         let view = accessor.buffer_view.and_then(|view| self.root.get(view)).filter(|_| accessor.sparse.is_none());
-        let view = view.ok_or_else(|| broken("is sparse or compressed, which is not supported for animation"))?;
+        let view = view.ok_or_else(|| broken(Defect::SparseAccessor))?;
         if view
             .extensions
             .as_ref()
             .is_some_and(|extensions| extensions.others.keys().any(|name| name.contains("meshopt")))
         {
-            return Err(broken("is compressed with meshopt, which is not supported"));
+            return Err(broken(Defect::Meshopt));
         }
         if shape.multiplicity() != width {
-            return Err(broken("has the wrong type"));
+            return Err(broken(Defect::AccessorType));
         }
         let count = accessor.count.0 as usize;
         self.budget =
-            self.budget.checked_sub(count.saturating_mul(width)).ok_or_else(|| broken("is past the limit on keys"))?;
+            self.budget.checked_sub(count.saturating_mul(width)).ok_or_else(|| broken(Defect::TooManyKeys))?;
 
         let (component, size) = (component.0, component.0.size() * width);
         let stride = view.byte_stride.map_or(size, |stride| stride.0).max(size);
@@ -72,12 +72,12 @@ impl<'a> Accessors<'a> {
             Entry::Occupied(loaded) => return Ok(loaded.into_mut()),
             Entry::Vacant(slot) => slot,
         };
-        let buffer = self.root.buffers.get(index).ok_or_else(|| invalid(format!("buffer {index} does not exist")))?;
+        let buffer = self.root.buffers.get(index).ok_or_else(|| invalid(Defect::NoSuch { kind: "buffer", index }))?;
         let bytes = match buffer.uri.as_deref() {
             None => Cow::Borrowed(self.blob.ok_or(Error::Truncated)?),
             Some(uri) if uri.starts_with("data:") => {
                 let encoded = uri.split_once(',').map_or("", |parts| parts.1);
-                Cow::Owned(base64::prelude::BASE64_STANDARD.decode(encoded).map_err(invalid)?)
+                Cow::Owned(base64::prelude::BASE64_STANDARD.decode(encoded).map_err(malformed)?)
             }
             Some(uri) => {
                 let name = relative_path(uri)?;
@@ -85,7 +85,7 @@ impl<'a> Accessors<'a> {
                 if !path.is_file() {
                     return Err(Error::MissingBuffer(name));
                 }
-                Cow::Owned(read_limited(&path, MAX_FILE_SIZE)?)
+                Cow::Owned(read_bytes(&path)?)
             }
         };
         Ok(slot.insert(bytes))
@@ -96,7 +96,7 @@ impl<'a> Accessors<'a> {
 pub(super) fn relative_path(uri: &str) -> Result<String, Error> {
     let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().into_owned();
     if Path::new(&name).has_root() {
-        return Err(invalid(format!("its buffer \"{name}\" is not given by a relative path")));
+        return Err(invalid(Defect::AbsoluteBuffer(name)));
     }
     Ok(name)
 }

@@ -8,7 +8,10 @@ use gltf::json::validation::Checked::Valid;
 use gltf::json::{Animation, Root};
 use understudy_motion::{Clip, Track, limits};
 
-use super::{Accessors, Nodes, extras, invalid};
+use super::accessors::Accessors;
+use super::container::no_such;
+use super::extras;
+use super::nodes::Nodes;
 use crate::Error;
 
 /// Straight pieces that stand in for one span of a cubic curve.
@@ -28,7 +31,7 @@ pub(super) fn read(
             continue;
         };
         let sampler =
-            animation.samplers.get(channel.sampler.value()).ok_or_else(|| invalid("a channel has no sampler"))?;
+            animation.samplers.get(channel.sampler.value()).ok_or_else(|| no_such("sampler", channel.sampler))?;
         let width = if property == Property::Rotation { 4 } else { 3 };
         let times = accessors.read(sampler.input, 1)?;
         let padded = |value: &[f32]| Vec4::new(value[0], value[1], value[2], value.get(3).copied().unwrap_or(0.0));

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use understudy_motion::{Bone, BoneMap, Skeleton, Transform};
 
-use super::Nodes;
-use crate::{Error, MAX_FILE_SIZE, read_limited};
+use super::nodes::Nodes;
+use super::{container, vrm};
+use crate::Error;
 
 /// The joints of a character's skin, and the nodes above them.
 #[derive(Clone, Debug)]
@@ -26,7 +27,7 @@ impl Armature {
 
     /// Reads a glTF or GLB file.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        Self::parse(&read_limited(path, MAX_FILE_SIZE)?)
+        Self::parse(&container::read_bytes(path)?)
     }
 
     /// The built-in character: 65 bones on the Quaternius layout.
@@ -35,7 +36,7 @@ impl Armature {
     }
 
     fn parse(bytes: &[u8]) -> Result<Self, Error> {
-        let (root, _) = super::open(bytes)?;
+        let (root, _) = container::open(bytes)?;
         let nodes = Nodes::new(&root)?;
         let all = nodes.skeleton.bones();
         let mut is_joint = vec![false; all.len()];
@@ -61,7 +62,7 @@ impl Armature {
             ..all[node].clone()
         });
         let placement = above.iter().map(|&node| all[node].rest.to_matrix()).product();
-        let declared = super::vrm::declared_roles(&root, &nodes);
+        let declared = vrm::declared_roles(&root, &nodes);
         Ok(Self {
             skeleton: Skeleton::new(bones.collect(), Transform::from_matrix(placement))?,
             roles: declared

@@ -1,7 +1,10 @@
 //! What a pack holds beyond plain glTF, under `extras.understudy`.
 
+use std::collections::BTreeMap;
+
 use gltf::json::{Animation, Extras, Root};
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use understudy_motion::{Clip, ClipInfo, limits};
 
@@ -11,9 +14,19 @@ use crate::Error;
 pub const PACK_VERSION: u32 = 1;
 pub(super) const GENERATOR: &str = "Understudy";
 
-pub(super) fn of_asset(clips: &[&Clip]) -> Value {
+/// What a pack was made from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PackOrigin {
+    /// The clips that each file or folder gave, by its name alone. Packs are shipped, so they hold no paths.
+    pub clips_by_source: BTreeMap<String, Vec<String>>,
+    /// Whether some of its files could not be read.
+    pub is_partial: bool,
+}
+
+pub(super) fn of_asset(clips: &[&Clip], origin: &PackOrigin) -> Value {
     let frame_rate = clips.iter().map(|clip| clip.frame_rate).fold(0.0, f32::max);
-    json!({"understudy": {"version": PACK_VERSION, "frame_rate": frame_rate}})
+    json!({"understudy": {"version": PACK_VERSION, "frame_rate": frame_rate, "origin": origin}})
 }
 
 /// Of all extras Godot keeps only a joint's, as bone metadata. So what the catalog needs is repeated here.
@@ -32,9 +45,13 @@ pub(super) fn is_pack(root: &Root) -> bool {
 
 pub(super) fn check_version(root: &Root) -> Result<(), Error> {
     match field(&root.asset.extras, "version") {
-        Some(version) if version > PACK_VERSION => Err(Error::NewerPack { version }),
+        Some(found) if found > f64::from(PACK_VERSION) => Err(Error::OtherVersion { found, known: PACK_VERSION }),
         _ => Ok(()),
     }
+}
+
+pub(super) fn origin(root: &Root) -> PackOrigin {
+    field(&root.asset.extras, "origin").unwrap_or_default()
 }
 
 /// A pack's keys are too few to show their rate.

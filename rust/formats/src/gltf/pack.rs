@@ -1,22 +1,22 @@
 //! Writing a pack: a GLB with a skeleton, no meshes, and one animation a clip.
 
 use std::borrow::Cow;
-use std::path::Path;
 
 use serde_json::{Value, json};
 use understudy_motion::{Clip, Curve, Interpolate, Transform};
 
-use super::{Armature, extras, invalid};
-use crate::{Error, MAX_FILE_SIZE, read_limited};
-
-/// Whether the file is a pack that [`write_pack`] made.
-pub fn is_pack(path: &Path) -> bool {
-    let bytes = read_limited(path, MAX_FILE_SIZE).unwrap_or_default();
-    super::open(&bytes).is_ok_and(|(root, _)| extras::is_pack(&root))
-}
+use super::armature::Armature;
+use super::container::malformed;
+use super::extras::{self, PackOrigin};
+use crate::Error;
 
 /// The bytes of a pack. `clips` are keyed on the armature's skeleton.
 pub fn write_pack(armature: &Armature, clips: &[&Clip]) -> Result<Vec<u8>, Error> {
+    write_pack_with_origin(armature, clips, &PackOrigin::default())
+}
+
+/// As [`write_pack`], with a record by which a later run can tell what it may replace.
+pub fn write_pack_with_origin(armature: &Armature, clips: &[&Clip], origin: &PackOrigin) -> Result<Vec<u8>, Error> {
     let skeleton = &armature.skeleton;
     let mut buffer = Buffer::default();
     let inverse_binds =
@@ -28,7 +28,7 @@ pub fn write_pack(armature: &Armature, clips: &[&Clip]) -> Result<Vec<u8>, Error
         first_joint["extras"] = extras::of_first_joint(clips);
     }
     let document = json!({
-        "asset": {"version": "2.0", "generator": extras::GENERATOR, "extras": extras::of_asset(clips)},
+        "asset": {"version": "2.0", "generator": extras::GENERATOR, "extras": extras::of_asset(clips, origin)},
         "scene": 0,
         "scenes": [{"nodes": tops}],
         "nodes": nodes,
@@ -42,7 +42,7 @@ pub fn write_pack(armature: &Armature, clips: &[&Clip]) -> Result<Vec<u8>, Error
     let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
     let glb =
         gltf::Glb { header, json: Cow::Owned(document.to_string().into_bytes()), bin: Some(Cow::Owned(buffer.bytes)) };
-    glb.to_vec().map_err(invalid)
+    glb.to_vec().map_err(malformed)
 }
 
 /// The bones under their own indices, then the holders; and which of them are at the top of the scene.

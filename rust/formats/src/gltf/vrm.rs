@@ -6,7 +6,7 @@ use gltf::json::Root;
 use serde_json::Value;
 use understudy_motion::Role;
 
-use super::Nodes;
+use super::nodes::Nodes;
 
 /// Empty for plain glTF. Eyes and the jaw have no role here, and are passed over.
 pub(super) fn declared_roles(root: &Root, nodes: &Nodes) -> BTreeMap<Role, usize> {

@@ -4,19 +4,21 @@ use godot::classes::file_dialog::{Access, FileMode};
 use godot::classes::scroll_container::ScrollMode;
 use godot::classes::{Button, ConfirmationDialog, EditorDock, HSplitContainer, IEditorDock, ScrollContainer};
 use godot::prelude::*;
-use understudy_emote::{Capture, Emote, Skin, TICK, finish};
+use understudy_emote::{Capture, Fit, finish, read_emote};
+use understudy_figure::{Emote, Skin, TICK};
 
 use super::fitter::EmoteFitter;
 use super::form::Form;
-use super::judge::Judge;
+use super::recorded_scene::animations;
 use super::recorder::EmoteRecorder;
-use super::request::{Fitting, Request, on_disk};
-use super::studio::animations;
+use super::result_view::ResultView;
+use super::script_options::{self, on_disk};
 use crate::editor::import;
 use crate::editor::ui::{self, Ask, EMOTES, SCENES, Status, ask_for_path, column, large, nodes, on};
 use crate::engine::character::with_instance;
 
 const RECORDINGS: &str = "res://captures";
+const CLIPS: &str = "*.res, *.tres ; Animation library";
 
 #[derive(GodotClass)]
 #[class(base = EditorDock, tool, init, internal)]
@@ -24,19 +26,19 @@ pub(in crate::editor) struct UnderstudyEmoteDock {
     base: Base<EditorDock>,
     #[init(val = Form::new())]
     form: Form,
-    #[init(val = Judge::new())]
-    judge: Judge,
+    #[init(val = ResultView::new())]
+    view: ResultView,
     #[init(val = Status::new())]
     status: Status,
     #[init(val = EmoteFitter::new_gd())]
     fitter: Gd<EmoteFitter>,
     #[init(val = EmoteRecorder::new_alloc())]
     recorder: Gd<EmoteRecorder>,
-    /// The capture and the options of the work under way, and of the fitting on show.
+    /// The capture and the options of the work under way, and of the fit on show.
     started: (GString, VarDictionary),
     fitted_from: (GString, VarDictionary),
-    fitting: Option<Fitting>,
-    /// What is on show: the fitting's emote, or one from a file.
+    fit: Option<Fit>,
+    /// What is on show: the fit's emote, or one from a file.
     emote: Option<Emote>,
 }
 
@@ -54,7 +56,7 @@ impl UnderstudyEmoteDock {
         let mut form: Gd<ScrollContainer> = ui::filled(nodes![ui::wide(self.form.root.clone())]);
         form.set_horizontal_scroll_mode(ScrollMode::DISABLED);
         form.set_custom_minimum_size(Vector2::new(ui::scaled(340.0), ui::scaled(312.0)));
-        let panes: Gd<HSplitContainer> = large(ui::filled(nodes![form, self.judge.root]));
+        let panes: Gd<HSplitContainer> = large(ui::filled(nodes![form, self.view.root]));
         let content = column(nodes![panes, self.status.root, self.recorder]);
         self.base_mut().add_child(&content);
         self.status.hint("Choose a capture's folder, or record one from a scene. Then press Fit.");
@@ -62,7 +64,7 @@ impl UnderstudyEmoteDock {
     }
 
     fn connect(&self, this: &Gd<Self>) {
-        let (form, judge) = (&self.form, &self.judge);
+        let (form, view) = (&self.form, &self.view);
         let click = |button: &Gd<Button>, act: fn(&mut Self)| on(button, "pressed", this, move |dock, _| act(dock));
         click(&form.choose_capture, |dock| dock.ask("Choose a Capture", FileMode::OPEN_DIR, "", Self::set_capture));
         click(&form.choose_skin, |dock| {
@@ -71,29 +73,29 @@ impl UnderstudyEmoteDock {
         click(&form.record, |dock| {
             dock.ask_in_project("Record a Scene", FileMode::OPEN_FILE, SCENES, Self::choose_animation)
         });
-        click(&form.fit, Self::fit);
+        click(&form.fit, Self::start_fit);
         click(&form.cancel, Self::cancel);
         click(&form.open, |dock| dock.ask("Open an Emote", FileMode::OPEN_FILE, EMOTES, Self::open));
         click(&form.save, |dock| dock.ask("Save the Emote", FileMode::SAVE_FILE, EMOTES, Self::save));
         click(&form.save_clip, |dock| {
             dock.ask_in_project("Save as a Clip", FileMode::SAVE_FILE, CLIPS, Self::save_clip)
         });
-        click(&judge.refit, Self::refit);
+        click(&view.refit, Self::refit);
         for (field, signal) in form.finishing_fields() {
             on(&field, signal, this, |dock, _| dock.finish_again());
         }
-        for plot in &judge.plots {
-            on(plot, "picked", this, |dock, at| dock.judge.transport.stop_at(at.to::<f64>().round() * f64::from(TICK)));
+        for plot in &view.plots {
+            on(plot, "picked", this, |dock, at| dock.view.transport.stop_at(at.to::<f64>().round() * f64::from(TICK)));
         }
-        on(&judge.channel, "item_selected", this, |dock, _| {
-            dock.judge.plot_channel(dock.fitting.as_ref().map(|it| &it.finished))
+        on(&view.channel, "item_selected", this, |dock, _| {
+            dock.view.plot_channel(dock.fit.as_ref().map(|it| &it.finished))
         });
-        on(&judge.lopsided, "item_selected", this, |dock, item| {
-            let Some(Fitting { finished, .. }) = &dock.fitting else { return };
+        on(&view.lopsided, "item_selected", this, |dock, item| {
+            let Some(Fit { finished, .. }) = &dock.fit else { return };
             finished
                 .lopsided()
                 .get(item.to::<u32>() as usize)
-                .inspect(|it| dock.judge.go_to_channel((it.part, it.channel), finished));
+                .inspect(|it| dock.view.go_to_channel((it.part, it.channel), finished));
         });
         let advance = |dock: &mut Self, done: &Variant| dock.form.progress.set_value(done.to());
         on(&self.fitter, "progress", this, advance);
@@ -120,9 +122,9 @@ impl UnderstudyEmoteDock {
     fn enable_buttons(&mut self) {
         let is_busy = self.fitter.bind().is_running() || self.recorder.bind().is_running();
         self.form.set_busy(is_busy);
-        self.form.save.set_disabled(self.fitting.is_none());
+        self.form.save.set_disabled(self.fit.is_none());
         self.form.save_clip.set_disabled(self.emote.is_none());
-        self.judge.refit.set_disabled(is_busy || self.fitting.is_none());
+        self.view.refit.set_disabled(is_busy || self.fit.is_none());
     }
 
     fn set_capture(&mut self, folder: String) {
@@ -164,8 +166,8 @@ impl UnderstudyEmoteDock {
             .unwrap_or_default();
         let options = vdict! { "animation" => animation, "skin" => &self.form.skin.get_text() };
         self.started.0 = (&free).into();
+        self.announce("Recording…", &options);
         self.recorder.bind_mut().record(Some(scene.clone()), self.started.0.clone(), options);
-        self.status.hint("Recording…");
         self.enable_buttons();
     }
 
@@ -177,7 +179,7 @@ impl UnderstudyEmoteDock {
         }
     }
 
-    fn fit(&mut self) {
+    fn start_fit(&mut self) {
         let folder = self.form.capture.get_text();
         if folder.is_empty() {
             return self.status.error("There is no capture yet. Choose its folder, or record one");
@@ -188,8 +190,8 @@ impl UnderstudyEmoteDock {
     }
 
     fn refit(&mut self) {
-        let Some(fitting) = &self.fitting else { return };
-        let (tick, (folder, options)) = (self.judge.tick(&fitting.measurement), &self.fitted_from);
+        let Some(fit) = &self.fit else { return };
+        let (tick, (folder, options)) = (self.view.tick(&fit.measurement), &self.fitted_from);
         let mut options = options.duplicate_shallow();
         options.set("refit", tick as i64);
         self.start(folder.clone(), options, &format!("Refitting tick {tick}…"));
@@ -197,9 +199,16 @@ impl UnderstudyEmoteDock {
 
     fn start(&mut self, folder: GString, options: VarDictionary, doing: &str) {
         self.started = (folder.clone(), options.clone());
+        self.announce(doing, &options);
         self.fitter.bind_mut().start(folder, options);
-        self.status.hint(doing);
         self.enable_buttons();
+    }
+
+    fn announce(&mut self, doing: &str, options: &VarDictionary) {
+        match script_options::fetch_notice(&options.at("skin").to_string()) {
+            Some(notice) => self.status.hint(&format!("{doing} {notice}")),
+            None => self.status.hint(doing),
+        }
     }
 
     fn cancel(&mut self) {
@@ -208,10 +217,10 @@ impl UnderstudyEmoteDock {
     }
 
     fn fitted(&mut self, result: &VarDictionary) {
-        let fitting = self.fitter.bind_mut().fitting.take();
-        match fitting {
-            Some(fitting) => {
-                (self.fitting, self.fitted_from) = (Some(fitting), self.started.clone());
+        let fit = self.fitter.bind_mut().last_fit.take();
+        match fit {
+            Some(fit) => {
+                (self.fit, self.fitted_from) = (Some(fit), self.started.clone());
                 self.finish_again();
             }
             None if result.at("cancelled").booleanize() => self.status.hint("The fit was cancelled."),
@@ -222,35 +231,33 @@ impl UnderstudyEmoteDock {
 
     fn finish_again(&mut self) {
         self.form.store();
-        let Some(fitting) = &mut self.fitting else { return };
-        let Ok(request) = Request::parse(&fitting.capture.folder().to_string_lossy(), &self.form.options(0)) else {
-            return;
-        };
-        fitting.finished = finish(&fitting.measurement, request.finishing());
-        let emote = self.emote.insert(fitting.finished.emote().clone());
-        self.judge.show(emote, &fitting.skin, Some(fitting));
-        let summary = format!("Fitted {}, in {} keys.", fitting.measurement, emote.key_count());
-        match [&fitting.warnings, fitting.finished.warnings()].concat().as_slice() {
+        let Some(fit) = &mut self.fit else { return };
+        let Ok(options) = script_options::finishing(fit.capture.folder(), &self.form.options(0)) else { return };
+        fit.finished = finish(&fit.measurement, &options);
+        let emote = self.emote.insert(fit.finished.emote().clone());
+        self.view.show(emote, &fit.skin, Some(fit));
+        let summary = format!("Fitted {}, in {} keys.", fit.measurement, emote.key_count());
+        match fit.all_warnings().map(ToString::to_string).collect::<Vec<_>>().as_slice() {
             [] => self.status.success(&summary),
             warnings => self.status.warning(&format!("{summary} But {}.", warnings.join(". Also, "))),
         }
     }
 
     fn open(&mut self, path: String) {
-        let emote = match Emote::read(&on_disk(&path)) {
+        let emote = match read_emote(&on_disk(&path)) {
             Ok(emote) => self.emote.insert(emote),
             Err(error) => return self.status.error(error),
         };
-        let skin = self.fitting.take().map_or_else(Skin::builtin, |fitting| fitting.skin);
-        self.judge.show(emote, &skin, None);
-        self.judge.transport.play();
+        let skin = self.fit.take().map_or_else(Skin::builtin, |fit| fit.skin);
+        self.view.show(emote, &skin, None);
+        self.view.transport.play();
         self.status.success(&format!("Opened {path}."));
         self.enable_buttons();
     }
 
     fn save(&mut self, path: String) {
-        let Some(fitting) = &self.fitting else { return };
-        self.saved(&path, fitting.finished.write(&on_disk(&path)).map_err(|error| error.to_string()));
+        let Some(fit) = &self.fit else { return };
+        self.saved(&path, fit.finished.write(&on_disk(&path)));
     }
 
     fn save_clip(&mut self, path: String) {
@@ -258,7 +265,7 @@ impl UnderstudyEmoteDock {
         self.saved(&path, import::save_clips(emote.to_source(), &path).map_err(|cause| format!("{path}: {cause}")));
     }
 
-    fn saved(&mut self, path: &str, outcome: Result<(), String>) {
+    fn saved(&mut self, path: &str, outcome: Result<(), impl std::fmt::Display>) {
         match outcome {
             Ok(()) => self.status.success(&format!("Saved {path}.")),
             Err(cause) => self.status.error(cause),
@@ -267,13 +274,11 @@ impl UnderstudyEmoteDock {
     }
 }
 
-const CLIPS: &str = "*.res, *.tres ; Animation library";
-
 #[godot_api]
 impl IEditorDock for UnderstudyEmoteDock {
     fn process(&mut self, delta: f64) {
-        if self.judge.root.is_visible_in_tree()
-            && let Err(error) = self.judge.advance(delta, self.fitting.as_ref())
+        if self.view.root.is_visible_in_tree()
+            && let Err(error) = self.view.advance(delta, self.fit.as_ref())
         {
             self.status.error(error);
         }

@@ -1,15 +1,17 @@
 use godot::classes::Engine;
 use godot::prelude::*;
-use understudy_emote::Error;
+use understudy_emote::{Fit, Output};
 
-use super::request::{Fitting, Request};
+use super::error::Error;
+use super::script_options::FitOptions;
 use crate::editor::background::Background;
 
 /// Fits an Emotecraft emote to a capture: frames of a block figure from fixed cameras. It is not in exported games.
 ///
 /// The options, all optional:
 ///
-/// `out`: a file to write the emote to. `title`, `author`: stored in it.
+/// `out`: a file to write the emote to. It replaces an unedited emote of the same capture, or with `force` any file that
+/// is no input. `title`, `author`: stored in the emote.
 ///
 /// `symmetric`: averages each tick with the mirror of the pose half a loop on. `loop`: true or false, in place of what
 /// was found. `tolerance`: multiplies the 1° and 0.1 px by which keys may miss.
@@ -26,15 +28,16 @@ use crate::editor::background::Background;
 #[class(base = RefCounted, tool, init)]
 pub(super) struct EmoteFitter {
     base: Base<RefCounted>,
-    running: Option<Background<Result<Fitting, Failure>>>,
+    running: Option<Background<Result<Fitted, Error>>>,
     attempts: u64,
     /// What the last run in the background gave, for the dock to take.
-    pub(super) fitting: Option<Fitting>,
+    pub(super) last_fit: Option<Fit>,
 }
 
-enum Failure {
-    Cancelled,
-    Because(String),
+/// A fit, and its emote's text as it was written.
+struct Fitted {
+    fit: Fit,
+    json: String,
 }
 
 #[godot_api]
@@ -59,7 +62,7 @@ impl EmoteFitter {
     pub(super) fn start(&mut self, capture_dir: GString, options: VarDictionary) -> bool {
         let Some(mut tree) = Engine::singleton().get_main_loop().filter(|_| !self.is_running()) else { return false };
         self.running = Some(Background::spawn(self.work(&capture_dir, &options)));
-        tree.connect("process_frame", &self.base().callable("_look_in"));
+        tree.connect("process_frame", &self.base().callable("_poll"));
         true
     }
 
@@ -77,55 +80,60 @@ impl EmoteFitter {
 
     /// The fitter is not borrowed while it signals, so a handler may use it freely.
     #[func(gd_self)]
-    fn _look_in(mut this: Gd<Self>) {
+    fn _poll(mut this: Gd<Self>) {
         let Some((done, outcome)) = this.bind_mut().running.as_mut().map(|it| (it.progress(), it.poll())) else {
             return;
         };
         let Some(outcome) = outcome else { return this.signals().progress().emit(done) };
-        let outcome = outcome.unwrap_or_else(|bug| Err(Failure::Because(bug)));
+        let outcome = outcome.unwrap_or_else(|bug| Err(bug.into()));
         if let Some(mut tree) = Engine::singleton().get_main_loop() {
-            tree.disconnect("process_frame", &this.callable("_look_in"));
+            tree.disconnect("process_frame", &this.callable("_poll"));
         }
         let result = result(&outcome);
         this.bind_mut().running = None;
-        this.bind_mut().fitting = outcome.ok();
+        this.bind_mut().last_fit = outcome.ok().map(|fitted| fitted.fit);
         this.signals().finished().emit(&result);
     }
 }
 
-type Work = Box<dyn FnOnce(&(dyn Fn(f32) -> bool + Sync)) -> Result<Fitting, Failure> + Send>;
+type Work = Box<dyn FnOnce(&(dyn Fn(f32) -> bool + Sync)) -> Result<Fitted, Error> + Send>;
 
 impl EmoteFitter {
     fn work(&mut self, capture: &GString, options: &VarDictionary) -> Work {
         self.attempts += 1;
-        let (request, attempt) = (Request::parse(&capture.to_string(), options), self.attempts);
+        let options = FitOptions::parse(&capture.to_string(), options, self.attempts);
         Box::new(move |progress| {
-            request.map_err(Failure::Because)?.run(attempt, progress).map_err(|error| match error {
-                Error::Cancelled => Failure::Cancelled,
-                error => Failure::Because(error.to_string()),
-            })
+            let FitOptions { request, out, force } = options?;
+            let fit = request.run(progress)?;
+            let json = match out {
+                Some(out) => fit.finished.write_to(&Output { force, ..fit.output(out) })?,
+                None => fit.finished.to_json(),
+            };
+            Ok(Fitted { fit, json })
         })
     }
 }
 
-fn result(outcome: &Result<Fitting, Failure>) -> VarDictionary {
-    let Fitting { measurement, finished, warnings, .. } = match outcome {
-        Ok(fitting) => fitting,
-        Err(Failure::Cancelled) => return vdict! { "ok" => false, "cancelled" => true, "error" => "it was cancelled" },
-        Err(Failure::Because(cause)) => {
-            return vdict! { "ok" => false, "cancelled" => false, "error" => cause.as_str() };
+fn result(outcome: &Result<Fitted, Error>) -> VarDictionary {
+    let Fitted { fit, json } = match outcome {
+        Ok(fitted) => fitted,
+        Err(error) => {
+            let is_cancelled = matches!(error, Error::Emote(understudy_emote::Error::Cancelled));
+            let hint = if matches!(error, Error::Emote(error) if error.needs_force()) { ", or set force" } else { "" };
+            return vdict! { "ok" => false, "cancelled" => is_cancelled, "error" => format!("{error}{hint}") };
         }
     };
+    let Fit { measurement, finished, .. } = fit;
     let texts = |texts: Vec<String>| texts.iter().map(GString::from).collect::<PackedStringArray>();
     vdict! {
         "ok" => true,
         "cancelled" => false,
         "error" => "",
-        "json" => finished.to_json(),
+        "json" => json.as_str(),
         "period" => measurement.period.unwrap_or(0) as i64,
         "residuals" => &measurement.ticks.iter().map(|tick| tick.residual).collect::<PackedFloat32Array>(),
         "poor_ticks" => &measurement.poor_ticks().into_iter().map(|tick| tick as i32).collect::<PackedInt32Array>(),
         "lopsided" => &texts(finished.lopsided().iter().map(ToString::to_string).collect()),
-        "warnings" => &texts([warnings, finished.warnings()].concat()),
+        "warnings" => &texts(fit.all_warnings().map(ToString::to_string).collect()),
     }
 }

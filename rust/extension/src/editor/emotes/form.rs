@@ -37,7 +37,7 @@ impl Form {
         let mut form = Self {
             root: column(&[]),
             capture: text_field("Capture", "A folder", "The folder that holds views.json"),
-            skin: text_field("Skin", "The capture's own", "A PNG, a Minecraft username, or builtin"),
+            skin: text_field("Skin", "The capture's own", "A PNG, builtin, or a Minecraft username"),
             ticks: [tick("From", "The first tick to fit"), tick("To", "The tick to stop before; 0 is the end")],
             looping: ui::choice("Loop", "Whether the emote repeats", ["As found", "Loop", "One-shot"]),
             symmetric: named(

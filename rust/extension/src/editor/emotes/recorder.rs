@@ -3,10 +3,12 @@ use std::ops::Range;
 use glam::Vec3;
 use godot::classes::DisplayServer;
 use godot::prelude::*;
-use understudy_emote::{Camera, Recorder, Skin, limits};
+use understudy_emote::{Camera, Output, Recorder, limits};
+use understudy_figure::Skin;
 
-use super::request::{on_disk, skin_choice};
-use super::studio::Studio;
+use super::error::Error;
+use super::recorded_scene::RecordedScene;
+use super::script_options::{choose_skin, on_disk};
 use crate::editor::options::Options;
 
 /// Pixels along a side of a frame.
@@ -18,11 +20,11 @@ const SIZE: u32 = 320;
 #[class(base = Node, tool, init)]
 pub(super) struct EmoteRecorder {
     base: Base<Node>,
-    take: Option<Take>,
+    recording: Option<Recording>,
 }
 
-struct Take {
-    studio: Studio,
+struct Recording {
+    scene: RecordedScene,
     recorder: Recorder,
     ticks: Range<usize>,
     /// The tick that the scene is posed at.
@@ -48,87 +50,89 @@ impl EmoteRecorder {
     pub(super) fn record(&mut self, scene: Option<Gd<PackedScene>>, folder: GString, options: VarDictionary) {
         self.cancel();
         match self.begin(scene, &folder.to_string(), &options) {
-            Ok(take) => self.take = Some(take),
-            Err(cause) => self.finish(&cause),
+            Ok(recording) => self.recording = Some(recording),
+            Err(error) => self.finish(Some(error)),
         }
     }
 
     /// Stops recording, and leaves no files.
     #[func]
     pub(super) fn cancel(&mut self) {
-        if let Some(mut take) = self.take.take() {
-            take.studio.root.queue_free();
-            self.finish("it was cancelled");
+        if let Some(mut recording) = self.recording.take() {
+            recording.scene.root.queue_free();
+            self.finish(Some(understudy_emote::Error::Cancelled.into()));
         }
     }
 
     /// Whether a recording is under way.
     #[func]
     pub(super) fn is_running(&self) -> bool {
-        self.take.is_some()
+        self.recording.is_some()
     }
 }
 
 impl EmoteRecorder {
-    fn begin(&mut self, scene: Option<Gd<PackedScene>>, folder: &str, options: &VarDictionary) -> Result<Take, String> {
+    fn begin(
+        &mut self,
+        scene: Option<Gd<PackedScene>>,
+        folder: &str,
+        options: &VarDictionary,
+    ) -> Result<Recording, Error> {
         if !self.base().is_inside_tree() || DisplayServer::singleton().get_name() == "headless" {
-            return Err("recording needs a window. Add the recorder to the tree, and run without --headless".into());
+            return Err(Error::NoWindow);
         }
         let options = Options::new(options, &["animation", "skin"])?;
-        let skin = options.text("skin")?.map(|text| Skin::choose(&skin_choice(text))).transpose();
-        let (skin, scene) = (skin.map_err(|error| error.to_string())?, scene.ok_or("there is no scene to record")?);
-        let mut studio = Studio::new(&scene, options.text("animation")?.as_deref(), &mut self.base_mut())?;
-        let ticks = studio.ticks();
-        let recorder = frame(&mut studio, ticks.clone()).and_then(|cameras| {
-            let skin = skin.or_else(|| studio.skin()).unwrap_or_else(Skin::builtin);
-            Recorder::new(&on_disk(folder), [SIZE; 2], &cameras, &skin).map_err(|error| error.to_string())
+        let skin = options.text("skin")?.map(|text| choose_skin(&text).load()).transpose()?;
+        let scene = scene.ok_or(Error::NoScene)?;
+        let mut scene = RecordedScene::new(&scene, options.text("animation")?.as_deref(), &mut self.base_mut())?;
+        let ticks = scene.ticks();
+        let recorder = place_cameras(&mut scene, ticks.clone()).and_then(|cameras| {
+            let skin = skin.or_else(|| scene.skin()).unwrap_or_else(Skin::builtin);
+            Ok(Recorder::new(&Output::new(on_disk(folder)), [SIZE; 2], &cameras, &skin)?)
         });
-        let recorder = recorder.inspect_err(|_| studio.root.queue_free())?;
-        studio.pose(ticks.start);
-        Ok(Take { studio, recorder, tick: ticks.start, ticks })
+        let recorder = recorder.inspect_err(|_| scene.root.queue_free())?;
+        scene.pose(ticks.start);
+        Ok(Recording { scene, recorder, tick: ticks.start, ticks })
     }
 
     /// Deferred, so that a caller of `record` can await it even when that fails at once.
-    fn finish(&mut self, error: &str) {
+    fn finish(&mut self, error: Option<Error>) {
+        let error = error.map(|error| error.to_string()).unwrap_or_default();
         self.base_mut().call_deferred("emit_signal", vslice!["finished", error]);
     }
 }
 
 /// Puts the cameras round all that the scene does.
-fn frame(studio: &mut Studio, ticks: Range<usize>) -> Result<[Camera; 10], String> {
+fn place_cameras(scene: &mut RecordedScene, ticks: Range<usize>) -> Result<[Camera; 10], Error> {
     if ticks.len() > limits::MEASURED_TICKS {
-        return Err(format!(
-            "the animation needs {} ticks, and the limit is {}. Shorten it",
-            ticks.len(),
-            limits::MEASURED_TICKS
-        ));
+        return Err(Error::TooLong(ticks.len()));
     }
     let (mut low, mut high) = (Vec3::MAX, Vec3::MIN);
     for tick in ticks {
-        studio.pose(tick);
-        (low, high) = studio.extremes().into_iter().fold((low, high), |(low, high), at| (low.min(at), high.max(at)));
+        scene.pose(tick);
+        (low, high) = scene.extremes().into_iter().fold((low, high), |(low, high), at| (low.min(at), high.max(at)));
     }
     let radius = Some(low.distance(high) / 2.0).filter(|radius| radius.is_normal());
-    let cameras = Camera::ring(low.midpoint(high), radius.ok_or("the scene shows nothing. Give it a visible mesh")?);
-    studio.set_cameras(&cameras, SIZE);
+    let cameras = Camera::ring(low.midpoint(high), radius.ok_or(Error::NothingVisible)?);
+    scene.set_cameras(&cameras, SIZE);
     Ok(cameras)
 }
 
 #[godot_api]
 impl INode for EmoteRecorder {
     fn process(&mut self, _delta: f64) {
-        let Some(mut take) = self.take.take() else { return };
-        let frames = take.studio.shoot().ok_or_else(|| "the engine gave no picture".to_owned());
-        let added = frames.and_then(|frames| take.recorder.add_tick(&frames).map_err(|error| error.to_string()));
-        take.tick += 1;
-        if added.is_ok() && take.tick < take.ticks.end {
-            take.studio.pose(take.tick);
-            let done = (take.tick - take.ticks.start) as f32 / take.ticks.len() as f32;
-            self.take = Some(take);
+        let Some(mut recording) = self.recording.take() else { return };
+        let frames = recording.scene.render_frames().ok_or(Error::NoPicture);
+        let added = frames.and_then(|frames| Ok(recording.recorder.add_tick(&frames)?));
+        recording.tick += 1;
+        if added.is_ok() && recording.tick < recording.ticks.end {
+            recording.scene.pose(recording.tick);
+            let done = (recording.tick - recording.ticks.start) as f32 / recording.ticks.len() as f32;
+            self.recording = Some(recording);
             return self.signals().progress().emit(done);
         }
-        take.studio.root.queue_free();
-        let outcome = added.and_then(|()| take.recorder.finish().map_err(|error| error.to_string()));
-        self.finish(&outcome.err().unwrap_or_default());
+        recording.scene.root.queue_free();
+        let outcome = added.and_then(|()| Ok(recording.recorder.finish()?));
+        self.finish(outcome.err());
     }
 }

@@ -1,0 +1,2 @@
+mod emotes;
+mod skins;

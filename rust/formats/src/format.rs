@@ -1,0 +1,57 @@
+//! The kinds of motion file, and their endings.
+
+use std::path::Path;
+
+use understudy_figure::Emote;
+
+/// A kind of motion file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    Fbx,
+    /// Also VRM and VRMA.
+    Gltf,
+    Bvh,
+    /// A video's pose landmarks.
+    Landmarks,
+    /// An Emotecraft file.
+    Emote,
+}
+
+impl Format {
+    /// File endings in lower case, without the first dot.
+    pub const ENDINGS: &[(&str, Self)] = &[
+        ("fbx", Self::Fbx),
+        ("glb", Self::Gltf),
+        ("gltf", Self::Gltf),
+        ("vrm", Self::Gltf),
+        ("vrma", Self::Gltf),
+        ("bvh", Self::Bvh),
+        ("landmarks.json", Self::Landmarks),
+        ("emote.json", Self::Emote),
+    ];
+
+    /// The format that a file's ending stands for, in any case, and the name before that ending.
+    pub fn of(path: &Path) -> Option<(Self, String)> {
+        let name = path.file_name()?.to_string_lossy();
+        Self::ENDINGS.iter().find_map(|&(ending, format)| {
+            let (stem, rest) = name.split_at_checked(name.len().checked_sub(ending.len() + 1)?)?;
+            rest.strip_prefix('.')?.eq_ignore_ascii_case(ending).then(|| (format, stem.to_owned()))
+        })
+    }
+
+    /// Whether such a file can hold a character, and so give a rest pose to the files beside it.
+    pub fn can_hold_a_model(self) -> bool {
+        matches!(self, Self::Fbx | Self::Gltf)
+    }
+
+    /// The largest file that is read, in bytes.
+    pub(crate) fn max_size(self) -> u64 {
+        match self {
+            Self::Fbx | Self::Gltf | Self::Bvh => 1 << 30,
+            // An hour of video, written with all of Python's digits, is just under this.
+            Self::Landmarks => 320 << 20,
+            Self::Emote => Emote::MAX_SIZE,
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! A glTF file's nodes as a skeleton.
+
+use glam::{Mat4, Quat, Vec3};
+use gltf::json;
+use understudy_motion::{Bone, Skeleton, Transform, limits};
+
+use super::container::no_such;
+use crate::Error;
+
+/// Every node of a file as a bone.
+pub(super) struct Nodes {
+    pub skeleton: Skeleton,
+    /// By the file's node index.
+    pub bone_of_node: Vec<usize>,
+}
+
+impl Nodes {
+    pub(super) fn new(root: &json::Root) -> Result<Self, Error> {
+        let count = root.nodes.len();
+        if count > limits::BONES {
+            return Err(understudy_motion::Error::TooManyBones(count).into());
+        }
+        let mut parents = vec![None; count];
+        for (index, node) in root.nodes.iter().enumerate() {
+            for child in node.children.iter().flatten() {
+                *parents.get_mut(child.value()).ok_or_else(|| no_such("node", *child))? = Some(index);
+            }
+        }
+        let bones = root.nodes.iter().zip(parents).enumerate().map(|(index, (node, parent))| Bone {
+            name: node.name.clone().unwrap_or_else(|| format!("Node{index}")),
+            parent,
+            rest: local_transform(node),
+        });
+        let (skeleton, bone_of_node) = Skeleton::sorted(bones.collect(), Transform::IDENTITY)?;
+        Ok(Self { skeleton, bone_of_node })
+    }
+
+    pub(super) fn bone(&self, node: json::Index<json::Node>) -> Result<usize, Error> {
+        self.bone_of_node.get(node.value()).copied().ok_or_else(|| no_such("node", node))
+    }
+}
+
+fn local_transform(node: &json::Node) -> Transform {
+    match node.matrix {
+        Some(matrix) => Transform::from_matrix(Mat4::from_cols_array(&matrix)),
+        None => Transform {
+            translation: node.translation.map_or(Vec3::ZERO, Vec3::from),
+            rotation: node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0)),
+            scale: node.scale.map_or(Vec3::ONE, Vec3::from),
+        },
+    }
+}
