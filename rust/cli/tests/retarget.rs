@@ -70,7 +70,7 @@ fn a_folder_becomes_one_pack_and_the_same_one_each_time() {
 fn flags_reach_the_clip() {
     let folder = Folder::new();
     let run = |file: &str, flags: &str| {
-        folder.run(format!("retarget {file} --target {HERO} --out pack.glb {flags}").trim(), 0);
+        folder.run(format!("retarget {file} --target {HERO} --out pack.glb --force {flags}").trim(), 0);
         folder.pack()
     };
     let at_end = |pack: &Source, bone: &str| -> Vec3 {

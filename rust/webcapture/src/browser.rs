@@ -59,6 +59,8 @@ const FLAGS: &[&str] = &[
 const LOG: &str = "understudy.log";
 /// How often a wait looks for a cancellation, or for the browser's end.
 const POLL: Duration = Duration::from_millis(50);
+/// A cold start can take longer than a page is given.
+const STARTING_TIME: Duration = Duration::from_secs(60);
 /// What the browser gets to close by itself, which also removes its temporary files.
 const CLOSING_TIME: Duration = Duration::from_secs(5);
 
@@ -71,7 +73,8 @@ pub(crate) struct Browser {
     last_id: Cell<u64>,
     /// Of our tab. Until there is one, commands go to the browser itself.
     session: Option<Value>,
-    time_limit: Duration,
+    /// For each call.
+    pub time_limit: Duration,
     is_cancelled: Arc<AtomicBool>,
     profile: TempDir,
 }
@@ -114,7 +117,7 @@ impl Browser {
             messages,
             last_id: Cell::new(0),
             session: None,
-            time_limit: options.time_limit,
+            time_limit: STARTING_TIME,
             is_cancelled: options.is_cancelled.clone(),
             profile,
         })

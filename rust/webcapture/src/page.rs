@@ -38,7 +38,8 @@ enum State {
 impl Page {
     /// Loads the page, runs the setup script, waits for a scene and stops the clock.
     pub(crate) fn open(address: &Address, options: &Options) -> Result<Self, Error> {
-        let page = Self::blank_with_webgl(address, options)?;
+        let mut page = Self::blank_with_webgl(address, options)?;
+        page.browser.time_limit = options.time_limit;
         let deadline = Instant::now() + options.time_limit;
         page.navigate(address).map_err(Failure::during(Error::NotLoaded))?;
         page.wait_for(State::NoCanvas, deadline)?;

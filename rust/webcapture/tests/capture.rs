@@ -89,19 +89,20 @@ fn each_kind_of_bad_page_says_what_is_wrong_and_leaves_nothing() {
     let pages = [("plain", "<p>Words"), ("canvas", "<canvas></canvas>"), ("frozen", "<script>for (;;);</script>")];
     let (address, _) = serve(pages.map(|(name, html)| (name, html.into())).to_vec());
     let scratch = tempfile::tempdir().unwrap();
-    let failure = |url: &str, setup: Option<&str>| {
+    let failure = |url: &str, setup: Option<&str>, seconds| {
         let mut options = options();
-        (options.setup, options.time_limit) = (setup.map(Into::into), Duration::from_secs(8));
+        (options.setup, options.time_limit) = (setup.map(Into::into), Duration::from_secs(seconds));
         record(url, &scratch.path().join("out"), &options).unwrap_err()
     };
-    let at = |page: &str, setup| failure(&format!("{address}{page}"), setup);
+    let at = |page: &str, setup, seconds| failure(&format!("{address}{page}"), setup, seconds);
+    // These wait out their limit, and the last two must have loaded by then.
     std::thread::scope(|scope| {
-        scope.spawn(|| ["never", "frozen"].map(|page| assert_starts(at(page, None), "the page did not load")));
-        assert_starts(at("plain", None), "the page has no canvas");
-        assert_starts(at("canvas", None), "the page has a canvas, but");
+        scope.spawn(|| ["never", "frozen"].map(|page| assert_starts(at(page, None, 5), "the page did not load")));
+        scope.spawn(|| assert_starts(at("plain", None, 30), "the page has no canvas"));
+        assert_starts(at("canvas", None, 30), "the page has a canvas, but");
     });
-    assert_starts(at("plain", Some("missing()")), "the setup script failed: ReferenceError: missing");
-    assert_starts(failure("--version", None), "it is not a web address");
+    assert_starts(at("plain", Some("missing()"), 120), "the setup script failed: ReferenceError: missing");
+    assert_starts(failure("--version", None, 1), "it is not a web address");
     assert_eq!(scratch.path().read_dir().unwrap().count(), 0);
 }
 
