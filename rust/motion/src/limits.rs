@@ -19,13 +19,3 @@ pub fn frame_count(duration: f32, frame_rate: f32, bones: usize) -> Result<usize
     let allowed = (0.0..=DURATION).contains(&duration) && frames.saturating_mul(bones) <= BONE_FRAMES;
     if allowed { Ok(frames) } else { Err(crate::Error::TooLong { duration, frame_rate, bones }) }
 }
-
-/// Two keys an hour apart cost a file nothing, so it is the takes together that count.
-pub(crate) fn check_takes(takes: &[crate::Clip], bones: usize) -> Result<(), crate::Error> {
-    let mut left = BONE_FRAMES;
-    for &crate::Clip { duration, frame_rate, .. } in takes {
-        let too_long = crate::Error::TooLong { duration, frame_rate, bones };
-        left = left.checked_sub(frame_count(duration, frame_rate, bones)? * bones).ok_or(too_long)?;
-    }
-    Ok(())
-}

@@ -19,6 +19,7 @@ pub struct Retargeted {
 
 /// Of the `options`, only the key error counts here.
 pub fn compress(solution: &Solution, options: &Options) -> Result<Retargeted, Error> {
+    options.check(f32::INFINITY)?;
     let Solution { target, name, motion, frame_rate, info, accuracy, repairs, warnings } = solution;
     let tracks = reduce::to_tracks(target, motion, options.max_error);
     // A body that is flat or folded to nothing leaves some step without an answer.

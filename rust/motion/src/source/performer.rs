@@ -7,9 +7,7 @@ use super::reference::Reference;
 use super::rest::{self, RestOrigin};
 use super::takes::{self, DroppedTake};
 use super::{names, opening, postures};
-use crate::{
-    Analysis, BoneMap, Clip, Error, Mismatch, Options, Repair, Retargeted, Rig, analyse, compress, limits, solve,
-};
+use crate::{Analysis, BoneMap, Clip, Error, Mismatch, Options, Repair, Retargeted, Rig, analyse, compress, solve};
 
 /// What is known of a source from outside its file.
 #[derive(Clone, Copy, Default)]
@@ -43,7 +41,7 @@ impl Performer {
     }
 
     pub fn with_hints(source: Source, hints: Hints) -> Result<Self, Error> {
-        limits::check_takes(&source.takes, source.skeleton.bones().len())?;
+        takes::check_total_length(&source.takes, source.skeleton.bones().len())?;
         let chosen = hints.roles.cloned().unwrap_or_default();
         let humanoid = source.humanoid(&chosen)?;
         if let Some(pose) = source.bind_pose.as_ref().filter(|_| chosen.is_empty()) {

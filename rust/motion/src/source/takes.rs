@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::postures::{alike, is_at_ease, is_t_pose};
-use crate::{Clip, Curve, Rig, Skeleton, Track, Transform};
+use crate::{Clip, Curve, Error, Rig, Skeleton, Track, Transform, limits};
 
 /// Radians or leg lengths. A take in which nothing moves further than this holds one pose, but for rounding.
 const STILL: f32 = 0.002;
@@ -116,4 +116,14 @@ pub(super) fn why_drop(take: &Clip, rig: &Rig, model: Option<&Skeleton>) -> Opti
     let is_named_rest = is_named_as_rest(&take.name) && is_at_ease(rig, &first);
     let is_rest = is_named_rest || alike(rig, &first, &rig.rest_model, AS_AT_REST) || is_other_rest;
     (is_rest || is_as_modelled).then_some(DropReason::RestPose)
+}
+
+/// Two keys an hour apart cost a file nothing, so it is the takes together that count.
+pub(super) fn check_total_length(takes: &[Clip], bones: usize) -> Result<(), Error> {
+    let mut left = limits::BONE_FRAMES;
+    for &Clip { duration, frame_rate, .. } in takes {
+        let too_long = Error::TooLong { duration, frame_rate, bones };
+        left = left.checked_sub(limits::frame_count(duration, frame_rate, bones)? * bones).ok_or(too_long)?;
+    }
+    Ok(())
 }
