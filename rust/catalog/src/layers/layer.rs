@@ -1,7 +1,8 @@
 //! What a composite is made of.
 
-use understudy_motion::{Clip, Error, limits};
+use understudy_motion::{Clip, limits};
 
+use super::error::{Error, MOST_SPEED};
 use super::mask::Mask;
 
 /// One clip's part in a composite.
@@ -34,15 +35,14 @@ impl<'a> Layer<'a> {
 
     /// Whether its numbers are in range.
     pub fn check(&self) -> Result<(), Error> {
-        let complaint = if !(0.0..=1.0).contains(&self.weight) {
-            format!("a layer's weight is {}, outside 0 to 1", self.weight)
-        } else if !(-100.0..=100.0).contains(&self.speed) {
-            format!("a layer's speed is {}, outside -100 to 100", self.speed)
+        if !(0.0..=1.0).contains(&self.weight) {
+            Err(Error::Weight(self.weight))
+        } else if !(-MOST_SPEED..=MOST_SPEED).contains(&self.speed) {
+            Err(Error::Speed(self.speed))
         } else if !(-limits::DURATION..=limits::DURATION).contains(&self.offset) {
-            format!("a layer's offset is {} s, past {} s", self.offset, limits::DURATION)
+            Err(Error::Offset(self.offset))
         } else {
-            return Ok(());
-        };
-        Err(Error::BadOption(complaint))
+            Ok(())
+        }
     }
 }

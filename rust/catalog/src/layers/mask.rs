@@ -2,7 +2,9 @@
 
 use std::str::FromStr;
 
-use understudy_motion::{Error, Humanoid, Role, Side, Skeleton};
+use understudy_motion::{Humanoid, Role, Side, Skeleton};
+
+use super::error::Error;
 
 /// The lower body of a skeleton that is no whole humanoid: the bones whose names start so.
 const LOWER_NAMES: [&str; 6] = ["root", "pelvis", "thigh", "calf", "foot", "ball"];
@@ -36,10 +38,7 @@ impl FromStr for Mask {
             "right_arm" => Self::Arm(Side::Right),
             "arms" => Self::Arms,
             "head" => Self::Head,
-            _ => {
-                let known = "upper, lower, full, left_arm, right_arm, arms, head or a list of bones";
-                return Err(Error::BadOption(format!("the mask \"{name}\" is not {known}")));
-            }
+            _ => return Err(Error::UnknownMask(name.into())),
         })
     }
 }
@@ -87,8 +86,7 @@ impl Body<'_> {
     pub(super) fn select(&self, mask: &Mask) -> Result<Vec<bool>, Error> {
         let bones = self.skeleton.bones();
         let from = |tops: &[[Role; 2]]| {
-            let needs_roles = || Error::BadOption("that mask needs a humanoid skeleton; list the bones instead".into());
-            let humanoid = self.humanoid.ok_or_else(needs_roles)?;
+            let humanoid = self.humanoid.ok_or(Error::MaskNeedsHumanoid)?;
             let tops: Vec<usize> =
                 tops.iter().map(|&[top, or]| humanoid.get(top).unwrap_or(humanoid.bone(or))).collect();
             Ok((0..bones.len()).map(|bone| self.skeleton.lineage(bone).any(|above| tops.contains(&above))).collect())
@@ -126,7 +124,7 @@ impl Body<'_> {
             None => self.skeleton.find_loosely(name).into_iter().collect(),
         };
         if listed.is_empty() {
-            return Err(Error::BadOption(format!("the mask lists \"{name}\", which is no bone of the skeleton")));
+            return Err(Error::UnknownBone(name.into()));
         }
         Ok(listed)
     }

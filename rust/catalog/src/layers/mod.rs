@@ -1,5 +1,6 @@
 //! Composites: one clip made of masked parts of others.
 
+mod error;
 mod info;
 mod layer;
 mod mask;
@@ -10,9 +11,10 @@ mod shares;
 
 use understudy_motion::pose::LocalPose;
 use understudy_motion::{
-    Clip, Curve, Error, Humanoid, Interpolate, RootMotion, Skeleton, Track, Transform, invariants, limits,
+    Clip, Curve, Humanoid, Interpolate, RootMotion, Skeleton, Track, Transform, invariants, limits,
 };
 
+pub use self::error::Error;
 pub use self::layer::Layer;
 use self::mask::Body;
 pub use self::mask::Mask;
@@ -34,11 +36,11 @@ pub fn compose(
     duration: f32,
 ) -> Result<Clip, Error> {
     if !(1..=limits::LAYERS).contains(&layers.len()) {
-        return Err(Error::BadOption(format!("there are {} layers, outside 1 to {}", layers.len(), limits::LAYERS)));
+        return Err(Error::LayerCount(layers.len()));
     }
     layers.iter().try_for_each(Layer::check)?;
     if !(0.0..=limits::DURATION).contains(&duration) {
-        return Err(Error::BadOption(format!("the duration is {duration} s, outside 0 to {}", limits::DURATION)));
+        return Err(Error::Duration(duration));
     }
     let longest = layers.iter().map(Layer::length).fold(0.0, f32::max);
     let duration = if duration > 0.0 { duration } else { longest }.max(schedule::SHORTEST);
@@ -59,7 +61,7 @@ pub fn compose(
     }
     for track in &mut tracks {
         if !track.is_finite() {
-            return Err(Error::NotFinite(skeleton.bones()[track.bone].name.clone()));
+            return Err(understudy_motion::Error::NotFinite(skeleton.bones()[track.bone].name.clone()).into());
         }
         collapse_if_constant(&mut track.translation);
         collapse_if_constant(&mut track.rotation);

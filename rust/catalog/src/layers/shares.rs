@@ -1,8 +1,9 @@
 //! How much of each bone each layer has.
 
+use understudy_motion::Track;
 use understudy_motion::pose::BlendWeights;
-use understudy_motion::{Error, Track};
 
+use super::error::Error;
 use super::layer::Layer;
 use super::mask::{Body, Mask};
 
