@@ -28,6 +28,7 @@ mod skeleton;
 mod source;
 mod statistics;
 mod transform;
+mod warning;
 
 pub use clip::{Clip, Curve, Interpolate, Track};
 pub use error::{Deformity, Error, LandmarkFault, Mismatch};
@@ -44,3 +45,4 @@ pub use role::{Finger, Role, Side};
 pub use skeleton::{Bone, Skeleton};
 pub use source::{DropReason, DroppedTake, Hints, Performer, Reference, RestOrigin, Source};
 pub use transform::{Transform, part_of, smoothstep};
+pub use warning::Warning;

@@ -14,7 +14,7 @@ pub use evidence::Evidence;
 pub(crate) use naming::Words;
 
 use self::shape::Figure;
-use crate::{Deformity, Error, Role, Side, Skeleton};
+use crate::{Deformity, Error, Role, Side, Skeleton, Warning};
 
 /// Required roles that a rig may lack and still be of a family: one limb and the head.
 const NEARLY_NAMED: usize = 4;
@@ -93,14 +93,13 @@ impl Humanoid {
     }
 
     /// What to tell the user if a required role rests on the skeleton's shape alone.
-    pub fn warning(&self) -> Option<String> {
+    pub fn warning(&self) -> Option<Warning> {
         let required = self.roles.iter().filter(|(role, _)| role.is_required());
-        let how = match required.map(|(_, found)| found.1).min()? {
-            Evidence::Guess => "from its shape, which leaves doubt",
-            Evidence::Shape => "from its shape, as their names say little",
-            _ => return None,
-        };
-        Some(format!("its bones were given their roles {how}. Check the bone map"))
+        match required.map(|(_, found)| found.1).min()? {
+            Evidence::Guess => Some(Warning::RolesGuessed),
+            Evidence::Shape => Some(Warning::RolesFromShape),
+            _ => None,
+        }
     }
 
     pub(crate) fn is_sure(&self) -> bool {

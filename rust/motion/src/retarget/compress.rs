@@ -4,7 +4,7 @@ use super::accuracy::Accuracy;
 use super::options::Options;
 use super::reduce;
 use super::solve::Solution;
-use crate::{Clip, Error, Repair, invariants};
+use crate::{Clip, Error, Repair, Warning, invariants};
 
 /// A clip on the target rig, and what was learnt while making it.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,7 +14,7 @@ pub struct Retargeted {
     pub clip: Clip,
     pub accuracy: Accuracy,
     pub repairs: Vec<Repair>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 /// Of the `options`, only the key error counts here.

@@ -8,7 +8,7 @@ use super::transfer::Transfer;
 use super::travel::Travel;
 use super::{looping, twist};
 use crate::pose::Frames;
-use crate::{ClipInfo, Error, Repair, Rig, goals, limits};
+use crate::{ClipInfo, Error, Repair, Rig, Warning, goals, limits};
 
 /// A pose of the target for every frame, and what was learnt while solving them.
 #[derive(Clone, Debug)]
@@ -21,7 +21,7 @@ pub struct Solution<'a> {
     pub info: ClipInfo,
     pub accuracy: Accuracy,
     pub repairs: Vec<Repair>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 /// Of the `options`, the root motion, the contacts and the props count here.
@@ -48,7 +48,7 @@ pub fn solve<'a>(analysis: &Analysis, target: &'a Rig, options: &Options) -> Res
 
     let mut root_motion = options.root_motion;
     if root_motion == RootMotion::RootBone && rig.root().is_none() {
-        warnings.push("the target rig has no root bone on the floor, so travel stays on the hips".into());
+        warnings.push(Warning::NoRootBone);
         root_motion = RootMotion::Keep;
     }
     let travel = Travel::find(rig, &motion, contacts, is_loop, root_motion);
@@ -60,7 +60,7 @@ pub fn solve<'a>(analysis: &Analysis, target: &'a Rig, options: &Options) -> Res
     for (from, to) in &options.props {
         match Prop::new(analysis, from, rig, to)? {
             Some(prop) => prop.attach(rig, &mut motion),
-            None => warnings.push(format!("it has no prop bone \"{from}\", so \"{to}\" stays at rest")),
+            None => warnings.push(Warning::NoPropBone { source: from.clone(), target: to.clone() }),
         }
     }
 

@@ -7,7 +7,9 @@ use super::reference::Reference;
 use super::rest::{self, RestOrigin};
 use super::takes::{self, DroppedTake};
 use super::{names, opening, postures};
-use crate::{Analysis, BoneMap, Clip, Error, Mismatch, Options, Repair, Retargeted, Rig, analyse, compress, solve};
+use crate::{
+    Analysis, BoneMap, Clip, Error, Mismatch, Options, Repair, Retargeted, Rig, Warning, analyse, compress, solve,
+};
 
 /// What is known of a source from outside its file.
 #[derive(Clone, Copy, Default)]
@@ -66,12 +68,8 @@ impl Performer {
     }
 
     /// What was guessed, for the user to check.
-    pub fn warnings(&self) -> Vec<String> {
-        let inferred = (self.rest_origin == RestOrigin::Inferred).then(|| {
-            "it holds no rest pose, so one was worked out from the motion. For a truer posture, put the character's \
-             model file beside it, or name that as the reference file"
-                .to_owned()
-        });
+    pub fn warnings(&self) -> Vec<Warning> {
+        let inferred = (self.rest_origin == RestOrigin::Inferred).then_some(Warning::RestInferred);
         self.rig.humanoid().warning().into_iter().chain(inferred).collect()
     }
 

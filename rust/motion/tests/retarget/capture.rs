@@ -12,7 +12,7 @@ use crate::workshop::apart;
 
 fn played(format: Format, text: &str) -> Played {
     let performer = Performer::new(format.parse(text.as_bytes(), Path::new("")).unwrap().source).unwrap();
-    assert_eq!(performer.warnings(), [""; 0]);
+    assert_eq!(performer.warnings(), []);
     try_play(&performer, "Take", &keep()).unwrap()
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Quat;
 use understudy_fixtures::{JOINTS, Motion, Rig as Actor};
-use understudy_motion::{BoneMap, Hints, Performer, Reference, Repair, RestOrigin, Source};
+use understudy_motion::{BoneMap, Hints, Performer, Reference, Repair, RestOrigin, Source, Warning};
 
 use crate::stage::*;
 use crate::workshop::{Armature, apart};
@@ -71,7 +71,7 @@ fn with_nothing_to_go_by_the_rest_comes_from_the_motion_with_a_warning() {
     for (name, actor) in actors() {
         let performer = Performer::new(restless(&actor).source()).unwrap();
         assert_eq!(performer.rest_origin, RestOrigin::Inferred, "{name}");
-        assert!(performer.warnings()[0].contains("worked out from the motion"));
+        assert_eq!(performer.warnings(), [Warning::RestInferred]);
         assert_in!(error(&actor, &performer), ..0.05, "{name}");
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 use understudy_fixtures::{Motion, Rig as Actor};
-use understudy_motion::{LoopMode, Options, Performer, Rig, RootMotion, Skeleton, retarget};
+use understudy_motion::{LoopMode, Options, Performer, Rig, RootMotion, Skeleton, Warning, retarget};
 
 use crate::stage::*;
 use crate::workshop::Armature;
@@ -170,5 +170,5 @@ fn a_target_without_a_root_bone_keeps_the_travel_and_says_so() {
     let [asked, kept] = [on_root(), keep()]
         .map(|options| retarget(&performer.rig, &performer.takes[0], &target, "Walk", &options).unwrap());
     assert_eq!(asked.clip, kept.clip);
-    assert!(asked.warnings[0].contains("no root bone"));
+    assert_eq!(asked.warnings, [Warning::NoRootBone]);
 }

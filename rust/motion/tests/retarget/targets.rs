@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Quat};
 use understudy_fixtures::{Motion, Rig as Actor};
-use understudy_motion::{LoopMode, Options, Performer, Retargeted, Rig, RootMotion, retarget};
+use understudy_motion::{LoopMode, Options, Performer, Retargeted, Rig, RootMotion, Warning, retarget};
 
 use crate::stage::*;
 use crate::workshop::{Armature, unreal_five};
@@ -106,7 +106,8 @@ fn a_prop_bone_moves_in_the_hand_as_the_sources_does() {
     assert_in!((shown.matrix("Weapon", 1.0) - shown.matrix("Weapon", 0.0)).w_axis.y, 0.197..0.203, "metres tossed");
 
     let shown = Shown::new(&performing(&source), &target, &carrying("Axe"));
-    assert!(shown.1.warnings[0].contains("no prop bone \"Axe\"") && shown.angle("hand_r", "Weapon", 1.0) < 0.1);
+    assert_eq!(shown.1.warnings, [Warning::NoPropBone { source: "Axe".into(), target: "Weapon".into() }]);
+    assert!(shown.angle("hand_r", "Weapon", 1.0) < 0.1);
 }
 
 #[test]

@@ -1,0 +1,41 @@
+//! What was guessed or left undone, for the user to check.
+
+use std::fmt;
+
+/// Each message gives the cause and, where there is one, the remedy; callers add the file.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Warning {
+    /// A required role rests on the skeleton's shape alone.
+    RolesFromShape,
+    /// The shape allows another reading that is nearly as good.
+    RolesGuessed,
+    RestInferred,
+    /// Root motion was asked for on a target that cannot carry it.
+    NoRootBone,
+    NoPropBone {
+        source: String,
+        target: String,
+    },
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::RolesFromShape => out.write_str(
+                "its bones were given their roles from its shape, as their names say little. Check the bone map",
+            ),
+            Self::RolesGuessed => {
+                out.write_str("its bones were given their roles from its shape, which leaves doubt. Check the bone map")
+            }
+            Self::RestInferred => out.write_str(
+                "it holds no rest pose, so one was worked out from the motion. For a truer posture, put the character's \
+                 model file beside it, or name that as the reference file",
+            ),
+            Self::NoRootBone => out.write_str("the target rig has no root bone on the floor, so travel stays on the hips"),
+            Self::NoPropBone { source, target } => {
+                write!(out, "it has no prop bone \"{source}\", so \"{target}\" stays at rest")
+            }
+        }
+    }
+}
