@@ -48,7 +48,35 @@ func test_clips_are_not_saved_with_the_scene() -> void:
 	EditorInterface.save_scene_as(SCENE, false)
 	var saved := FileAccess.get_file_as_string(SCENE)
 	check('player = NodePath("../Player")' in saved and "mixamo" not in saved, saved.left(2000))
-	check(catalog.player.has_animation("mixamo/Walk"))
+	check_eq(catalog.player.current_animation, "mixamo/Walk")
+
+
+func test_nor_are_they_once_the_player_is_duplicated_or_the_catalog_deleted() -> void:
+	var root := EditorInterface.get_edited_scene_root()
+	var copy := root.get_node("Player").duplicate()
+	root.add_child(copy, true)
+	copy.owner = root
+	root.get_node("Catalog").free()
+	EditorInterface.save_scene_as(SCENE, false)
+	var saved := FileAccess.get_file_as_string(SCENE)
+	check("Player2" in saved and "mixamo" not in saved and "Library" not in saved, saved.left(2000))
+	check(copy.has_animation("mixamo/Walk"))
+
+
+func test_a_reimport_reaches_a_tree() -> void:
+	await drop({"Walk.fbx": "res://animations/new/Move.fbx"})
+	await settle()
+	var hero: Figure = add(Figure.new())
+	var tree := AnimationTree.new()
+	tree.tree_root = AnimationNodeAnimation.new()
+	tree.tree_root.animation = "new/Move"
+	hero.body.add_child(tree)
+	hero.catalog.player = tree
+	check_near(tree.get_animation("new/Move").length, 1.0)
+	await drop({"Clap.fbx": "res://animations/new/Move.fbx"})
+	file_system.reimport_files(["res://animations/new/Move.fbx"])
+	await settle()
+	check_near(tree.get_animation("new/Move").length, 2.0)
 
 
 ## Scripts cannot ask a node for its warnings, so this reads them where the user does.

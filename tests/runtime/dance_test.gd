@@ -43,8 +43,8 @@ func test_a_broken_edit_keeps_the_last_good_version() -> void:
 	expect_error(EDITED + ": line 2: expected comma")
 	check_eq([library.poll(), library.poll(), library.get_errors().size(), _heard], [[], [], 1, [EDITED + "2"]])
 	write(EDITED, (NOD % 2).replace("Nod", "Gone"))
+	expect_error(EDITED + ': line 2: move 1: there is no clip "Scene/Gone"')
 	library.poll()
-	expect_error(EDITED + ': move 1: there is no clip "Scene/Gone"')
 	dancer.advance(0.0)
 	dancer.advance(0.0)
 	check_eq([dancer.is_playing(), dancer.get_length()], [true, 2.0])
@@ -134,6 +134,7 @@ func test_it_runs_by_itself_and_gives_the_player_back() -> void:
 	dancer.advance(0.0)
 	check_eq([dancer.is_playing(), _hero.player.current_animation], [false, "mixamo/Walk"])
 	check_eq([_hero.player.callback_mode_process, _hero.player.speed_scale], [0, 3.0])
+	check(_hero.player.is_physics_processing_internal())
 
 
 func test_it_keeps_time_by_music() -> void:
@@ -174,11 +175,7 @@ func test_handlers_may_call_back() -> void:
 func _dancer(folder := "res://dances") -> DancePlayer:
 	_hero = figure()
 	_heard = []
-	var dancer: DancePlayer = add(DancePlayer.new())
-	dancer.process_mode = Node.PROCESS_MODE_DISABLED
-	dancer.catalog = _hero.catalog
-	dancer.library = DanceLibrary.new()
-	dancer.library.folder = folder
+	var dancer := dancer_for(_hero, folder)
 	dancer.beat.connect(func(index: int) -> void: _heard.append("beat %d" % index))
 	dancer.move_started.connect(func(index: int) -> void: _heard.append("move %d" % index))
 	dancer.finished.connect(func() -> void: _heard.append("finished"))

@@ -6,18 +6,35 @@ const MANNEQUIN := "res://addons/understudy/mannequin.glb"
 
 var body: Node3D
 var skeleton: Skeleton3D
-var player := AnimationPlayer.new()
-var catalog := ClipCatalog.new()
+var player: AnimationPlayer
+var catalog: ClipCatalog
 
 
+## Without a scene, it is empty.
 func _init(scene := MANNEQUIN) -> void:
+	if scene.is_empty():
+		return
+	player = AnimationPlayer.new()
+	catalog = ClipCatalog.new()
 	body = load(scene).instantiate()
 	skeleton = body.find_children("*", "Skeleton3D")[0]
 	player.callback_mode_process = AnimationMixer.ANIMATION_CALLBACK_MODE_PROCESS_MANUAL
-	body.add_child(player)
+	body.add_child(player, true)
 	add_child(body)
 	catalog.player = player
-	add_child(catalog)
+	add_child(catalog, true)
+
+
+## A `duplicate()` of the character, in a figure that is not in the tree yet.
+func twin() -> Node3D:
+	var copy: Node3D = get_script().new("")
+	var parts := duplicate(DUPLICATE_SIGNALS | DUPLICATE_GROUPS)
+	for part: String in ["body", "skeleton", "player", "catalog"]:
+		copy.set(part, parts.get_node(get_path_to(get(part))))
+	for child in parts.get_children():
+		child.reparent(copy, false)
+	parts.free()
+	return copy
 
 
 ## Shows one moment of a clip.

@@ -69,6 +69,24 @@ func test_bones_that_a_clip_leaves_out_return_to_rest() -> void:
 			check(hero.skeleton.get_bone_pose(hero.skeleton.find_bone(bone)).is_equal_approx(hero.rest(bone)), bone)
 
 
+func test_so_does_a_position_or_a_scale_that_only_the_clip_before_keyed() -> void:
+	var hero := figure()
+	var stretch := Animation.new()
+	for type: Animation.TrackType in [Animation.TYPE_POSITION_3D, Animation.TYPE_SCALE_3D]:
+		var track := stretch.add_track(type)
+		stretch.track_set_path(track, "Armature/Skeleton3D:hand_l")
+		stretch.track_insert_key(track, 0.0, Vector3.ONE * 2.0)
+	var library := AnimationLibrary.new()
+	library.add_animation("Stretch", stretch)
+	ResourceSaver.save(library, "user://stretch.res")
+	hero.catalog.extra_packs = {"toon": "user://stretch.res"}
+	for clip: String in ["Scene/Nod", "toon/Stretch", "Scene/Nod"]:
+		hero.catalog.play(clip, 0.0)
+		hero.player.advance(0.1)
+		var hand := hero.skeleton.get_bone_pose(hero.skeleton.find_bone("hand_l"))
+		check_eq(hand.is_equal_approx(hero.rest("hand_l")), clip == "Scene/Nod", clip)
+
+
 func test_a_hundred_characters_share_one_copy() -> void:
 	var copies := {}
 	for index in 100:
@@ -86,65 +104,6 @@ func test_the_players_own_libraries_are_left_alone() -> void:
 	check(hero.catalog.play("mixamo/Clap"))
 	check_eq(hero.player.get_animation(hero.player.current_animation), hero.catalog.get_clip("mixamo/Clap"))
 	check_eq(own.get_animation_list(), ["Walk"])
-
-
-func test_a_tree_gets_the_clips_that_it_names_and_travels() -> void:
-	for through_player: bool in [false, true]:
-		var hero := Figure.new()
-		var machine := AnimationNodeStateMachine.new()
-		for clip: String in ["Scene/Nod", "Scene/Crouch"]:
-			var node := AnimationNodeAnimation.new()
-			node.animation = clip
-			machine.add_node(clip.get_file(), node)
-		machine.add_transition("Nod", "Crouch", AnimationNodeStateMachineTransition.new())
-		var tree := _add_tree(hero, machine)
-		if through_player:
-			tree.anim_player = tree.get_path_to(hero.player)
-		add(hero)
-		await get_tree().process_frame
-		check(tree.has_animation("Scene/Nod") and tree.has_animation("Scene/Crouch"))
-		for clip: String in ["Scene/Nod", "Scene/Crouch"]:
-			check(hero.catalog.play(clip))
-			for step in 10:
-				tree.advance(0.05)
-		check_eq(tree.get("parameters/playback").get_current_node(), "Crouch")
-		check(hero.at("pelvis").y < 0.85 * hero.rest("pelvis").origin.length())
-		expect_error('no state that plays "mixamo/Walk"')
-		check(not hero.catalog.play("mixamo/Walk"))
-
-
-func test_a_tree_beside_the_catalogs_player_gets_its_clips() -> void:
-	var hero := Figure.new()
-	var node := AnimationNodeAnimation.new()
-	node.animation = "Scene/Crouch"
-	var tree := _add_tree(hero, node)
-	tree.anim_player = tree.get_path_to(hero.player)
-	hero.catalog.player = hero.player
-	add(hero)
-	await get_tree().process_frame
-	check(tree.has_animation("Scene/Crouch"))
-
-
-func test_an_empty_tree_plays_a_clip() -> void:
-	var hero := figure()
-	var tree := _add_tree(hero, null)
-	check(hero.catalog.play("Scene/Crouch"))
-	for step in 10:
-		tree.advance(0.05)
-	check(hero.at("pelvis").y < 0.85 * hero.rest("pelvis").origin.length())
-
-
-func test_root_motion_is_given_in_the_characters_axes() -> void:
-	var hero := figure()
-	hero.catalog.extra_packs = {"travel": "res://elsewhere/Travel.fbx"}
-	hero.player.root_motion_track = "Armature/Skeleton3D:root"
-	hero.catalog.play("travel/Travel")
-	hero.player.advance(0.0)
-	for step in 20:
-		hero.player.advance(0.1)
-		hero.transform *= hero.catalog.get_root_motion()
-	check_near(hero.position, 2.0 * hero.catalog.get_clip("travel/Travel").get_meta("velocity"), 0.02)
-	check(hero.position.z > 1.5)
 
 
 func test_another_skeleton_is_retargeted_on_first_use() -> void:
@@ -194,12 +153,3 @@ func _check_same_limbs(hero: Figure, clip: String, stranger: Figure, strangers_c
 		stranger.pose(stranger.catalog.get_clip(strangers_clip), time)
 		for limb: Array in LIMBS:
 			check_near(stranger.direction(limb[2], limb[3]), hero.direction(limb[0], limb[1]), 0.12, clip + limb[0])
-
-
-func _add_tree(hero: Figure, root: AnimationRootNode) -> AnimationTree:
-	var tree := AnimationTree.new()
-	tree.callback_mode_process = AnimationMixer.ANIMATION_CALLBACK_MODE_PROCESS_MANUAL
-	tree.tree_root = root
-	hero.body.add_child(tree)
-	hero.catalog.player = tree
-	return tree

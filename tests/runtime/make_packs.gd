@@ -30,6 +30,7 @@ func _init() -> void:
 	ResourceSaver.save(_library(general), "res://animations/General.tres")
 	ResourceSaver.save(_library({"Bow": _sway(["spine_01"])}), "res://elsewhere/bows.res")
 	ResourceSaver.save(_library({"Clap": _sway(["Head"]), "Bow": _sway(["Head"])}), "res://elsewhere/clash/mixamo.res")
+	ResourceSaver.save(_library({"Bow": _for_profile()}), "res://elsewhere/profile.res")
 	_save_bytes("res://animations/mixamo/Walk.fbx", "res://elsewhere/walk_bytes.res")
 	_save_bytes("res://animations/kevin/Basic@Moves.fbx", "res://elsewhere/moves_bytes.res")
 	scene.free()
@@ -55,6 +56,23 @@ func _crouch(path: String, units: float) -> Animation:
 	clip.track_set_path(clip.add_track(Animation.TYPE_POSITION_3D), path + ":pelvis")
 	clip.position_track_insert_key(0, 0.0, rest)
 	clip.position_track_insert_key(0, 1.0, rest / 2.0)
+	return clip
+
+
+## As Godot imports a clip with a BoneMap: the left arm comes down, while the hips sink to 0.9 of their height.
+func _for_profile() -> Animation:
+	var profile := SkeletonProfileHumanoid.new()
+	var clip := Animation.new()
+	clip.track_set_path(clip.add_track(Animation.TYPE_POSITION_3D), "%GeneralSkeleton:Hips")
+	clip.position_track_insert_key(0, 0.0, Vector3.UP)
+	clip.position_track_insert_key(0, 1.0, Vector3.UP * 0.9)
+	var arm := Basis.IDENTITY
+	for bone: String in ["Hips", "Spine", "Chest", "UpperChest", "LeftShoulder", "LeftUpperArm"]:
+		arm *= profile.get_reference_pose(profile.find_bone(bone)).basis
+	var rest := profile.get_reference_pose(profile.find_bone("LeftUpperArm")).basis.get_rotation_quaternion()
+	clip.track_set_path(clip.add_track(Animation.TYPE_ROTATION_3D), "%GeneralSkeleton:LeftUpperArm")
+	clip.rotation_track_insert_key(1, 0.0, rest)
+	clip.rotation_track_insert_key(1, 1.0, rest * Quaternion((arm.inverse() * Vector3.FORWARD).normalized(), PI / 3.0))
 	return clip
 
 

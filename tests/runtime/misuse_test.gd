@@ -20,9 +20,9 @@ func test_a_freed_player_or_skeleton() -> void:
 		check(not dancer.play("Clap stomp"))
 
 
-func test_root_motion_without_its_track() -> void:
+func test_root_motion_with_a_wrong_track() -> void:
 	var hero := figure()
-	for track: String in ["", "Armature/Skeleton3D", "Armature/Skeleton3D:tail", "Model/Skeleton3D:root"]:
+	for track: String in ["Armature/Skeleton3D", "Armature/Skeleton3D:tail", "Model/Skeleton3D:root"]:
 		hero.player.root_motion_track = track
 		expect_error('Root Motion Track names no bone. Set it to "Armature/Skeleton3D:root"')
 		check_eq(hero.catalog.get_root_motion(), Transform3D.IDENTITY)
@@ -57,9 +57,11 @@ func test_a_dancer_that_leaves_or_is_replaced_gives_the_player_back() -> void:
 	var hero := figure()
 	hero.player.callback_mode_process = AnimationMixer.ANIMATION_CALLBACK_MODE_PROCESS_PHYSICS
 	var first := _dancing(hero)
+	check(not hero.player.is_physics_processing_internal())
 	remove_child(first)
-	check_eq(hero.player.callback_mode_process, AnimationMixer.ANIMATION_CALLBACK_MODE_PROCESS_PHYSICS)
+	check(hero.player.is_physics_processing_internal())
 	add_child(first)
+	check(not hero.player.is_physics_processing_internal())
 	first.advance(0.1)
 	check(first.is_playing())
 	var second := _dancing(hero)
@@ -67,7 +69,8 @@ func test_a_dancer_that_leaves_or_is_replaced_gives_the_player_back() -> void:
 	second.advance(0.1)
 	check_eq([first.is_playing(), second.is_playing()], [false, true])
 	second.stop()
-	check_eq(hero.player.callback_mode_process, AnimationMixer.ANIMATION_CALLBACK_MODE_PROCESS_PHYSICS)
+	hero.player.play()
+	check(hero.player.is_physics_processing_internal())
 
 
 func test_wrong_types() -> void:
@@ -79,6 +82,48 @@ func test_wrong_types() -> void:
 		wrong[0].callv(wrong[1], [wrong[2]])
 	hero.catalog.extra_packs = {7: Vector3.ONE, null: null, "self": hero}
 	check(hero.catalog.play("mixamo/Walk") and hero.catalog.list_packs().size() == 10)
+
+
+func test_another_thread_is_told_so() -> void:
+	var hero := figure()
+	var dancer := _dancing(hero)
+	var calls: Array[Callable] = [
+		hero.catalog.get_clip.bind("mixamo/Walk"),
+		hero.catalog.play.bind("mixamo/Walk"),
+		hero.catalog.list_clips,
+		hero.catalog.release_pack.bind("mixamo"),
+		hero.catalog.refresh,
+		hero.catalog.get_root_motion,
+		hero.catalog.set_force_loop.bind(false),
+		_bake.bind(baker_for(hero.catalog)),
+		dancer.play.bind("Clap stomp"),
+		dancer.advance.bind(1.0),
+		dancer.stop,
+		dancer.library.poll,
+		dancer.library.list_dances,
+	]
+	for each in calls:
+		expect_error("it was called from another thread")
+		var thread := Thread.new()
+		thread.start(each)
+		thread.wait_to_finish()
+	check(dancer.is_playing() and dancer.get_beat() == 0.0)
+
+
+func test_another_thread_may_make_and_free_a_character() -> void:
+	var thread := Thread.new()
+	thread.start(func() -> Figure: return Figure.new())
+	var hero: Figure = add(thread.wait_to_finish())
+	var baker := [baker_for(hero.catalog)]
+	check(hero.catalog.play("mixamo/Walk") and baker[0].bake(LAYERS) != null)
+	remove_child(hero)
+	thread.start(
+		func() -> void:
+			baker.clear()
+			hero.free()
+	)
+	thread.wait_to_finish()
+	check(figure().catalog.play("mixamo/Walk"))
 
 
 func test_odd_times() -> void:
@@ -99,6 +144,10 @@ func test_odd_times() -> void:
 			check(hero.at("hand_l").is_finite(), "a blend of %s" % odd)
 	expect_error('there is no dance "none"')
 	check(not dancer.play("none"))
+
+
+func _bake(baker: CompositeClipBaker) -> void:
+	baker.bake(LAYERS)
 
 
 func _dancing(hero: Figure) -> DancePlayer:

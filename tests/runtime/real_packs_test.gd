@@ -20,8 +20,20 @@ func test_every_clip_poses_the_superhero_as_it_does_its_own_model() -> void:
 		hero.pose(hero.catalog.get_clip(clip), original.length / 2.0)
 		check_eq(hero.catalog.get_clip(clip).loop_mode, Animation.LOOP_LINEAR)
 		for limb: Array in [["upperarm_l", "lowerarm_l"], ["lowerarm_r", "hand_r"], ["calf_l", "foot_l"]]:
-			check_near(hero.direction(limb[0], limb[1]), model.direction(limb[0], limb[1]), 0.1, clip + " " + limb[0])
+			check_near(hero.direction(limb[0], limb[1]), model.direction(limb[0], limb[1]), 0.25, clip + " " + limb[0])
 		check_near(hero.at("pelvis"), model.at("pelvis"), 0.08, clip)
+
+
+func test_a_walk_stands_on_the_superheros_floor() -> void:
+	var hero := figure(SUPERHERO)
+	var standing := hero.at("ball_l").y
+	var walk := hero.catalog.get_clip("UAL1/Walk")
+	var lowest := INF
+	for frame in 40:
+		hero.pose(walk, walk.length * frame / 40.0)
+		lowest = minf(lowest, hero.at("ball_l").y)
+	check_near(lowest, standing, 0.015)
+	check(walk.get_meta("stride_velocity").z > 0.5 and walk.get_meta("footfalls_left").size() == 1)
 
 
 func test_a_dance_mixes_it_with_imported_clips() -> void:

@@ -3,10 +3,34 @@ extends "res://tests/harness/suite.gd"
 ## The base of suites for the runtime classes. `make_packs.gd` lists the clips that they may use.
 
 const Figure := preload("figure.gd")
+const NumberedPacks := preload("numbered_packs.gd")
 
 
 func figure(scene := Figure.MANNEQUIN) -> Figure:
 	return add(Figure.new(scene))
+
+
+## A character whose catalog also has the packs of `numbered_packs.gd`.
+func numbered_figure() -> Figure:
+	var hero := figure()
+	hero.catalog.extra_packs = NumberedPacks.paths(hero)
+	return hero
+
+
+func dancer_for(hero: Figure, folder := "res://dances") -> DancePlayer:
+	var dancer := DancePlayer.new()
+	dancer.name = "Dancer"
+	dancer.process_mode = Node.PROCESS_MODE_DISABLED
+	dancer.catalog = hero.catalog
+	dancer.library = DanceLibrary.new()
+	dancer.library.folder = folder
+	hero.add_child(dancer)
+	return dancer
+
+
+func frames(count: int) -> void:
+	for frame in count:
+		await get_tree().process_frame
 
 
 func baker_for(catalog: ClipCatalog) -> CompositeClipBaker:

@@ -1,4 +1,14 @@
-use understudy_motion::{BoneMap, Error, Rig, Skeleton};
+use std::collections::HashSet;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use understudy_motion::{Bone, BoneMap, Error, Rig, Skeleton, Transform};
+
+/// The root that [`Character::with_root`] adds. The engine's skeleton has no such bone, so a track for it moves
+/// nothing, and yet can be named as the root motion track.
+pub const VIRTUAL_ROOT: &str = "virtual_root";
+
+/// A top bone within this share of the skeleton's height from the floor is a root. Hips stand at about a half.
+const ROOT_HEIGHT: f32 = 0.1;
 
 /// A skeleton, and what an animation needs to know to drive it.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,6 +26,31 @@ impl Character {
     /// With nothing known but the skeleton.
     pub fn bare(skeleton: Skeleton) -> Self {
         Self { skeleton, path: String::new(), motion_scale: 1.0, roles: BoneMap::new() }
+    }
+
+    /// The same character, with a [`VIRTUAL_ROOT`] above its bones if it has no root on the floor to carry travel.
+    pub fn with_root(self) -> Self {
+        let skeleton = &self.skeleton;
+        let heights: Vec<f32> =
+            skeleton.world_matrices(&skeleton.rest_pose()).iter().map(|bone| bone.w_axis.y.abs()).collect();
+        let tallest = heights.iter().copied().fold(0.0, f32::max);
+        if self.top_bone().is_none_or(|top| heights[top] <= ROOT_HEIGHT * tallest) {
+            return self;
+        }
+        let root = Bone { name: VIRTUAL_ROOT.into(), parent: None, rest: Transform::IDENTITY };
+        let below = |bone: &Bone| Bone { parent: Some(bone.parent.map_or(0, |parent| parent + 1)), ..bone.clone() };
+        let bones = std::iter::once(root).chain(skeleton.bones().iter().map(below)).collect();
+        Self { skeleton: Skeleton::new(bones, skeleton.placement()).unwrap_or(self.skeleton), ..self }
+    }
+
+    /// Of the bones without a parent, the one that most others hang from.
+    pub fn top_bone(&self) -> Option<usize> {
+        let bones = self.skeleton.bones();
+        let mut counts = vec![1; bones.len()];
+        for (bone, parent) in (0..bones.len()).rev().filter_map(|bone| Some((bone, bones[bone].parent?))) {
+            counts[parent] += counts[bone];
+        }
+        (0..bones.len()).rev().max_by_key(|&bone| counts[bone])
     }
 
     pub fn rig(&self) -> Result<Rig, Error> {
@@ -42,5 +77,36 @@ impl Character {
         transforms.flat_map(|at| {
             at.translation.to_array().into_iter().chain(at.rotation.to_array()).chain(at.scale.to_array())
         })
+    }
+}
+
+/// A character as a [`ClipStore`](crate::ClipStore) shares it, among all that have the same skeleton at the same path.
+#[derive(Debug)]
+pub struct Target {
+    pub character: Character,
+    pub(crate) fingerprint: u64,
+    rig: OnceLock<Result<Rig, Error>>,
+    /// What the user has been warned of, so that a pack of a hundred clips does not say it a hundred times.
+    reported: Mutex<HashSet<String>>,
+}
+
+impl Target {
+    pub fn new(character: Character) -> Self {
+        Self { fingerprint: character.fingerprint(), character, rig: OnceLock::new(), reported: Mutex::default() }
+    }
+
+    /// Fails if the character is no humanoid.
+    pub fn rig(&self) -> Result<&Rig, &Error> {
+        self.rig.get_or_init(|| self.character.rig()).as_ref()
+    }
+
+    /// The bone that carries root motion.
+    pub fn root(&self) -> Option<usize> {
+        self.rig().map_or_else(|_| self.character.top_bone(), Rig::root)
+    }
+
+    /// True the first time that it is asked about `subject`.
+    pub fn is_news(&self, subject: &str) -> bool {
+        self.reported.lock().unwrap_or_else(PoisonError::into_inner).insert(subject.into())
     }
 }

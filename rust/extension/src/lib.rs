@@ -1,4 +1,4 @@
-//! The Godot classes of Understudy. They convert and wire; the maths is in `understudy-motion`.
+//! The Godot classes of Understudy. They convert and wire; what needs no engine is in the other crates.
 
 // The bindings make each property's accessors `pub`.
 #![allow(unreachable_pub)]
@@ -12,6 +12,7 @@ mod dance;
 #[cfg(feature = "editor")]
 mod editor;
 mod engine;
+mod mixer;
 mod problem;
 mod settings;
 
@@ -21,4 +22,9 @@ struct Understudy;
 
 // SAFETY: this is the library's one entry point, and no engine object is used outside the engine's lifetime.
 #[gdextension]
-unsafe impl ExtensionLibrary for Understudy {}
+unsafe impl ExtensionLibrary for Understudy {
+    /// First as the main loop ends, and again once its nodes, which may still call a catalog, are gone.
+    fn on_stage_deinit(_stage: InitStage) {
+        catalog::registry::shut_down();
+    }
+}

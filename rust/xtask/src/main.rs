@@ -41,6 +41,14 @@ enum Task {
         #[arg(long, default_value_t = 10)]
         minutes: u32,
     },
+    /// Make thousands of random calls on the runtime classes, in the engine, for each of many seeds.
+    Monkey {
+        #[arg(long, default_value_t = 100)]
+        seeds: u32,
+        /// The seed to start at.
+        #[arg(long, default_value_t = 0)]
+        first: u32,
+    },
     /// Generate the C# wrappers again, from the extension's classes.
     Csharp,
     /// Run a command for a benchmark, and print what it cost.
@@ -56,6 +64,10 @@ fn main() -> Result<()> {
         Task::Test => tasks::test(),
         Task::Package => tasks::package().map(|zip| println!("Wrote {}", zip.display())),
         Task::Fuzz { names, minutes } => tasks::fuzz(&names, minutes),
+        Task::Monkey { seeds, first } => {
+            tasks::build(Libraries::EditorOnly)?;
+            tasks::monkey(first..first + seeds).map(|()| println!("{seeds} seeds passed"))
+        }
         Task::Csharp => xtask::csharp::update(),
         Task::Bench { names, runs } => bench::run(&names, runs.into()),
         Task::Measure { program, arguments } => bench::print_cost(&program, &arguments),

@@ -1,51 +1,72 @@
 //! What the editor asks of the catalogs.
 
+use std::collections::BTreeMap;
+
 use godot::classes::AnimationMixer;
-use godot::classes::animation::LoopMode;
 use godot::prelude::*;
-use understudy_catalog::Character;
+use understudy_catalog::{Character, Files};
 use understudy_motion::{BoneMap, Clip};
 
-pub(crate) use super::generation;
-pub(crate) use super::index::{for_export as exported_index, path as index_path};
-use super::{ClipCatalog, GENERATION, Looping, index, packs};
+pub(crate) use super::index::path as index_path;
+use super::node::ClipCatalog;
+use super::registry;
+use super::state::Settings;
+use crate::mixer::library::Looping;
 use crate::problem::Problem;
+
+/// Changes whenever the editor has seen the project's files change.
+pub(crate) fn generation() -> u64 {
+    registry::project().map_or(0, |project| project.generation.get())
+}
+
+/// The index for an export, of the files for which `is_shipped` holds.
+pub(crate) fn exported_index(is_shipped: impl Fn(&str) -> bool) -> Vec<u8> {
+    registry::project().map(|project| project.index.for_export(is_shipped)).unwrap_or_default()
+}
 
 /// Sets the catalog's player, whose skeleton has these `roles`.
 pub(crate) fn drive(catalog: &Gd<ClipCatalog>, player: &Gd<AnimationMixer>, roles: BoneMap) {
-    catalog.clone().bind_mut().drive(player, roles);
+    ClipCatalog::with(catalog, |catalog| {
+        let settings = catalog.settings.borrow().clone();
+        catalog.configure(Settings { player: crate::engine::Link::to(Some(player)), roles, ..settings });
+        Ok(())
+    });
 }
 
 /// Gives the player the clip as it was imported, and returns its name there.
 pub(crate) fn add_clip(catalog: &Gd<ClipCatalog>, reference: &str) -> StringName {
-    catalog.clone().bind_mut().add_clip(reference.into(), false)
+    ClipCatalog::with(catalog, |catalog| catalog.add_clip(&reference.into(), Looping::AsImported))
 }
 
 /// Each clip that is on offer, as its reference and the file that has it.
 pub(crate) fn clips_and_files(catalog: &Gd<ClipCatalog>) -> Vec<(String, String)> {
-    catalog.clone().bind_mut().clips_and_files()
+    ClipCatalog::with(catalog, |catalog| {
+        let packs = catalog.packs();
+        let file = |reference: &str| packs.find(reference, &*catalog.project).map(|found| found.file.path.clone());
+        Ok(catalog.references("").into_iter().filter_map(|it| file(&it).map(|file| (it, file))).collect())
+    })
 }
 
 /// A clip, and the character on whose skeleton it is keyed.
 pub(crate) fn keyed_clip(catalog: &Gd<ClipCatalog>, reference: &str) -> Result<(Character, Clip), Problem> {
-    let fitted =
-        catalog.clone().bind_mut().fitted(&reference.into(), Looping::AsImported, None).map_err(Problem::NoClip)?;
-    let mut clip = fitted.clip().clone();
-    clip.info.is_loop = fitted.animation.get_loop_mode() != LoopMode::NONE;
-    Ok((fitted.build.character.clone(), clip))
+    let catalog = ClipCatalog::state(catalog)?;
+    let stored = catalog.playable(&reference.into(), Looping::AsImported, catalog.target().as_ref())?.stored;
+    Ok((stored.target.character.clone(), stored.clip.clone()))
 }
 
-/// Brings the index up to date with the project's packs, and with the clips that our importer made of each file,
-/// wherever that is: a node may name other places.
-pub(crate) fn files_changed(imports: &std::collections::BTreeMap<String, Vec<String>>) {
-    GENERATION.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+/// Brings the index and every catalog up to date. `imports` are the clips that our importer made of each file,
+/// wherever that is: a node may name other places than the project does.
+pub(crate) fn files_changed(imports: &BTreeMap<String, Vec<String>>) {
+    let Ok(project) = registry::project() else { return };
+    project.generation.set(project.generation.get() + 1);
     for (path, clips) in imports {
-        let entry = index::entry(path, false);
-        if entry.is_imported && !entry.is_complete() {
-            entry.learn(path, index::Contents { clips: clips.clone(), is_ours: true });
+        let entry = project.index.entry(path);
+        if entry.is_imported && project.index.clips(path, entry.version).is_none() {
+            project.index.learn(path, entry.version, clips.clone());
         }
     }
-    let packs = packs::Packs::discover(packs::Places::new(&Default::default(), &Default::default()));
-    packs.iter().flat_map(|(_, pack)| &pack.files).for_each(|file| _ = file.entry.contents(&file.path));
-    index::save();
+    let packs = project.own_packs();
+    packs.names().filter_map(|pack| packs.files_of(pack)).flatten().for_each(|file| _ = project.clips(file));
+    project.index.save();
+    registry::catalogs().iter().for_each(|catalog| catalog.look_again(|_| {}));
 }

@@ -1,29 +1,24 @@
 //! Clips by name, for games.
+//!
+//! The [`ClipCatalog`] node holds only its properties. All else is in a [`Catalog`] that belongs to the main thread.
+//! No borrow is held across a call into the engine, so any handler, and any script of a pack, may call any method.
 
-mod answers;
-mod build;
+mod animations;
+mod binding;
+mod composites;
 #[cfg(feature = "editor")]
 pub(crate) mod editor;
 mod index;
-pub(crate) mod mixer;
-pub(crate) mod names;
+mod loaded_file;
+mod lookup;
 mod node;
-mod pack_file;
-mod packs;
-mod retarget;
-mod shelf;
+mod project;
+pub(crate) mod registry;
+mod root_motion;
 mod source_file;
+mod state;
+mod supply;
 
-use std::sync::atomic::AtomicU64;
-
-pub(crate) use build::Fitted;
+pub(crate) use animations::Playable;
 pub(crate) use node::ClipCatalog;
-pub(crate) use shelf::Looping;
-
-/// Counts the editor's changes to the project's files. A catalog that is behind refreshes itself.
-static GENERATION: AtomicU64 = AtomicU64::new(0);
-
-/// Changes whenever the editor has seen the project's files change.
-pub(crate) fn generation() -> u64 {
-    GENERATION.load(std::sync::atomic::Ordering::Relaxed)
-}
+pub(crate) use state::Catalog;

@@ -1,17 +1,17 @@
 use std::rc::Rc;
 
 use godot::classes::notify::NodeNotification;
-use godot::classes::object::ConnectFlags;
-use godot::classes::{Animation, AnimationLibrary, AnimationMixer, BoneMap, DirAccess, Engine, ResourceLoader};
+use godot::classes::{Animation, AnimationMixer, BoneMap, DirAccess, FileAccess, ResourceLoader};
 use godot::prelude::*;
+use understudy_catalog::names;
 
-use super::build::{Build, Fitted};
-use super::packs::{Packs, Places};
-use super::shelf::{self, Looping, Shelf};
-use super::{answers, generation, mixer, source_file};
-use crate::engine::{Link, basis_to_engine, bone_map, files, report_error};
+use super::source_file::is_source;
+use super::state::{Catalog, Settings};
+use super::{project, registry};
+use crate::engine::{Link, bone_map, describe, files, report_error};
+use crate::mixer::nodes;
+use crate::problem::Problem;
 use crate::settings;
-use understudy_catalog::Character;
 
 /// Finds clips by `"pack/Clip"`, and fits them to the skeleton that [member player] drives.
 ///
@@ -48,297 +48,230 @@ pub(crate) struct ClipCatalog {
     #[var(set = set_bone_map)]
     bone_map: Option<Gd<BoneMap>>,
     player_link: Link<AnimationMixer>,
-    shelf: Shelf,
-    #[init(val = generation())]
-    generation: u64,
-    /// What was taken off the player so that it is not saved with the scene.
-    set_aside: Vec<(StringName, Gd<AnimationLibrary>)>,
+    /// Whether another thread has set a property, as it may while it makes a scene.
+    is_configured_elsewhere: bool,
 }
 
 #[godot_api]
 impl ClipCatalog {
-    /// Emitted when [method preload_pack] has finished.
+    /// Emitted when [method preload_pack] has finished, also if the pack has been released meanwhile.
     #[signal]
     fn pack_loaded(pack: GString);
 
     /// The names of the packs that have clips, sorted.
-    #[func]
-    fn list_packs(&mut self) -> PackedStringArray {
-        self.packs()
-            .iter()
-            .filter(|(name, pack)| !pack.clips(name).is_empty())
-            .map(|(name, _)| GString::from(name))
-            .collect()
+    #[func(gd_self)]
+    fn list_packs(this: Gd<Self>) -> PackedStringArray {
+        Self::with(&this, |catalog| Ok(catalog.pack_names().iter().map(GString::from).collect()))
     }
 
     /// References to the clips of [param pack], or of all packs, sorted.
-    #[func]
-    fn list_clips(&mut self, #[opt(default = "")] pack: GString) -> PackedStringArray {
-        self.packs().references(&pack.to_string(), self.offers_root_motion()).iter().map(GString::from).collect()
+    #[func(gd_self)]
+    fn list_clips(this: Gd<Self>, #[opt(default = "")] pack: GString) -> PackedStringArray {
+        Self::with(&this, |catalog| Ok(catalog.references(&pack.to_string()).iter().map(GString::from).collect()))
     }
 
     /// Whether [method get_clip] would find the clip. It logs no error and loads no clip.
-    #[func]
-    fn has_clip(&mut self, reference: GString) -> bool {
-        let reference = reference.to_string();
-        let found = self.packs_with(&reference).find(&reference).map(|(_, _, listing)| listing);
-        found.is_some_and(|listing| !listing.is_root_motion_variant || self.offers_root_motion())
+    #[func(gd_self)]
+    fn has_clip(this: Gd<Self>, reference: GString) -> bool {
+        Self::with(&this, |catalog| Ok(catalog.has_clip(&reference.to_string())))
     }
 
-    /// The clip, ready to play on [member player]. The name is tried as it is, then with `_Loop` added or removed.
-    /// A miss logs an error and gives null. Turn [param force_loop] off for the loop mode that the clip came with.
+    /// The clip, ready to play on [member player]. The name is tried as it is, then with an ending such as `_Loop`
+    /// added or removed. A miss logs an error and gives null. Turn [param force_loop] off for the loop mode that the
+    /// clip came with, or end the reference with ` (once)` for a clip that never loops.
     ///
     /// The result is shared with other characters of the same build. Duplicate it before changing it.
     #[func(gd_self)]
-    fn get_clip(
-        mut this: Gd<Self>,
-        reference: GString,
-        #[opt(default = true)] force_loop: bool,
-    ) -> Option<Gd<Animation>> {
-        answers::recall(this.instance_id_unchecked(), &reference, force_loop)
-            .or_else(|| this.bind_mut().answer(reference, force_loop))
+    fn get_clip(this: Gd<Self>, reference: GString, #[opt(default = true)] force_loop: bool) -> Option<Gd<Animation>> {
+        Self::with(&this, |catalog| {
+            let looping = catalog.looping(force_loop);
+            match catalog.recall(&reference, looping) {
+                None => Ok(Some(catalog.playable(&reference, looping, catalog.target().as_ref())?.animation)),
+                known => Ok(known),
+            }
+        })
     }
 
     /// Gives the clip to [member player] without playing it, and returns the name that it has there: the reference
     /// itself, unless the player has a library of that name already. A miss gives an empty name.
-    #[func]
-    pub(crate) fn add_clip(&mut self, reference: GString, #[opt(default = true)] force_loop: bool) -> StringName {
-        let Some(player) = self.bound_player().or_else(|| self.fail(NO_SKELETON)) else { return StringName::default() };
-        let Some(animation) = self.answer(reference.clone(), force_loop) else { return StringName::default() };
-        let reference = reference.to_string();
-        let (pack, clip) = reference.rsplit_once('/').unwrap_or_default();
-        // The player's signals may call back into the catalog.
-        let _reentrant = self.base_mut();
-        mixer::install(&player, pack, clip, &animation)
+    #[func(gd_self)]
+    fn add_clip(this: Gd<Self>, reference: GString, #[opt(default = true)] force_loop: bool) -> StringName {
+        Self::with(&this, |catalog| catalog.add_clip(&reference, catalog.looping(force_loop)))
     }
 
     /// Plays the clip, fading into it over [param blend] seconds; a negative time is the player's default.
-    /// An [AnimationTree] travels to the state that has the clip. Returns whether it could.
-    #[func]
+    /// An [AnimationTree] travels to the state that has the clip, or fires its one-shot. Returns whether it could.
+    #[func(gd_self)]
     fn play(
-        &mut self,
+        this: Gd<Self>,
         reference: GString,
         #[opt(default = -1.0)] blend: f64,
         #[opt(default = true)] force_loop: bool,
     ) -> bool {
-        let name = self.add_clip(reference, force_loop);
-        let Some(player) = self.get_player().filter(|_| !name.is_empty()) else { return false };
-        let reentrant = self.base_mut();
-        let played = mixer::play(&player, &name, blend);
-        drop(reentrant);
-        played.map_or_else(|cause| self.fail(&cause), Some).is_some()
+        Self::with(&this, |catalog| catalog.play(&reference, blend, catalog.looping(force_loop)).map(|()| true))
+    }
+
+    /// Plays the clip to its end, even if it was imported as a loop. Its name on the player ends in ` (once)`.
+    #[func(gd_self)]
+    fn play_once(this: Gd<Self>, reference: GString, #[opt(default = -1.0)] blend: f64) -> bool {
+        let reference = reference.to_string().trim_end_matches(names::ONCE).to_owned() + names::ONCE;
+        Self::play(this, GString::from(&reference), blend, false)
     }
 
     /// Adds a motion file from outside the project, such as a mod's under `user://`, to [param pack], which may be new.
     /// Returns references to its clips. A file that gives none logs why.
-    #[func]
-    fn add_source(&mut self, pack: GString, file: GString) -> PackedStringArray {
-        let path = files::normalize(&file.to_string());
-        if !source_file::is_source(&path) {
-            report_error(&path, "it is not a motion file outside res://. For a resource, use extra_packs");
-            return PackedStringArray::new();
-        }
-        let clips = self.shelf.add_source(&pack.to_string(), &path);
-        clips.iter().map(|clip| GString::from(&format!("{pack}/{clip}"))).collect()
+    #[func(gd_self)]
+    fn add_source(this: Gd<Self>, pack: GString, file: GString) -> PackedStringArray {
+        Self::with(&this, |catalog| {
+            let path = files::normalize(&file.to_string());
+            let clips =
+                catalog.add_source(&pack.to_string(), &path).inspect_err(|problem| report_error(&path, problem));
+            Ok(clips.iter().flatten().map(|clip| GString::from(&format!("{pack}/{clip}"))).collect())
+        })
     }
 
     /// Loads a pack's files in the background, and then emits [signal pack_loaded]. Returns whether there is such a pack.
-    #[func]
-    fn preload_pack(&mut self, pack: GString) -> bool {
-        let packs = self.packs();
-        if !self.shelf.preload(&packs, &pack.to_string()) {
-            return self.fail::<()>(&format!("there is no pack \"{pack}\". See list_packs()")).is_some();
-        }
-        self.poll_next_frame();
-        true
+    #[func(gd_self)]
+    fn preload_pack(this: Gd<Self>, pack: GString) -> bool {
+        Self::with(&this, |catalog| catalog.preload(&pack.to_string()).map(|()| true))
     }
 
-    /// Lets go of a pack's files and clips, and takes them off [member player]. They load again when asked for.
-    #[func]
-    fn release_pack(&mut self, pack: GString) {
-        self.shelf.release(&pack.to_string());
-        if let Some(player) = self.get_player() {
-            let _reentrant = self.base_mut();
-            mixer::uninstall(&player, Some(&pack.to_string()));
-        }
-    }
-
-    /// Looks again for new, changed and removed files, and at the player's skeleton. The editor does so by itself.
-    #[func]
-    fn refresh(&mut self) {
-        self.shelf.roles = self.bone_map.as_ref().map(bone_map::from_resource).unwrap_or_default();
-        self.shelf.refresh();
-        self.base_mut().update_configuration_warnings();
-        if self.base().is_node_ready() {
-            self.supply_trees();
-        }
-    }
-
-    /// How far the root bone moved and turned in the player's last step, in the character's own axes: multiply the
-    /// character's transform by it. The player's `root_motion_track` must name that bone.
-    #[func]
-    fn get_root_motion(&mut self) -> Transform3D {
-        let motion = self.bound_player().zip(self.shelf.binding.as_ref()).and_then(|(player, binding)| {
-            let Character { skeleton, path, .. } = &binding.build.character;
-            mixer::root_motion(&player, &binding.skeleton.get()?, basis_to_engine(skeleton.placement())).or_else(|| {
-                let root = &skeleton.bones().first()?.name;
-                self.fail(&format!("its player's Root Motion Track names no bone. Set it to \"{path}:{root}\""))
-            })
+    /// Lets go of a pack's files and clips, and takes them off [member player], except those that an [AnimationTree]
+    /// names. They load again when asked for.
+    #[func(gd_self)]
+    fn release_pack(this: Gd<Self>, pack: GString) {
+        Self::with(&this, |catalog| {
+            catalog.release(&pack.to_string());
+            Ok(())
         });
-        motion.unwrap_or(Transform3D::IDENTITY)
+    }
+
+    /// Looks again for new, changed and removed files, and at the player's skeleton, and renews the player's clips.
+    /// The editor does so by itself.
+    #[func(gd_self)]
+    fn refresh(mut this: Gd<Self>) {
+        Self::with(&this.clone(), |catalog| {
+            this.update_configuration_warnings();
+            catalog.settings.replace(this.bind().settings());
+            catalog.project.index.doubt_packed_files();
+            catalog.look_again(|problem| catalog.report(problem));
+            Ok(())
+        });
+    }
+
+    /// How far the character has moved and turned since the last call, in its own axes: multiply its transform by
+    /// it, in `_process` or in `_physics_process`. A player without a `root_motion_track` is given the right one.
+    #[func(gd_self)]
+    fn get_root_motion(this: Gd<Self>) -> Transform3D {
+        Self::with(&this, |catalog| match catalog.bind().zip(catalog.player()) {
+            Some((binding, player)) => catalog.root_motion.read(&this.clone().upcast(), &player, &binding),
+            None => Ok(Transform3D::IDENTITY),
+        })
     }
 
     #[func]
-    pub(crate) fn get_player(&self) -> Option<Gd<AnimationMixer>> {
+    fn get_player(&self) -> Option<Gd<AnimationMixer>> {
         self.player_link.get()
     }
 
     #[func]
     fn set_player(&mut self, player: Option<Gd<AnimationMixer>>) {
         self.player_link = Link::to(player.as_ref());
-        self.shelf.unbind();
-        self.base_mut().update_configuration_warnings();
-        if self.base().is_node_ready() {
-            self.supply_trees();
-        }
+        self.configure();
     }
 
     #[func]
     fn set_force_loop(&mut self, force: bool) {
         self.force_loop = force;
-        self.shelf.answers.clear();
+        self.configure();
     }
 
     #[func]
     fn set_include_root_motion(&mut self, include: bool) {
         self.include_root_motion = include;
-        self.shelf.unbind();
+        self.configure();
     }
 
     #[func]
     fn set_bone_map(&mut self, map: Option<Gd<BoneMap>>) {
         self.bone_map = map;
-        self.refresh();
+        self.configure();
     }
 
     #[func]
     fn set_extra_folders(&mut self, folders: PackedStringArray) {
         self.extra_folders = folders;
-        self.refresh();
+        self.configure();
     }
 
     #[func]
     fn set_extra_packs(&mut self, packs: VarDictionary) {
         self.extra_packs = packs;
-        self.refresh();
+        self.configure();
     }
 
-    #[func]
-    fn _poll_preloads(&mut self) {
-        let loaded = self.shelf.collect_preloads();
-        self.poll_next_frame();
-        loaded.iter().for_each(|pack| self.signals().pack_loaded().emit(&GString::from(pack)));
+    #[func(gd_self)]
+    fn _on_next_frame(this: Gd<Self>) {
+        let Some(catalog) = registry::catalog(this.instance_id()) else { return };
+        catalog.supply_trees(|_| {});
+        catalog.take_away_released();
+        for pack in catalog.collect_preloads() {
+            if this.is_instance_valid() {
+                this.signals().pack_loaded().emit(&GString::from(&pack));
+            }
+        }
+    }
+
+    #[func(gd_self)]
+    fn _on_mixer_applied(this: Gd<Self>) {
+        if let Some(catalog) = registry::catalog(this.instance_id_unchecked()) {
+            catalog.root_motion.note_step();
+        }
     }
 }
 
-const NO_SKELETON: &str = "its player is not set, or drives no Skeleton3D. Set player to the AnimationPlayer or \
-                           AnimationTree of a character, with a Root Node that is above the skeleton";
-
 impl ClipCatalog {
-    /// `build` is whom to fit the clip to, if the catalog has no player to say.
-    pub(crate) fn fitted(
-        &mut self,
-        reference: &GString,
-        looping: Looping,
-        build: Option<&Rc<Build>>,
-    ) -> Result<Rc<Fitted>, String> {
-        self.keep_up_with_editor();
-        self.shelf.bind_lazily(&self.player_link);
-        let build = build.filter(|_| self.shelf.binding.is_none());
-        if let Some(fitted) = self.shelf.cached(reference, looping).filter(|_| build.is_none()) {
-            return Ok(fitted.clone());
-        }
-        self.shelf.bind(&self.player_link);
-        let reference = reference.to_string();
-        let packs = self.packs_with(&reference);
-        if let Some(cause) = shelf::why_missing(&packs, &reference, self.offers_root_motion()) {
-            return Err(cause);
-        }
-        let fitted = self.shelf.fit(&packs, &reference, looping, build);
-        fitted.ok_or_else(|| format!("the file that had \"{reference}\" is gone or has changed. Call refresh()"))
+    pub(crate) fn state(this: &Gd<Self>) -> Result<Rc<Catalog>, Problem> {
+        let node = this.instance_id_unchecked();
+        registry::catalog(node).map(Ok).unwrap_or_else(|| {
+            let catalog = Rc::new(Catalog::new(registry::project()?, node, this.bind().settings()));
+            registry::add(&catalog);
+            Ok(catalog)
+        })
     }
 
-    /// Sets the player, whose skeleton has these `roles`.
-    pub(crate) fn drive(&mut self, player: &Gd<AnimationMixer>, roles: understudy_motion::BoneMap) {
-        self.shelf.roles = roles;
-        self.set_player(Some(player.clone()));
+    /// Logs a problem, and then gives the default.
+    pub(super) fn with<T: Default>(this: &Gd<Self>, work: impl FnOnce(&Catalog) -> Result<T, Problem>) -> T {
+        Self::state(this).and_then(|catalog| work(&catalog)).unwrap_or_else(|problem| {
+            report_error(&describe(&this.clone().upcast()), problem);
+            T::default()
+        })
     }
 
-    /// Each clip that is on offer, as its reference and the file that has it.
-    pub(crate) fn clips_and_files(&mut self) -> Vec<(String, String)> {
-        let packs = self.packs();
-        let with_file = |reference: String| packs.find(&reference).map(|(file, ..)| (reference, file.path.clone()));
-        packs.references("", self.offers_root_motion()).into_iter().filter_map(with_file).collect()
-    }
-
-    /// The player, if it drives a skeleton.
-    pub(crate) fn bound_player(&mut self) -> Option<Gd<AnimationMixer>> {
-        self.shelf.bind(&self.player_link);
-        self.shelf.binding.as_ref().and(self.get_player())
-    }
-
-    fn answer(&mut self, reference: GString, force_loop: bool) -> Option<Gd<Animation>> {
-        let looping = if force_loop && self.force_loop { Looping::Forced } else { Looping::AsImported };
-        let fitted = self.fitted(&reference, looping, None).map_or_else(|cause| self.fail(&cause), Some)?;
-        if let Some(binding) = &self.shelf.binding {
-            self.shelf.answers.confirm(self.base().instance_id(), &binding.skeleton);
-            self.shelf.answers.note(reference, force_loop, &fitted.animation);
-        }
-        Some(fitted.animation.clone())
-    }
-
-    fn keep_up_with_editor(&mut self) {
-        if std::mem::replace(&mut self.generation, generation()) != self.generation {
-            self.shelf.refresh();
+    fn settings(&self) -> Settings {
+        Settings {
+            player: self.player_link.clone(),
+            force_loop: self.force_loop,
+            include_root_motion: self.include_root_motion,
+            extra_folders: self.extra_folders.clone(),
+            extra_packs: self.extra_packs.clone(),
+            roles: self.bone_map.as_ref().map(bone_map::from_resource).unwrap_or_default(),
         }
     }
 
-    fn packs(&mut self) -> Rc<Packs> {
-        self.keep_up_with_editor();
-        self.shelf.packs(|| Places::new(&self.extra_folders, &self.extra_packs))
-    }
-
-    fn packs_with(&mut self, reference: &str) -> Rc<Packs> {
-        self.keep_up_with_editor();
-        self.shelf.packs_with(reference, || Places::new(&self.extra_folders, &self.extra_packs))
-    }
-
-    fn offers_root_motion(&self) -> bool {
-        self.include_root_motion || settings::root_motion() != settings::DEFAULT_ROOT_MOTION
-    }
-
-    fn fail<T>(&self, cause: &str) -> Option<T> {
-        report_error(&crate::engine::describe(&self.base()), cause);
-        None
-    }
-
-    /// By the main loop's signal, which also comes while the game is paused or the catalog is outside the tree.
-    fn poll_next_frame(&self) {
-        let poll = self.base().callable("_poll_preloads");
-        let tree = Engine::singleton().get_main_loop().filter(|tree| !tree.is_connected("process_frame", &poll));
-        if let Some(mut tree) = tree.filter(|_| self.shelf.is_loading()) {
-            tree.connect_flags("process_frame", &poll, ConnectFlags::ONE_SHOT);
-        }
-    }
-
-    /// Gives the player's trees the clips that their nodes name.
-    fn supply_trees(&mut self) {
-        for tree in self.get_player().iter().flat_map(mixer::trees) {
-            for name in mixer::named_in_tree(&tree) {
-                if name.contains("/") && mixer::is_ours_to_give(&tree, &name) {
-                    self.add_clip(GString::from(&name), true);
-                }
+    fn configure(&mut self) {
+        if let Err(problem) = registry::check_thread() {
+            self.is_configured_elsewhere = true;
+            if self.base().is_inside_tree() {
+                report_error("ClipCatalog", problem);
             }
+            return;
+        }
+        let (settings, node) = (self.settings(), self.base().instance_id());
+        let mut reentrant = self.base_mut();
+        reentrant.update_configuration_warnings();
+        if let Some(catalog) = registry::catalog(node) {
+            catalog.configure(settings);
         }
     }
 }
@@ -346,17 +279,22 @@ impl ClipCatalog {
 #[godot_api]
 impl INode for ClipCatalog {
     fn on_notification(&mut self, what: NodeNotification) {
-        match what {
-            NodeNotification::READY => self.supply_trees(),
-            NodeNotification::EDITOR_PRE_SAVE => {
-                self.set_aside = self.get_player().map(|player| mixer::uninstall(&player, None)).unwrap_or_default();
-            }
-            NodeNotification::EDITOR_POST_SAVE => {
-                for (name, library) in std::mem::take(&mut self.set_aside) {
-                    self.get_player().map(|player| mixer::holder(&player).add_animation_library(&name, &library));
-                }
-            }
-            _ => {}
+        let work: fn(&Catalog) = match what {
+            NodeNotification::PREDELETE => return registry::remove(self.base().instance_id()),
+            NodeNotification::ENTER_TREE => |catalog| {
+                catalog.prepare_player();
+                catalog.supply_autoplay();
+            },
+            NodeNotification::READY => |catalog| catalog.supply_trees(|problem| catalog.report(problem)),
+            _ => return,
+        };
+        if std::mem::take(&mut self.is_configured_elsewhere) {
+            self.configure();
+        }
+        let this = self.to_gd();
+        let _reentrant = self.base_mut();
+        if let Ok(catalog) = Self::state(&this) {
+            work(&catalog);
         }
     }
 
@@ -367,19 +305,21 @@ impl INode for ClipCatalog {
                 "Set Player to an AnimationPlayer or AnimationTree. Until then, clips can be listed but not played."
                     .into(),
             ),
-            Some(player) if mixer::driven_skeleton(&mixer::holder(&player)).is_none() => {
+            Some(player) if nodes::driven_skeleton(&nodes::holder(&player)).is_none() => {
                 warnings
                     .push("The player drives no Skeleton3D. Set its Root Node to a node above the skeleton.".into());
             }
             Some(_) => {}
         }
-        let places = Places::new(&self.extra_folders, &self.extra_packs);
+        let places = project::places(&self.extra_folders, &self.extra_packs);
         for (name, path) in &places.named {
-            if !ResourceLoader::singleton().exists(path) && !DirAccess::dir_exists_absolute(path) {
+            let is_file =
+                if is_source(path) { FileAccess::file_exists(path) } else { ResourceLoader::singleton().exists(path) };
+            if !is_file && !DirAccess::dir_exists_absolute(path) {
                 warnings.push(format!("The pack \"{name}\" is at {path}, which does not exist. Correct the path."));
             }
         }
-        if Packs::discover(places).iter().next().is_none() {
+        if registry::project().is_ok_and(|project| project.discover(places).names().next().is_none()) {
             warnings
                 .push(format!("There are no packs. Put motion files in a folder that {} names.", settings::FOLDERS));
         }

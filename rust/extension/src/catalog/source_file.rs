@@ -1,40 +1,50 @@
 //! Motion files that the editor has never seen, such as a mod's.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
+use understudy_catalog::{AdaptError, Target};
 use understudy_formats::{Error, Format, SourceReader};
-use understudy_motion::{Clip, Options, Retargeted, Rig};
+use understudy_motion::{Analysis, Clip, Options, compress, solve};
 
 use crate::engine::{files, report_warning};
 use crate::settings;
-use understudy_catalog::Character;
 
-/// Whether the catalog must read the file itself: Godot imports nothing outside the project.
+/// Whether the catalog must read the file itself. Godot imports nothing outside the project, and must not be shown
+/// such a file either: it would obey a `.import` or `.remap` file beside it, which can lead to a script.
 pub(super) fn is_source(path: &str) -> bool {
-    !path.starts_with("res://") && Format::of(Path::new(path)).is_some()
+    !files::is_in_project(path) && Format::of(Path::new(path)).is_some()
 }
 
-/// A file's own rig and takes, from which each character's clips are made.
+/// A file's takes, from which each character's clips are made.
 pub(super) struct SourceFile {
-    pub rig: Rig,
-    /// By the name of the clip.
-    pub takes: BTreeMap<String, Clip>,
-    pub options: Options,
+    takes: Vec<Analysis>,
+    options: Options,
 }
 
 impl SourceFile {
-    /// Also gives what importing the file for the mannequin would, and that character.
-    pub(super) fn read(path: &str) -> Result<(Self, Vec<Retargeted>, Character), Error> {
+    pub(super) fn read(path: &str) -> Result<Self, Error> {
         let (_, performer) = SourceReader::default().read(&files::on_disk(path))?;
+        if performer.takes.is_empty() {
+            return Err(understudy_motion::Error::NoMotion.into());
+        }
         performer.warnings().iter().for_each(|warning| report_warning(path, warning));
         let mut options = Options::default();
         options.root_motion = settings::root_motion().parse()?;
-        let mannequin = crate::engine::character::mannequin();
         let stem = Format::of(Path::new(path)).map(|(_, stem)| stem).unwrap_or_default();
-        let clips = performer.clips(&mannequin.rig()?, &stem, "", &options)?;
-        let takes = clips.iter().map(|retargeted| retargeted.clip.name.clone()).zip(performer.takes).collect();
+        let takes = performer.analyses(&stem, "", &options).collect::<Result<_, _>>()?;
+        Ok(Self { takes, options })
+    }
 
-        Ok((Self { rig: performer.rig, takes, options }, clips, mannequin))
+    pub(super) fn names(&self) -> impl Iterator<Item = &String> {
+        self.takes.iter().map(|take| &take.name)
+    }
+
+    /// None if it has no clip of that name.
+    pub(super) fn clip_for(&self, name: &str, target: &Target) -> Option<Result<Clip, AdaptError>> {
+        let take = self.takes.iter().find(|take| take.name == name)?;
+        let solution = target.rig().map_err(Clone::clone).and_then(|rig| solve(take, rig, &self.options));
+        let clip = solution.and_then(|solution| Ok(compress(&solution, &self.options)?.clip));
+        let skeleton = target.character.path.clone();
+        Some(clip.map_err(|cause| AdaptError::NotRetargeted { clip: name.into(), skeleton, cause }))
     }
 }

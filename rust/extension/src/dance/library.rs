@@ -1,12 +1,20 @@
-use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use godot::classes::FileAccess;
 use godot::prelude::*;
-use understudy_formats::{Dance, MoveSource};
+use understudy_catalog::Miss;
+use understudy_catalog::names::Nearest;
+use understudy_formats::Dance;
 
-use crate::catalog::names;
+use super::file::{DanceFile, stem};
+use super::routine::clips_of;
+use crate::catalog::registry;
 use crate::engine::{files, report_error, report_warning};
+use crate::problem::Problem;
+
+/// By path.
+type Files = BTreeMap<String, DanceFile>;
 
 /// Reads a folder of dances, and reloads them as they are edited.
 ///
@@ -20,17 +28,8 @@ pub(super) struct DanceLibrary {
     #[var(set = set_folder)]
     #[init(val = "res://dances".into())]
     folder: GString,
-    /// By path. None until the folder is first read.
-    files: Option<BTreeMap<String, DanceFile>>,
-}
-
-#[derive(Default)]
-struct DanceFile {
-    /// Comparing contents catches an edit that a file's time, which Godot has in whole seconds, would not.
-    bytes: Option<PackedByteArray>,
-    /// The last version that was good.
-    dance: Option<Rc<Dance>>,
-    error: Option<String>,
+    /// None until the folder is first read.
+    files: Option<Arc<Files>>,
 }
 
 #[godot_api]
@@ -39,77 +38,77 @@ impl DanceLibrary {
     #[signal]
     fn dance_changed(dance: GString);
 
-    /// Emitted once for each edit that leaves a file broken. Its last good version stays in use.
+    /// Emitted once for each edit that leaves a file broken, or naming a clip that no catalog has. Its last good
+    /// version stays in use.
     #[signal]
     fn load_failed(file: GString, line: i64, cause: GString);
 
     /// The names of the dances, sorted.
-    #[func]
-    fn list_dances(&mut self) -> PackedStringArray {
-        let names: std::collections::BTreeSet<&String> = self.dances().map(|(_, dance)| &dance.name).collect();
-        names.into_iter().map(GString::from).collect()
+    #[func(gd_self)]
+    fn list_dances(this: Gd<Self>) -> PackedStringArray {
+        let files = Self::files(&this);
+        dances(&files).map(|(_, dance)| &dance.name).collect::<BTreeSet<_>>().into_iter().map(GString::from).collect()
     }
 
     /// Whether there is a dance of that name.
-    #[func]
-    fn has_dance(&mut self, dance: GString) -> bool {
-        self.find(&dance.to_string()).is_some()
+    #[func(gd_self)]
+    fn has_dance(this: Gd<Self>, dance: GString) -> bool {
+        find(&Self::files(&this), &dance.to_string()).is_some()
     }
 
     /// A dance's `name`, `bpm`, `file` and `moves`, each move as the references of its clips. Empty if there is none.
-    #[func]
-    fn get_dance(&mut self, dance: GString) -> VarDictionary {
-        let Some((file, dance)) = self.find(&dance.to_string()) else { return VarDictionary::new() };
-        let clips = dance.moves.iter().map(|step| match &step.source {
-            MoveSource::Clip(clip) => PackedStringArray::from([GString::from(clip)]).to_variant(),
-            MoveSource::Layers(layers) => {
-                layers.iter().map(|layer| GString::from(layer.clip())).collect::<PackedStringArray>().to_variant()
-            }
-        });
-        vdict! { "name" => dance.name.as_str(), "bpm" => dance.bpm, "file" => file.as_str(), "moves" => &clips.collect::<VarArray>() }
+    #[func(gd_self)]
+    fn get_dance(this: Gd<Self>, dance: GString) -> VarDictionary {
+        let Some((file, dance)) = find(&Self::files(&this), &dance.to_string()) else { return VarDictionary::new() };
+        let clips = |step| clips_of(step).into_iter().map(GString::from).collect::<PackedStringArray>().to_variant();
+        let moves: VarArray = dance.moves.iter().map(clips).collect();
+        vdict! { "name" => dance.name.as_str(), "bpm" => dance.bpm, "file" => file.as_str(), "moves" => &moves }
     }
 
     /// The file, line and cause for each file that is broken now.
-    #[func]
-    fn get_errors(&mut self) -> PackedStringArray {
-        self.read().values().filter_map(|file| file.error.as_ref()).map(GString::from).collect()
+    #[func(gd_self)]
+    fn get_errors(this: Gd<Self>) -> PackedStringArray {
+        let mut files = Self::files(&this);
+        with_clip_check(|check| Arc::make_mut(&mut files).values_mut().for_each(|file| file.look_for_clips(check)));
+        files
+            .iter()
+            .filter_map(|(path, file)| Some(GString::from(&format!("{path}: {}", file.error.as_ref()?))))
+            .collect()
     }
 
     /// Reloads the files that have changed, and returns the names of the dances that did.
-    #[func]
-    fn poll(&mut self) -> PackedStringArray {
-        let mut old = self.files.take().unwrap_or_default();
-        let (mut new, mut changed, mut failures) = (BTreeMap::new(), Vec::new(), Vec::new());
-        let paths = files::list(&files::normalize(&self.folder.to_string()));
-        for path in paths.into_iter().filter(|path| path.to_lowercase().ends_with(".json")) {
-            let mut file = old.remove(&path).unwrap_or_default();
-            let before = file.dance.clone();
-            failures.extend(file.reload(&path).err().map(|(line, cause)| (path.clone(), line, cause)));
-            if file.dance != before {
-                changed.extend([before, file.dance.clone()].into_iter().flatten().map(|dance| dance.name.clone()));
-            }
-            new.insert(path, file);
+    #[func(gd_self)]
+    fn poll(mut this: Gd<Self>) -> PackedStringArray {
+        if let Err(problem) = registry::check_thread() {
+            report_error("DanceLibrary", problem);
+            return PackedStringArray::new();
         }
-        changed.extend(old.into_values().filter_map(|file| Some(file.dance?.name.clone())));
-        changed.sort();
-        changed.dedup();
-        self.files = Some(new);
+        let folder = files::normalize(&this.bind().folder.to_string());
+        let old = this.bind_mut().files.get_or_insert_default().clone();
+        let (mut new, mut failures) = (Files::new(), Vec::new());
+        with_clip_check(|check| {
+            for path in files::list(&folder).into_iter().filter(|path| path.to_lowercase().ends_with(".json")) {
+                let mut file = old.get(&path).cloned().unwrap_or_default();
+                failures.extend(file.reload(&path, check).map(|error| (path.clone(), error)));
+                new.insert(path, file);
+            }
+        });
+        let new = Arc::new(new);
+        this.bind_mut().files = Some(new.clone());
 
-        for name in &changed {
-            if let [first, second, ..] = self.dances().filter(|(_, dance)| dance.name == *name).collect::<Vec<_>>()[..]
-            {
-                report_warning(
-                    second.0,
-                    format!("its name \"{name}\" clashes with {}, which is used. Rename one", first.0),
-                );
+        let changed: BTreeSet<&String> = only_in(&old, &new).chain(only_in(&new, &old)).collect();
+        for &name in &changed {
+            let mut paths = dances(&new).filter(|(_, dance)| dance.name == *name).map(|(path, _)| path);
+            if let Some((first, second)) = paths.next().zip(paths.next()) {
+                report_warning(second, Problem::DanceClash { dance: name.clone(), first: first.clone() });
             }
         }
-        for (path, line, cause) in failures {
-            report_error(&path, format!("line {line}: {}", cause.trim_end_matches('.')));
-            self.signals().load_failed().emit(&GString::from(&path), line as i64, &GString::from(&cause));
+        for (path, error) in failures {
+            report_error(&path, error.to_string().trim_end_matches('.'));
+            this.signals().load_failed().emit(&GString::from(&path), error.line as i64, &GString::from(&error.cause));
         }
-        changed.iter().for_each(|name| self.signals().dance_changed().emit(&GString::from(name)));
-        changed.iter().map(GString::from).collect()
+        changed.iter().for_each(|&name| this.signals().dance_changed().emit(&GString::from(name)));
+        changed.into_iter().map(GString::from).collect()
     }
 
     #[func]
@@ -119,67 +118,58 @@ impl DanceLibrary {
 }
 
 impl DanceLibrary {
-    fn read(&mut self) -> &BTreeMap<String, DanceFile> {
-        if self.files.is_none() {
-            self.poll();
+    /// Empty on another thread, which is logged.
+    fn files(this: &Gd<Self>) -> Arc<Files> {
+        if registry::check_thread().is_err() || this.bind().files.is_none() {
+            Self::poll(this.clone());
         }
-        self.files.get_or_insert_default()
-    }
-
-    fn dances(&mut self) -> impl Iterator<Item = (&String, &Rc<Dance>)> {
-        self.read().iter().filter_map(|(path, file)| Some((path, file.dance.as_ref()?)))
+        registry::check_thread().ok().and_then(|()| this.bind().files.clone()).unwrap_or_default()
     }
 
     /// The file and its dance.
-    pub(super) fn find(&mut self, name: &str) -> Option<(String, Rc<Dance>)> {
-        let owned = |(path, dance): (&String, &Rc<Dance>)| (path.clone(), dance.clone());
-        let by_name = self.dances().find(|(_, dance)| dance.name == name).map(owned);
-        by_name.or_else(|| self.dances().find(|(path, _)| stem(path) == name).map(owned))
-    }
-
-    /// For a name that [`Self::find`] does not know.
-    pub(super) fn why_missing(&mut self, name: &str) -> String {
-        let errors = self.read().iter().filter_map(|(path, file)| Some((stem(path), file.error.clone()?)));
-        let broken = errors.max_by_key(|(stem, _)| *stem == name).map(|(_, error)| error);
-        let names = self.dances().map(|(_, dance)| dance.name.clone()).collect();
-        let advice = match (broken, names::offer_nearest(name, names)) {
-            (None, None) => format!(", nor any other in {}. Check its library's folder", self.folder),
-            (None, Some(offer)) => format!(". {offer}"),
-            (Some(error), _) => format!(". It may be in a file that did not load: {}", error.trim_end_matches('.')),
-        };
-        format!("there is no dance \"{name}\"{advice}")
+    pub(super) fn resolve(this: &Gd<Self>, name: &str) -> Result<(String, Arc<Dance>), Problem> {
+        let (files, dance) = (Self::files(this), name.to_owned());
+        find(&files, name).ok_or_else(|| {
+            let errors = files.iter().filter(|(_, file)| file.dance.is_none());
+            let errors = errors.filter_map(|(path, file)| Some((path.clone(), file.error.clone()?)));
+            let nearest = Nearest::to(name, dances(&files).map(|(_, dance)| dance.name.clone()).collect());
+            match errors.max_by_key(|(path, _)| stem(path) == name) {
+                Some((file, cause)) => Problem::DanceInBrokenFile { dance, file, cause },
+                None if nearest.0.is_empty() => Problem::NoDances { dance, folder: this.bind().folder.to_string() },
+                None => Problem::UnknownDance { dance, nearest },
+            }
+        })
     }
 
     /// As of the last poll.
-    pub(super) fn at(&self, path: &str) -> Option<Rc<Dance>> {
+    pub(super) fn at(&self, path: &str) -> Option<Arc<Dance>> {
         self.files.as_ref()?.get(path)?.dance.clone()
     }
 }
 
-impl DanceFile {
-    /// Fails with the line and the cause, but only the first time that it sees those contents.
-    fn reload(&mut self, path: &str) -> Result<(), (usize, String)> {
-        let is_too_large = FileAccess::get_size(path) > Dance::MAX_SIZE as i64;
-        let bytes = if is_too_large { PackedByteArray::new() } else { FileAccess::get_file_as_bytes(path) };
-        if self.bytes.replace(bytes.clone()).as_ref() == Some(&bytes) {
-            return Ok(());
-        }
-        let parsed = match is_too_large {
-            true => Err((1, format!("it is larger than {} bytes, which is the limit for a dance", Dance::MAX_SIZE))),
-            false => Dance::parse(bytes.as_slice()).map_err(|error| (error.line, error.cause)),
-        };
-        self.error = parsed.as_ref().err().map(|(line, cause)| format!("{path}: line {line}: {cause}"));
-        let mut dance = parsed?;
-        if dance.name.is_empty() {
-            dance.name = stem(path).into();
-        }
-        if self.dance.as_deref() != Some(&dance) {
-            self.dance = Some(Rc::new(dance));
-        }
-        Ok(())
-    }
+fn dances(files: &Files) -> impl Iterator<Item = (&String, &Arc<Dance>)> {
+    files.iter().filter_map(|(path, file)| Some((path, file.dance.as_ref()?)))
 }
 
-fn stem(path: &str) -> &str {
-    files::split(path).1.rsplit_once('.').map_or(path, |parts| parts.0)
+fn find(files: &Files, name: &str) -> Option<(String, Arc<Dance>)> {
+    let by_name = dances(files).find(|(_, dance)| dance.name == name);
+    let (path, dance) = by_name.or_else(|| dances(files).find(|(path, _)| stem(path) == name))?;
+    Some((path.clone(), dance.clone()))
+}
+
+/// The names of the dances that `others` lacks, or has in another version.
+fn only_in<'a>(files: &'a Files, others: &'a Files) -> impl Iterator<Item = &'a String> {
+    let differs =
+        |(path, dance): &(&String, &Arc<Dance>)| others.get(*path).and_then(|it| it.dance.as_ref()) != Some(dance);
+    dances(files).filter(differs).map(|(_, dance)| &dance.name)
+}
+
+/// A library serves any character, so a clip will do if the project or any catalog has it.
+fn with_clip_check(work: impl FnOnce(&dyn Fn(&str) -> Result<(), Miss>)) {
+    let Ok(project) = registry::project() else { return };
+    let (catalogs, packs) = (LazyCell::new(registry::catalogs), LazyCell::new(|| project.own_packs()));
+    work(&|reference| match catalogs.iter().any(|catalog| catalog.has_clip(reference)) {
+        true => Ok(()),
+        false => packs.resolve(reference, true, &*project).map(drop),
+    });
 }

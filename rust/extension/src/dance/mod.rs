@@ -1,7 +1,8 @@
 //! Dances: moves on a beat, read from JSON files.
 
+mod file;
 mod library;
-mod loan;
 mod music;
+mod performance;
 mod player;
 mod routine;

@@ -9,10 +9,14 @@ use glam::{Quat, Vec3, Vec4};
 use godot::classes::Animation;
 use godot::classes::animation::{InterpolationType, LoopMode, TrackType};
 use godot::prelude::*;
-use understudy_motion::{Clip, Curve, Interpolate, Retargeted, Side, Track, limits};
+use understudy_motion::{Clip, ClipInfo, Curve, Interpolate, Marker, RootMotion, Side, Track, limits};
 
-use super::vector_to_engine;
-use understudy_catalog::Character;
+use super::{vector_from_engine, vector_to_engine};
+use understudy_catalog::{Character, VIRTUAL_ROOT};
+
+/// The metadata that holds a clip's [`ClipInfo`], as JSON. Markers are the `Animation`'s own.
+const INFO: &str = "understudy_info";
+const VELOCITIES: [&str; 2] = ["velocity", "stride_velocity"];
 
 /// `clip` is keyed on the character's skeleton.
 pub(crate) fn from_clip(clip: &Clip, character: &Character) -> Gd<Animation> {
@@ -21,33 +25,62 @@ pub(crate) fn from_clip(clip: &Clip, character: &Character) -> Gd<Animation> {
     animation.set_length(clip.duration);
     animation.set_step(1.0 / clip.frame_rate);
     for track in &clip.tracks {
-        let path = bone_path(character, &character.skeleton.bones()[track.bone].name);
+        let bone = &character.skeleton.bones()[track.bone].name;
+        if bone == VIRTUAL_ROOT && clip.info.root_motion != RootMotion::RootBone {
+            continue;
+        }
+        let path = NodePath::from(&format!("{}:{bone}", character.path));
         let position = |translation: Vec3| (translation / character.motion_scale).to_array();
         add_track(&mut animation, TrackType::POSITION_3D, &path, &track.translation, position);
         add_track(&mut animation, TrackType::ROTATION_3D, &path, &track.rotation, |rotation| rotation.to_array());
         add_track(&mut animation, TrackType::SCALE_3D, &path, &track.scale, |scale| scale.to_array());
     }
+    set_info(&mut animation, &clip.info);
     animation
 }
 
-/// With its loop mode, and the metadata that games read.
-pub(crate) fn from_retargeted(retargeted: &Retargeted, character: &Character) -> Gd<Animation> {
-    let mut animation = from_clip(&retargeted.clip, character);
-    animation.set_loop_mode(if retargeted.clip.info.is_loop { LoopMode::LINEAR } else { LoopMode::NONE });
-    animation.set_meta("velocity", &vector_to_engine(retargeted.clip.info.velocity).to_variant());
-    animation.set_meta("stride_velocity", &vector_to_engine(retargeted.clip.info.stride_velocity).to_variant());
+/// Whole, and also as the metadata that games read.
+fn set_info(animation: &mut Gd<Animation>, info: &ClipInfo) {
+    animation.set_loop_mode(if info.is_loop { LoopMode::LINEAR } else { LoopMode::NONE });
+    for (name, velocity) in VELOCITIES.into_iter().zip([info.velocity, info.stride_velocity]) {
+        animation.set_meta(name, &vector_to_engine(velocity).to_variant());
+    }
     for (side, name) in [(Side::Left, "footfalls_left"), (Side::Right, "footfalls_right")] {
-        let footfalls = retargeted.clip.info.footfalls.iter().filter(|footfall| footfall.side == side);
+        let footfalls = info.footfalls.iter().filter(|footfall| footfall.side == side);
         animation.set_meta(name, &footfalls.map(|footfall| footfall.time).collect::<PackedFloat32Array>().to_variant());
     }
-    animation
+    info.markers.iter().for_each(|marker| add_marker(animation, &marker.name, marker.time.into()));
+    let json = serde_json::to_string(&ClipInfo { markers: Vec::new(), ..info.clone() }).unwrap_or_default();
+    animation.set_meta(INFO, &json.to_variant());
 }
 
-pub(crate) fn bone_path(character: &Character, bone: &str) -> NodePath {
-    NodePath::from(&format!("{}:{bone}", character.path))
+/// Without the markers. None for an animation that does not hold one.
+pub(crate) fn info_of(animation: &Gd<Animation>) -> Option<ClipInfo> {
+    serde_json::from_str(&animation.has_meta(INFO).then(|| animation.get_meta(INFO))?.to_string()).ok()
 }
 
-pub(crate) fn add_track<T: Interpolate, const WIDTH: usize>(
+/// The metadata `velocity` and `stride_velocity`, which is all that an animation of release 0.1 says of its travel.
+pub(crate) fn stated_velocities(animation: &Gd<Animation>) -> [Option<Vec3>; 2] {
+    VELOCITIES
+        .map(|name| animation.has_meta(name).then(|| animation.get_meta(name))?.try_to().ok().map(vector_from_engine))
+}
+
+/// The engine has one marker at each time, so a second goes the least bit beside the first.
+pub(crate) fn add_marker(animation: &mut Gd<Animation>, name: &str, time: f64) {
+    let step = 1e-4 * time.max(1.0) * if time < f64::from(animation.get_length()) / 2.0 { 1.0 } else { -1.0 };
+    let times: Vec<f64> = markers_of(animation).filter(|other| other.name != name).map(|it| it.time.into()).collect();
+    let is_free = |time: &f64| times.iter().all(|taken| (taken - time).abs() > step.abs() / 2.0);
+    let free = (0..=2 * times.len()).map(|steps| time + step * steps as f64).find(is_free);
+    animation.add_marker(name, free.unwrap_or(time));
+}
+
+pub(crate) fn markers_of(animation: &Gd<Animation>) -> impl Iterator<Item = Marker> {
+    let marker =
+        |name: GString| Marker { time: animation.get_marker_time(&StringName::from(&name)) as f32, name: name.into() };
+    animation.get_marker_names().to_vec().into_iter().map(marker)
+}
+
+fn add_track<T: Interpolate, const WIDTH: usize>(
     animation: &mut Gd<Animation>,
     kind: TrackType,
     path: &NodePath,
@@ -75,14 +108,14 @@ pub(crate) fn bone_of(animation: &Gd<Animation>, track: i32) -> Option<String> {
     (is_transform && path.get_subname_count() == 1).then(|| path.get_concatenated_subnames().to_string())
 }
 
-/// The first `track_count` tracks, as far as they move the character's bones.
-pub(crate) fn to_clip(animation: &Gd<Animation>, track_count: i32, character: &Character) -> Clip {
+/// The tracks that move the character's bones.
+pub(crate) fn to_clip(animation: &Gd<Animation>, character: &Character) -> Clip {
     let bones: HashMap<&str, usize> =
         character.skeleton.bones().iter().map(|bone| bone.name.as_str()).zip(0..).collect();
     let step = animation.get_step();
     let frame_rate = if (1.0 / 240.0..=1.0 / 20.0).contains(&step) { (1.0 / step).round() } else { 30.0 };
     let mut tracks: BTreeMap<usize, Track> = BTreeMap::new();
-    let enabled = (0..track_count).filter(|&index| animation.track_is_enabled(index));
+    let enabled = (0..animation.get_track_count()).filter(|&index| animation.track_is_enabled(index));
     // A weapon's skeleton may have a bone of the same name as the body's, which has the most tracks.
     let mut by_node: BTreeMap<String, Vec<(i32, usize)>> = BTreeMap::new();
     for (index, &bone) in enabled.filter_map(|index| Some((index, bones.get(bone_of(animation, index)?.as_str())?))) {
@@ -109,13 +142,7 @@ pub(crate) fn to_clip(animation: &Gd<Animation>, track_count: i32, character: &C
             }
         }
     }
-    Clip {
-        info: Default::default(),
-        name: animation.get_name().to_string(),
-        duration: animation.get_length(),
-        frame_rate,
-        tracks: tracks.into_values().collect(),
-    }
+    Clip::new(animation.get_name().to_string(), animation.get_length(), frame_rate, tracks.into_values().collect())
 }
 
 struct Reader<'a> {
@@ -155,13 +182,20 @@ impl Reader<'_> {
     }
 }
 
-/// Copies what is not bone motion: other tracks, markers, and the metadata that `to` does not have.
-pub(crate) fn copy_events(from: &Gd<Animation>, to: &mut Gd<Animation>) {
+/// Copies what a clip has no place for: tracks that move no bone, the colours of markers, and the metadata that `to` does not have.
+pub(crate) fn copy_extras(from: &Gd<Animation>, to: &mut Gd<Animation>) {
     for track in (0..from.get_track_count()).filter(|&track| bone_of(from, track).is_none()) {
         from.clone().copy_track(track, &*to);
     }
-    for marker in from.get_marker_names().as_slice().iter().map(StringName::from) {
-        to.add_marker(&marker, from.get_marker_time(&marker));
+    for marker in from
+        .get_marker_names()
+        .as_slice()
+        .iter()
+        .map(StringName::from)
+        .filter(|it| to.has_marker(it))
+        .collect::<Vec<_>>()
+    {
+        to.set_marker_color(&marker, from.get_marker_color(&marker));
     }
     for name in from.get_meta_list().iter_shared() {
         if !to.has_meta(&name) {

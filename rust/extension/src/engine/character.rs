@@ -1,12 +1,12 @@
 //! A `Skeleton3D` as a skeleton of ours.
 
-use godot::classes::Skeleton3D;
+use godot::classes::{Skeleton3D, SkeletonProfileHumanoid};
 use godot::prelude::*;
 use understudy_catalog::Character;
 use understudy_formats::Armature;
-use understudy_motion::{Bone, BoneMap, Rig, Skeleton, Transform};
+use understudy_motion::{Bone, BoneMap, Skeleton, Transform};
 
-use super::{bone_map, report_warning, transform_from_engine};
+use super::{bone_map, transform_from_engine};
 
 /// `root` is the node that track paths start at. Its own transform is where the game has put it, and does not count.
 pub(crate) fn of_node(root: &Gd<Node>, node: &Gd<Skeleton3D>) -> Result<Character, understudy_motion::Error> {
@@ -27,18 +27,27 @@ pub(crate) fn of_node(root: &Gd<Node>, node: &Gd<Skeleton3D>) -> Result<Characte
         path: path(root, node),
         motion_scale: node.get_motion_scale(),
         roles: BoneMap::new(),
-    })
+    }
+    .with_root())
 }
 
 pub(crate) fn mannequin() -> Character {
     Character { path: "Armature/Skeleton3D".into(), ..Character::bare(Armature::mannequin().skeleton) }
 }
 
-/// None if it is no humanoid. Roles that were guessed are reported, under the name `whose`.
-pub(crate) fn humanoid_rig(character: &Character, whose: &str) -> Option<Rig> {
-    let rig = character.rig().ok()?;
-    rig.humanoid().warning().inspect(|warning| report_warning(whose, warning));
-    Some(rig)
+/// The body of Godot's `SkeletonProfileHumanoid`, whose bone axes a scene gets when it is imported with a `BoneMap`.
+pub(crate) fn humanoid_profile() -> Character {
+    let profile = SkeletonProfileHumanoid::new_gd();
+    let bones = (0..profile.get_bone_size()).map(|bone| Bone {
+        name: profile.get_bone_name(bone).to_string(),
+        parent: usize::try_from(profile.find_bone(&profile.get_bone_parent(bone))).ok(),
+        rest: transform_from_engine(profile.get_reference_pose(bone)),
+    });
+    let (skeleton, _) = Skeleton::sorted(bones.collect(), Transform::IDENTITY).expect("the profile is a skeleton");
+    let roles = skeleton.bones().iter().filter_map(|bone| Some((bone.name.parse().ok()?, bone.name.clone()))).collect();
+    // Its clips give positions in heights of the hips.
+    let motion_scale = profile.get_reference_pose(profile.find_bone("Hips")).origin.y;
+    Character { motion_scale, roles, ..Character::bare(skeleton) }
 }
 
 pub(crate) fn path(root: &Gd<Node>, node: &Gd<Skeleton3D>) -> String {

@@ -54,6 +54,8 @@ pub(crate) fn cache_path(name: &str) -> String {
 
 /// Every file under `folder`, sorted, under the name by which it is loaded.
 pub(crate) fn list(folder: &str) -> Vec<String> {
+    // What is packed has only the stubs that point to converted files.
+    let has_stubs = is_in_project(folder) && are_packed();
     let mut found = Vec::new();
     let mut pending = vec![(folder.to_owned(), 0)];
     while let Some((folder, depth)) = pending.pop() {
@@ -61,11 +63,9 @@ pub(crate) fn list(folder: &str) -> Vec<String> {
         if FileAccess::file_exists(&join(&folder, ".gdignore")) {
             continue;
         }
-        // An exported game has only the stubs that point to converted files.
-        let is_exported = is_exported();
         for name in access.get_files().as_slice().iter().map(GString::to_string) {
             match name.strip_suffix(".import").or(name.strip_suffix(".remap")) {
-                Some(name) => found.extend(is_exported.then(|| join(&folder, name))),
+                Some(name) => found.extend(has_stubs.then(|| join(&folder, name))),
                 None => found.push(join(&folder, &name)),
             }
         }
@@ -84,10 +84,31 @@ pub(crate) fn is_exported() -> bool {
     !godot::classes::Os::singleton().has_feature("editor")
 }
 
+/// Whether the project's files come from a pack: the game is exported, or has called `load_resource_pack`.
+pub(crate) fn are_packed() -> bool {
+    is_exported() || FileAccess::get_modified_time("res://project.godot") == 0
+}
+
+/// Whether the game's makers put the file there. Any other may be a player's.
+pub(crate) fn is_in_project(path: &str) -> bool {
+    path.starts_with("res://") && !path.split(['/', '\\']).any(|part| part == "..")
+}
+
 /// The settings that Godot keeps beside an imported file.
 pub(crate) fn sidecar(path: &str) -> Option<Gd<ConfigFile>> {
-    let (path, mut config) = (format!("{path}.import"), ConfigFile::new_gd());
-    (FileAccess::file_exists(&path) && config.load(&path) == Error::OK).then_some(config)
+    config(&format!("{path}.import"))
+}
+
+/// None outside the project, since parsing one can load a script.
+fn config(path: &str) -> Option<Gd<ConfigFile>> {
+    let mut config = ConfigFile::new_gd();
+    (is_in_project(path) && FileAccess::file_exists(path) && config.load(path) == Error::OK).then_some(config)
+}
+
+/// The file that Godot reads when it loads `path`.
+pub(crate) fn loaded_in_place_of(path: &str) -> String {
+    let stub = sidecar(path).or_else(|| config(&format!("{path}.remap")));
+    stub.map_or_else(|| path.into(), |stub| remap(&stub, "path"))
 }
 
 /// A sidecar's text under `[remap]`; empty if it has none.
@@ -105,11 +126,6 @@ impl Stamp {
         let modified =
             metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
         Self(metadata.len(), modified.as_nanos() as u64)
-    }
-
-    /// Changes whenever either does.
-    pub(crate) fn with(self, other: Self) -> Self {
-        Self(self.0.wrapping_add(other.0), self.1.wrapping_add(other.1))
     }
 
     /// Of a resource and its sidecar, which Godot writes again at each import.

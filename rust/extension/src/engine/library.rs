@@ -1,17 +1,20 @@
 //! The `AnimationLibrary` that a motion file becomes.
 
-use godot::classes::{AnimationLibrary, Skeleton3D};
+use std::collections::BTreeMap;
+
+use godot::classes::{AnimationLibrary, Json, Skeleton3D};
 use godot::prelude::*;
-use understudy_motion::{LoopMode, Options, Retargeted};
+use understudy_motion::{ClipInfo, LoopMode, Options, Retargeted};
 
 use super::{animation, character};
+use crate::problem::Problem;
 use understudy_catalog::Character;
 
 /// The name that a sidecar gives for `RetargetImporter`.
 pub(crate) const IMPORTER: &str = "understudy.retarget";
 
 const META: &str = "understudy";
-const VERSION: i32 = 1;
+const VERSION: u32 = 1;
 
 /// What one of our libraries says of how it was made.
 pub(crate) struct Provenance {
@@ -25,7 +28,7 @@ pub(crate) fn build(clips: &[Retargeted], character: &Character, options: &Optio
     // The engine would draw ids at random, and the same input would not give the same bytes.
     library.set_scene_unique_id("Library");
     for (index, retargeted) in clips.iter().enumerate() {
-        let mut animation = animation::from_retargeted(retargeted, character);
+        let mut animation = animation::from_clip(&retargeted.clip, character);
         animation.set_scene_unique_id(&format!("Animation_{index}"));
         library.add_animation(&retargeted.clip.name, &animation);
     }
@@ -40,17 +43,28 @@ pub(crate) fn build(clips: &[Retargeted], character: &Character, options: &Optio
 }
 
 /// None for a library that is not ours.
-pub(crate) fn provenance(library: &Gd<AnimationLibrary>) -> Option<Provenance> {
-    let stored: VarDictionary = library.has_meta(META).then(|| library.get_meta(META))?.try_to().ok()?;
-    Some(Provenance {
-        character: stored.get("skeleton")?.try_to().ok().as_ref().and_then(character::from_dictionary),
-        is_loop_mode_chosen: stored.get("loop_mode_chosen")?.booleanize(),
-    })
+pub(crate) fn provenance(library: &Gd<AnimationLibrary>) -> Result<Option<Provenance>, Problem> {
+    let stored = library.has_meta(META).then(|| library.get_meta(META).try_to::<VarDictionary>().ok()).flatten();
+    let Some(stored) = stored else { return Ok(None) };
+    check_version(&stored, VERSION)?;
+    Ok(Some(Provenance {
+        character: stored.get_or_nil("skeleton").try_to().ok().as_ref().and_then(character::from_dictionary),
+        is_loop_mode_chosen: stored.get_or_nil("loop_mode_chosen").booleanize(),
+    }))
 }
 
-/// Whether a scene's skeleton came from `understudy retarget`, which marks the first bone.
-pub(crate) fn is_pack_skeleton(skeleton: &Gd<Skeleton3D>) -> bool {
-    let extras = (skeleton.get_bone_count() > 0 && skeleton.has_bone_meta(0, "extras"))
-        .then(|| skeleton.get_bone_meta(0, "extras"));
-    extras.and_then(|extras| extras.try_to::<VarDictionary>().ok()).is_some_and(|extras| extras.contains_key(META))
+/// By clip, what a pack from `understudy retarget` says on its first joint. Empty for any other skeleton.
+pub(crate) fn infos_of_pack(skeleton: &Gd<Skeleton3D>) -> Result<BTreeMap<String, ClipInfo>, Problem> {
+    let ours = |bone| {
+        let extras = skeleton.has_bone_meta(bone, "extras").then(|| skeleton.get_bone_meta(bone, "extras"))?;
+        extras.try_to::<VarDictionary>().ok()?.get(META)?.try_to::<VarDictionary>().ok()
+    };
+    let Some(stored) = (0..skeleton.get_bone_count()).find_map(ours) else { return Ok(BTreeMap::new()) };
+    check_version(&stored, understudy_formats::PACK_VERSION)?;
+    Ok(serde_json::from_str(&Json::stringify(&stored.get_or_nil("clips")).to_string()).unwrap_or_default())
+}
+
+fn check_version(stored: &VarDictionary, known: u32) -> Result<(), Problem> {
+    let version = stored.get_or_nil("version").try_to_relaxed::<f64>().map_or(known, |version| version as u32);
+    if version > known { Err(Problem::NewerFormat { version, known }) } else { Ok(()) }
 }

@@ -3,7 +3,7 @@ use std::marker::PhantomData;
 use godot::prelude::*;
 
 /// A reference to a node that the game may free at any time. It then reads as None.
-pub(crate) struct Link<T>(Option<InstanceId>, PhantomData<T>);
+pub(crate) struct Link<T>(Option<InstanceId>, PhantomData<fn() -> T>);
 
 impl<T> Default for Link<T> {
     fn default() -> Self {

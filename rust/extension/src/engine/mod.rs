@@ -9,7 +9,7 @@ mod link;
 pub(crate) mod parts;
 pub(crate) mod pictures;
 
-use glam::{Mat4, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use godot::prelude::*;
 pub(crate) use link::Link;
 use understudy_motion::Transform;
@@ -18,11 +18,25 @@ pub(crate) fn vector_to_engine(vector: Vec3) -> Vector3 {
     Vector3::from_array(vector.to_array())
 }
 
+pub(crate) fn vector_from_engine(vector: Vector3) -> Vec3 {
+    Vec3::from(vector.to_array())
+}
+
+pub(crate) fn quat_to_engine(rotation: Quat) -> Quaternion {
+    Quaternion::new(rotation.x, rotation.y, rotation.z, rotation.w)
+}
+
+pub(crate) fn quat_from_engine(Quaternion { x, y, z, w }: Quaternion) -> Quat {
+    Quat::from_xyzw(x, y, z, w)
+}
+
+pub(crate) fn affine_from_engine(Transform3D { basis, origin }: Transform3D) -> Affine3A {
+    let [x, y, z] = basis.to_cols().map(|axis| vector_from_engine(axis).into());
+    Affine3A::from_cols(x, y, z, vector_from_engine(origin).into())
+}
+
 pub(crate) fn transform_from_engine(transform: Transform3D) -> Transform {
-    let Transform3D { basis, origin } = transform;
-    let column = |vector: Vector3, w: f32| Vec3::from(vector.to_array()).extend(w);
-    let [x, y, z] = basis.to_cols().map(|axis| column(axis, 0.0));
-    Transform::from_matrix(Mat4::from_cols(x, y, z, column(origin, 1.0)))
+    Transform::from_matrix(affine_from_engine(transform).into())
 }
 
 /// Logs a problem with a user's file. `cause` says what is wrong and what to do.
@@ -34,15 +48,11 @@ pub(crate) fn report_warning(file: &str, cause: impl std::fmt::Display) {
     godot_warn!("Understudy: {file}: {cause}.");
 }
 
-pub(crate) fn basis_to_engine(transform: Transform) -> Basis {
-    let matrix = transform.to_matrix();
-    let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|axis| vector_to_engine(axis.truncate()));
-    Basis::from_cols(x, y, z)
-}
-
 /// How a message names a node.
 pub(crate) fn describe(node: &Gd<Node>) -> String {
-    if node.is_inside_tree() {
+    if !node.is_instance_valid() {
+        "A freed node".into()
+    } else if godot::init::is_main_thread() && node.is_inside_tree() {
         format!("{} at {}", node.get_class(), node.get_path())
     } else {
         node.get_class().to_string()

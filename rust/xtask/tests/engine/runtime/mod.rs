@@ -7,7 +7,19 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 use xtask::{Log, Project, paths};
 
-const SUITES: [&str; 5] = ["catalog", "fitting", "composite", "dance", "misuse"];
+const SUITES: [&str; 11] = [
+    "catalog",
+    "fitting",
+    "ready_made",
+    "playing",
+    "tree",
+    "root_motion",
+    "composite",
+    "dance",
+    "dancing",
+    "mods",
+    "misuse",
+];
 const INDEX: &str = ".godot/understudy/index.json";
 const WALK: &str = "fixtures/clips/mixamo/Walk.fbx";
 const CLAP: &str = "fixtures/clips/mixamo/Clap.fbx";
@@ -59,14 +71,18 @@ fn stocked_project() -> Result<Project> {
     project.copy("fixtures/odd/Character.fbx", "elsewhere/Character.fbx")?;
     copy_with_option(&project, CLAP, "animations/deep/once/Jump.fbx", "loop_mode=\"none\"")?;
     copy_with_option(&project, WALK, "elsewhere/Travel.fbx", "root_motion=\"root_bone\"")?;
+    copy_with_option(&project, CLAP, "elsewhere/Marked.fbx", r#"events=[{"time": 0.4, "marker": "hit"}]"#)?;
+    copy_with_option(&project, WALK, "elsewhere/odd/RESET.fbx", "")?;
     fs::create_dir_all(project.path("elsewhere/clash"))?;
     project.run_script("tests/runtime/make_packs.gd", &[])?;
     project.set_setting("understudy/clips/packs", json!({ "Named": "res://elsewhere/bows.res" }))?;
 
-    let mut pack = Command::new(paths::cli());
-    pack.arg("retarget").arg(paths::repo().join(STOMP)).arg("--out").arg(project.path("animations/Made.glb"));
-    let output = pack.output()?;
-    assert!(output.status.success(), "{output:?}");
+    for (source, pack) in [(STOMP, "animations/Made.glb"), ("fixtures/clips/kevin", "elsewhere/Kevin.glb")] {
+        let mut command = Command::new(paths::cli());
+        let output =
+            command.arg("retarget").arg(paths::repo().join(source)).arg("--out").arg(project.path(pack)).output()?;
+        assert!(output.status.success(), "{output:?}");
+    }
 
     let dance = DANCE.replace("UAL1/Dance", "Made/Stomp").replace("a/", "mixamo/").replace("b/", "cc/");
     project.write("dances/clap_stomp.json", &dance)?;
@@ -89,6 +105,24 @@ fn in_an_exported_game() -> Result<()> {
     fs::remove_file(project.path(INDEX))?;
     let mut game = project.export()?;
     run_each(&SUITES, |suite| game.run_tests(suite))
+}
+
+#[test]
+fn random_calls_play_what_a_plain_model_says() -> Result<()> {
+    xtask::tasks::monkey(0..3)
+}
+
+#[test]
+fn quitting_in_the_middle_of_a_preload_leaks_nothing() -> Result<()> {
+    let mut project = Project::new()?;
+    project.copy("fixtures/clips", "animations")?;
+    project.import()?;
+    let start = "extends SceneTree\nfunc _initialize():\n\tvar catalog = ClipCatalog.new()\n\troot.add_child(catalog)";
+    for then in ["pass", "catalog.release_pack('kevin')"] {
+        project.write("quit.gd", format!("{start}\n\tprint(catalog.preload_pack('kevin'))\n\t{then}\n\tquit()\n"))?;
+        assert!(project.run_script("quit.gd", &[])?.contains("true"));
+    }
+    Ok(())
 }
 
 #[test]

@@ -1,0 +1,48 @@
+//! The skeleton that a catalog's player drives.
+
+use std::sync::Arc;
+
+use godot::classes::{AnimationMixer, Skeleton3D};
+use godot::prelude::*;
+use understudy_catalog::{Character, ClipStore, Target};
+use understudy_motion::BoneMap;
+
+use crate::engine::{Link, bone_map, character};
+use crate::mixer::nodes;
+use crate::settings;
+
+#[derive(Clone)]
+pub(super) struct Binding {
+    pub target: Arc<Target>,
+    pub skeleton: Link<Skeleton3D>,
+    bone_count: i32,
+}
+
+impl Binding {
+    /// `roles` are the user's for this skeleton.
+    pub(super) fn find(holder: &Gd<AnimationMixer>, roles: &BoneMap, store: &ClipStore) -> Option<Self> {
+        let (root, skeleton) = nodes::driven_skeleton(holder)?;
+        let character = character::of_node(&root, &skeleton).ok()?;
+        let roles = if roles.is_empty() { projects_roles(&character) } else { roles.clone() };
+        let target = store.target(Character { roles, ..character });
+        Some(Self { target, skeleton: Link::to(Some(&skeleton)), bone_count: skeleton.get_bone_count() })
+    }
+
+    /// Far quicker than finding it again.
+    pub(super) fn still_holds(&self, holder: &Gd<AnimationMixer>) -> bool {
+        let (Some(root), Some(skeleton)) = (holder.get_node_or_null(&holder.get_root_node()), self.skeleton.get())
+        else {
+            return false;
+        };
+        let character = &self.target.character;
+        root.get_node_or_null(&character.path).is_some_and(|found| found.instance_id() == skeleton.instance_id())
+            && skeleton.get_motion_scale() == character.motion_scale
+            && skeleton.get_bone_count() == self.bone_count
+    }
+}
+
+/// The target's bone map, if the character has all its bones.
+fn projects_roles(character: &Character) -> BoneMap {
+    let suits = |roles: &BoneMap| roles.values().all(|bone| character.skeleton.find_loosely(bone).is_some());
+    bone_map::load(&settings::target_bone_map()).ok().filter(suits).unwrap_or_default()
+}
