@@ -1,5 +1,5 @@
 extends SceneTree
-## Prints what each FBX file in the project, and each motion file in the clip folder, loads as.
+## Prints what each FBX and BVH file in the project, and each motion file in the clip folder, loads as.
 
 
 func _init() -> void:
@@ -10,7 +10,7 @@ func _init() -> void:
 func _list(folder: String) -> void:
 	for file in DirAccess.get_files_at(folder):
 		var ending := file.get_extension().to_lower()
-		if ending == "fbx" or ending in ["glb", "bvh", "vrma", "json"] and folder.begins_with("res://animations"):
+		if ending in ["fbx", "bvh"] or ending in ["glb", "vrma", "json"] and folder.begins_with("res://animations"):
 			print(folder.path_join(file), " gives ", _describe(folder.path_join(file)))
 	for subfolder in DirAccess.get_directories_at(folder):
 		_list(folder.path_join(subfolder))

@@ -69,7 +69,7 @@ func test_a_library_of_the_first_release_opens_and_a_newer_one_is_refused() -> v
 func test_files_with_odd_names_play() -> void:
 	var catalog := figure().catalog
 	catalog.extra_packs = {"odd": "res://elsewhere/odd"}
-	check_eq(catalog.list_clips("odd").size(), 1)
+	check_eq(Array(catalog.list_clips("odd")), ["odd/RESET", "odd/say_hi"])
 	for clip in catalog.list_clips("odd"):
 		check(catalog.play(clip), clip)
 

@@ -59,5 +59,12 @@ func test_events_reach_the_game_on_any_character() -> void:
 		check_eq(hero.body.get_meta("step"), 2)
 
 
+func test_markers_may_share_a_time() -> void:
+	var clip := _clip("Events")
+	check_eq(clip.get_marker_names(), ["lift", "dust", "thud"])
+	for marker in clip.get_marker_names():
+		check_near(clip.get_marker_time(marker), 0.25, 1e-4)
+
+
 func _clip(called: String) -> Animation:
 	return load("res://animations/%s.fbx" % called).get_animation(called)

@@ -56,7 +56,7 @@ public sealed class ClipCatalog : Wrapper<Node>
         set => Instance.Set(Names.BoneMap, Variant.From(value));
     }
 
-    /// <summary>Emitted when <c>PreloadPack</c> has finished.</summary>
+    /// <summary>Emitted when <c>PreloadPack</c> has finished, also if the pack has been released meanwhile.</summary>
     public event Action<string> PackLoaded
     {
         add => Instance.Connect(Names.PackLoaded, Callable.From(value));
@@ -75,8 +75,9 @@ public sealed class ClipCatalog : Wrapper<Node>
     public bool HasClip(string reference) =>
         Instance.Call(Names.HasClip, Variant.From(reference)).As<bool>();
 
-    /// <summary>The clip, ready to play on <c>Player</c>. The name is tried as it is, then with <c>_Loop</c> added or removed.
-    /// A miss logs an error and gives null. Turn <c>forceLoop</c> off for the loop mode that the clip came with.</summary>
+    /// <summary>The clip, ready to play on <c>Player</c>. The name is tried as it is, then with an ending such as <c>_Loop</c>
+    /// added or removed. A miss logs an error and gives null. Turn <c>forceLoop</c> off for the loop mode that the
+    /// clip came with, or end the reference with <c> (once)</c> for a clip that never loops.</summary>
     public Animation? GetClip(string reference, bool forceLoop = true) =>
         Instance.Call(Names.GetClip, Variant.From(reference), Variant.From(forceLoop)).As<Animation?>();
 
@@ -86,9 +87,13 @@ public sealed class ClipCatalog : Wrapper<Node>
         Instance.Call(Names.AddClip, Variant.From(reference), Variant.From(forceLoop)).As<StringName>();
 
     /// <summary>Plays the clip, fading into it over <c>blend</c> seconds; a negative time is the player's default.
-    /// An <c>AnimationTree</c> travels to the state that has the clip. Returns whether it could.</summary>
+    /// An <c>AnimationTree</c> travels to the state that has the clip, or fires its one-shot. Returns whether it could.</summary>
     public bool Play(string reference, double blend = -1.0, bool forceLoop = true) =>
         Instance.Call(Names.Play, Variant.From(reference), Variant.From(blend), Variant.From(forceLoop)).As<bool>();
+
+    /// <summary>Plays the clip to its end, even if it was imported as a loop. Its name on the player ends in <c> (once)</c>.</summary>
+    public bool PlayOnce(string reference, double blend = -1.0) =>
+        Instance.Call(Names.PlayOnce, Variant.From(reference), Variant.From(blend)).As<bool>();
 
     /// <summary>Adds a motion file from outside the project, such as a mod's under <c>user://</c>, to <c>pack</c>, which may be new.
     /// Returns references to its clips. A file that gives none logs why.</summary>
@@ -99,16 +104,18 @@ public sealed class ClipCatalog : Wrapper<Node>
     public bool PreloadPack(string pack) =>
         Instance.Call(Names.PreloadPack, Variant.From(pack)).As<bool>();
 
-    /// <summary>Lets go of a pack's files and clips, and takes them off <c>Player</c>. They load again when asked for.</summary>
+    /// <summary>Lets go of a pack's files and clips, and takes them off <c>Player</c>, except those that an <c>AnimationTree</c>
+    /// names. They load again when asked for.</summary>
     public void ReleasePack(string pack) =>
         Instance.Call(Names.ReleasePack, Variant.From(pack));
 
-    /// <summary>Looks again for new, changed and removed files, and at the player's skeleton. The editor does so by itself.</summary>
+    /// <summary>Looks again for new, changed and removed files, and at the player's skeleton, and renews the player's clips.
+    /// The editor does so by itself.</summary>
     public void Refresh() =>
         Instance.Call(Names.Refresh);
 
-    /// <summary>How far the root bone moved and turned in the player's last step, in the character's own axes: multiply the
-    /// character's transform by it. The player's <c>root_motion_track</c> must name that bone.</summary>
+    /// <summary>How far the character has moved and turned since the last call, in its own axes: multiply its transform by
+    /// it, in <c>_process</c> or in <c>_physics_process</c>. A player without a <c>root_motion_track</c> is given the right one.</summary>
     public Transform3D GetRootMotion() =>
         Instance.Call(Names.GetRootMotion).As<Transform3D>();
 
@@ -127,6 +134,7 @@ public sealed class ClipCatalog : Wrapper<Node>
         internal static readonly StringName GetClip = "get_clip";
         internal static readonly StringName AddClip = "add_clip";
         internal static readonly StringName Play = "play";
+        internal static readonly StringName PlayOnce = "play_once";
         internal static readonly StringName AddSource = "add_source";
         internal static readonly StringName PreloadPack = "preload_pack";
         internal static readonly StringName ReleasePack = "release_pack";

@@ -28,7 +28,8 @@ public sealed class DanceLibrary : Wrapper<Resource>
         remove => Instance.Disconnect(Names.DanceChanged, Callable.From(value));
     }
 
-    /// <summary>Emitted once for each edit that leaves a file broken. Its last good version stays in use.</summary>
+    /// <summary>Emitted once for each edit that leaves a file broken, or naming a clip that no catalog has. Its last good
+    /// version stays in use.</summary>
     public event Action<string, long, string> LoadFailed
     {
         add => Instance.Connect(Names.LoadFailed, Callable.From(value));

@@ -26,7 +26,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let target = arguments.target.as_deref().map(|path| crate::target::read(Some(path), &[])).transpose()?;
     let describe = || -> Result<Report> {
-        let (header, performer) = arguments.rig.to_casting().read(&arguments.file)?;
+        let (header, performer) = arguments.rig.to_reader().read(&arguments.file)?;
         let mut report = Report::new(&header, &performer);
         if let Some((_, target)) = &target {
             let stem = Format::of(&arguments.file).map(|(_, stem)| stem).unwrap_or_default();

@@ -3,8 +3,12 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use anyhow::Context;
+use clap::builder::PossibleValuesParser;
+use clap::error::ErrorKind;
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use understudy_formats::SourceReader;
-use understudy_motion::{LoopMode, Options, Role, RootMotion};
+use understudy_motion::{ClipOption, OptionField, Options, Role, Unit};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Source rig")]
@@ -18,7 +22,7 @@ pub(crate) struct RigOptions {
 }
 
 impl RigOptions {
-    pub(crate) fn to_casting(&self) -> SourceReader {
+    pub(crate) fn to_reader(&self) -> SourceReader {
         let mut reader = SourceReader::default();
         reader.roles.extend(self.roles.iter().cloned());
         reader.reference.clone_from(&self.reference);
@@ -27,63 +31,85 @@ impl RigOptions {
 }
 
 /// Reads `KEY=BONE`.
-pub(crate) fn pair<Key: FromStr<Err: ToString>>(text: &str) -> Result<(Key, String), String> {
-    let (key, bone) = text.split_once('=').ok_or("it needs two names with = between them")?;
-    Ok((key.trim().parse().map_err(|error: Key::Err| error.to_string())?, bone.trim().into()))
+pub(crate) fn pair<Key: FromStr<Err: Into<anyhow::Error>>>(text: &str) -> anyhow::Result<(Key, String)> {
+    let (key, bone) = text.split_once('=').context("it needs two names with = between them")?;
+    Ok((key.trim().parse().map_err(Into::into)?, bone.trim().into()))
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Clip options")]
-pub(crate) struct ClipOptions {
-    /// What becomes of travel: in_place, root_bone or keep
-    #[arg(long, default_value = "in_place", value_name = "MODE")]
-    root_motion: RootMotion,
-    /// Whether to close clips as loops: auto, linear or none
-    #[arg(long = "loop", default_value = "auto", value_name = "MODE")]
-    loop_mode: LoopMode,
-    /// Seconds to cut from the start of each take
-    #[arg(long, default_value_t = 0.0, value_name = "SECONDS")]
-    trim_start: f32,
-    /// Seconds to cut from the end of each take
-    #[arg(long, default_value_t = 0.0, value_name = "SECONDS")]
-    trim_end: f32,
-    /// Frames a second [default: the source's]
-    #[arg(long)]
-    fps: Option<f32>,
-    /// Swap left and right
-    #[arg(long)]
-    mirror: bool,
-    /// Smooth jitter over this many seconds; 0.05 suits most motion capture
-    #[arg(long, default_value_t = 0.0, value_name = "SECONDS")]
-    smoothing: f32,
-    /// Do not hold planted feet
-    #[arg(long)]
-    no_foot_contacts: bool,
-    /// Do not hold hands that meet each other or the floor
-    #[arg(long)]
-    no_hand_contacts: bool,
-    /// Millimetres by which dropping keys may move any point of the body
-    #[arg(long, default_value_t = 1.0, value_name = "MM")]
-    max_error: f32,
-    /// Let a source bone outside the body, such as a weapon's, drive one of the target's. May be repeated
-    #[arg(long = "prop", value_name = "SOURCE=TARGET", value_parser = pair::<String>)]
-    props: Vec<(String, String)>,
-}
+/// A flag for each of [`ClipOption::ALL`].
+pub(crate) struct ClipOptions(Options);
 
 impl ClipOptions {
     pub(crate) fn to_options(&self) -> Options {
-        let mut options = Options::default();
-        options.root_motion = self.root_motion;
-        options.loop_mode = self.loop_mode;
-        options.trim_start = self.trim_start;
-        options.trim_end = self.trim_end;
-        options.frame_rate = self.fps;
-        options.mirror = self.mirror;
-        options.smoothing = self.smoothing;
-        options.foot_contacts = !self.no_foot_contacts;
-        options.hand_contacts = !self.no_hand_contacts;
-        options.max_error = self.max_error / 1000.0;
-        options.props.extend(self.props.iter().cloned());
-        options
+        self.0.clone()
+    }
+}
+
+fn flag_for(&ClipOption { name, flag, help, ref field }: &ClipOption) -> Arg {
+    let mut defaults = Options::default();
+    let arg = Arg::new(name).long(flag).help(help);
+    match field {
+        OptionField::Switch(field) if *field(&mut defaults) => {
+            let (initial, rest) = help.split_at(1);
+            let help = format!("Do not {}{rest}", initial.to_lowercase());
+            arg.help(help).action(ArgAction::SetFalse)
+        }
+        OptionField::Switch(_) => arg.action(ArgAction::SetTrue),
+        OptionField::Number(number) => {
+            let unit = match number.unit {
+                Unit::Seconds => "SECONDS",
+                Unit::FramesPerSecond => "FPS",
+                Unit::Millimetres => "MM",
+            };
+            let help = (number.get)(&defaults).map_or(help.into(), |default| format!("{help} [default: {default}]"));
+            arg.help(help).value_name(unit).value_parser(value_parser!(f32))
+        }
+        OptionField::Choice { names, get, .. } => {
+            arg.value_name("MODE").value_parser(PossibleValuesParser::new(*names)).default_value(get(&defaults))
+        }
+        OptionField::BonePairs(_) => {
+            let help = format!("{help}. May be repeated");
+            arg.help(help).value_name("SOURCE=TARGET").value_parser(pair::<String>).action(ArgAction::Append)
+        }
+    }
+}
+
+impl clap::Args for ClipOptions {
+    fn augment_args(command: Command) -> Command {
+        command.next_help_heading("Clip options").args(ClipOption::ALL.iter().map(flag_for))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for ClipOptions {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut options = Self(Options::default());
+        options.update_from_arg_matches(matches).map(|()| options)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        let Self(options) = self;
+        for ClipOption { name, field, .. } in ClipOption::ALL {
+            match field {
+                OptionField::Switch(field) => *field(options) = matches.get_flag(name),
+                OptionField::Number(number) => {
+                    if let Some(&value) = matches.get_one(name) {
+                        (number.set)(options, value);
+                    }
+                }
+                OptionField::Choice { set, .. } => {
+                    if let Some(choice) = matches.get_one::<String>(name) {
+                        set(options, choice).map_err(|error| clap::Error::raw(ErrorKind::InvalidValue, error))?;
+                    }
+                }
+                OptionField::BonePairs(field) => {
+                    field(options).extend(matches.get_many::<(String, String)>(name).into_iter().flatten().cloned());
+                }
+            }
+        }
+        Ok(())
     }
 }

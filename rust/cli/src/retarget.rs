@@ -64,7 +64,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let earlier = if arguments.force.force { None } else { overwrite::earlier_pack(&arguments.out)? };
 
     let (name, options) = (arguments.name.as_deref().unwrap_or(""), arguments.options.to_options());
-    let reader = arguments.rig.to_casting();
+    let reader = arguments.rig.to_reader();
     let in_progress = inputs.par_iter().progress_with(progress::bar(inputs.len()));
     let results: Vec<_> = in_progress.map(|input| convert(input, &reader, &target, name, &options)).collect();
 

@@ -23,8 +23,28 @@ struct Understudy;
 // SAFETY: this is the library's one entry point, and no engine object is used outside the engine's lifetime.
 #[gdextension]
 unsafe impl ExtensionLibrary for Understudy {
+    fn on_stage_init(stage: InitStage) {
+        match stage {
+            #[cfg(feature = "editor")]
+            InitStage::Editor => editor::register_option_help(),
+            #[cfg(not(feature = "editor"))]
+            InitStage::Core => silence_docs_warning(),
+            _ => {}
+        }
+    }
+
     /// First as the main loop ends, and again once its nodes, which may still call a catalog, are gone.
     fn on_stage_deinit(_stage: InitStage) {
         catalog::registry::shut_down();
     }
+}
+
+/// Both libraries share one build of the bindings, which has the editor's help turned on. A game never registers that
+/// help, but the bindings warn of it at each start unless this variable tells them not to.
+#[cfg(not(feature = "editor"))]
+fn silence_docs_warning() {
+    const VARIABLE: &str = "GDRUST_SUPPRESSED_WARNINGS";
+    let others = std::env::var(VARIABLE).unwrap_or_default();
+    // SAFETY: at the first stage of start-up, the engine runs no thread that reads the environment.
+    unsafe { std::env::set_var(VARIABLE, format!("RegisterDocsInExport,{others}")) }
 }

@@ -38,6 +38,8 @@ pub(crate) enum Problem {
     NoBoneMap { path: String },
     #[error(transparent)]
     Motion(#[from] understudy_motion::Error),
+    #[error(transparent)]
+    Layers(#[from] understudy_catalog::layers::Error),
 
     #[error("its catalog is not set, or has been freed. Set it to a ClipCatalog")]
     NoCatalog,

@@ -2,6 +2,7 @@
 
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
+use understudy_motion::RootMotion;
 
 use crate::engine::files;
 
@@ -12,7 +13,8 @@ pub(crate) const PACKS: &str = "understudy/clips/packs";
 pub(crate) const ROOT_MOTION: &str = "understudy/clips/root_motion";
 
 pub(crate) const DEFAULT_FOLDER: &str = "res://animations";
-pub(crate) const DEFAULT_ROOT_MOTION: &str = "in_place";
+pub(crate) const DEFAULT_DANCE_FOLDER: &str = "res://dances";
+pub(crate) const DEFAULT_ROOT_MOTION: &str = RootMotion::InPlace.name();
 
 fn get(name: &str) -> Variant {
     ProjectSettings::singleton().get_setting(name)

@@ -38,7 +38,8 @@ pub use landmarks::{LANDMARK_COUNT, Landmark};
 pub use likeness::Likeness;
 pub use repair::Repair;
 pub use retarget::{
-    Accuracy, Analysis, LoopMode, Options, Retargeted, RootMotion, Solution, analyse, compress, retarget, solve,
+    Accuracy, Analysis, ClipOption, LoopMode, NumberField, OptionField, Options, Retargeted, RootMotion, Solution,
+    Unit, analyse, compress, retarget, solve,
 };
 pub use rig::Rig;
 pub use role::{Finger, Role, Side};

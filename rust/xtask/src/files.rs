@@ -5,11 +5,11 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use understudy_files::write_whole;
 use walkdir::WalkDir;
 
 pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    create_parent(path)?;
-    fs::write(path, contents).with_context(|| format!("cannot write {}", path.display()))
+    write_whole(path, contents.as_ref()).with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Copies a file, or a folder without its hidden subfolders, over whatever is there.
@@ -43,12 +43,11 @@ pub(crate) fn lock(path: &Path) -> Result<File> {
     Ok(file)
 }
 
-/// Copies a file by way of a rename: writing into a library would crash an editor that has it loaded.
+/// Never writes into the old file: that would crash an editor that has a library loaded.
 pub(crate) fn replace(from: &Path, to: &Path) -> Result<()> {
-    create_parent(to)?;
-    let staged = to.with_added_extension("part");
-    fs::copy(from, &staged)
-        .and_then(|_| fs::rename(&staged, to))
+    fs::read(from)
+        .and_then(|bytes| write_whole(to, &bytes))
+        .and_then(|()| fs::set_permissions(to, from.metadata()?.permissions()))
         .with_context(|| format!("cannot copy {} to {}", from.display(), to.display()))
 }
 

@@ -119,7 +119,7 @@ impl Index {
     pub(super) fn save(&self) {
         if self.is_unsaved.take() && !files::are_packed() {
             let json = self.to_json(|path, entry| FileAccess::file_exists(path).then_some(entry.version));
-            understudy_formats::write_whole(&files::on_disk(&path()), &json).ok();
+            understudy_files::write_whole(&files::on_disk(&path()), &json).ok();
         }
     }
 

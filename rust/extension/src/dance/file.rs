@@ -60,7 +60,7 @@ impl DanceFile {
     }
 
     fn line_of(&self, clip: &str) -> usize {
-        let text = String::from_utf8_lossy(self.bytes.as_deref().unwrap_or_default());
+        let text = understudy_files::decode(self.bytes.as_deref().unwrap_or_default());
         let is_whole = |line: &str| line.split(['"', '\'']).any(|quoted| quoted.trim() == clip);
         text.lines().position(is_whole).map_or(1, |index| index + 1)
     }

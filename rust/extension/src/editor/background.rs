@@ -11,6 +11,10 @@ pub(super) struct Background<T> {
     thread: Option<JoinHandle<T>>,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("it met a bug in Understudy. Please report it, with the files")]
+pub(super) struct Panicked;
+
 #[derive(Default)]
 struct Shared {
     progress_bits: AtomicU32,
@@ -42,9 +46,9 @@ impl<T> Background<T> {
     }
 
     /// The outcome, once, when the work has ended.
-    pub(super) fn poll(&mut self) -> Option<Result<T, String>> {
+    pub(super) fn poll(&mut self) -> Option<Result<T, Panicked>> {
         let outcome = self.thread.take_if(|thread| thread.is_finished())?.join();
-        Some(outcome.map_err(|_| "it met a bug in Understudy. Please report it, with the files".into()))
+        Some(outcome.map_err(|_| Panicked))
     }
 }
 

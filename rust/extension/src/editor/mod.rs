@@ -1,12 +1,16 @@
 //! What only the editor's library has.
 
+mod addon;
 mod background;
 mod clips;
 mod emotes;
 mod export;
+mod file_kinds;
 mod import;
 mod options;
 mod pack_frame_rate;
 mod plugin;
 mod setting_hints;
 mod ui;
+
+pub(crate) use import::register_option_help;

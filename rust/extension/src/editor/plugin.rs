@@ -1,3 +1,5 @@
+use std::rc::Rc;
+
 use godot::classes::{
     DisplayServer, EditorDock, EditorInterface, EditorPlugin, GltfDocument, IEditorPlugin, ProjectSettings,
 };
@@ -6,19 +8,21 @@ use godot::prelude::*;
 use super::clips::UnderstudyClipsDock;
 use super::emotes::UnderstudyEmoteDock;
 use super::export::UnderstudyExport;
-use super::import::{self, RetargetImporter};
+use super::import::{ImportSession, RetargetImporter};
 use super::pack_frame_rate::UnderstudyPackFrameRate;
-use super::setting_hints;
+use super::{addon, setting_hints};
 
-/// Adds Understudy to the editor, and passes the editor's events on.
+/// Adds Understudy to the editor, and passes the editor's events on to the import session.
 #[derive(GodotClass)]
 #[class(base = EditorPlugin, tool, init, internal)]
 struct UnderstudyPlugin {
     base: Base<EditorPlugin>,
+    /// None outside the tree.
     parts: Option<Parts>,
 }
 
 struct Parts {
+    session: Rc<ImportSession>,
     importer: Gd<RetargetImporter>,
     export: Gd<UnderstudyExport>,
     pack_frame_rate: Gd<UnderstudyPackFrameRate>,
@@ -29,18 +33,21 @@ struct Parts {
 impl IEditorPlugin for UnderstudyPlugin {
     fn enter_tree(&mut self) {
         setting_hints::register();
+        addon::enable_fallback_plugin();
+        let session = Rc::new(ImportSession::new());
         let parts = Parts {
-            importer: RetargetImporter::new_gd(),
-            export: UnderstudyExport::new_gd(),
+            importer: RetargetImporter::create(session.clone()),
+            export: UnderstudyExport::create(session.clone()),
             pack_frame_rate: UnderstudyPackFrameRate::new_gd(),
-            docks: vec![UnderstudyClipsDock::create().upcast(), UnderstudyEmoteDock::create().upcast()],
+            docks: vec![UnderstudyClipsDock::create(session.clone()).upcast(), UnderstudyEmoteDock::create().upcast()],
+            session: session.clone(),
         };
         self.base_mut().add_import_plugin(&parts.importer);
         self.base_mut().add_export_plugin(&parts.export);
         GltfDocument::register_gltf_document_extension(&parts.pack_frame_rate);
         parts.docks.iter().for_each(|dock| self.base_mut().add_dock(dock));
         self.parts = Some(parts);
-        import::editor_opened();
+        session.editor_opened();
 
         let this = self.to_gd();
         if let Some(mut file_system) = EditorInterface::singleton().get_resource_filesystem() {
@@ -54,8 +61,8 @@ impl IEditorPlugin for UnderstudyPlugin {
     }
 
     fn exit_tree(&mut self) {
-        import::editor_closing();
         if let Some(parts) = self.parts.take() {
+            parts.session.editor_closing();
             self.base_mut().remove_import_plugin(&parts.importer);
             self.base_mut().remove_export_plugin(&parts.export);
             GltfDocument::unregister_gltf_document_extension(&parts.pack_frame_rate);
@@ -67,29 +74,29 @@ impl IEditorPlugin for UnderstudyPlugin {
     }
 }
 
-/// Importing re-enters these, so none of them borrows the plugin.
 #[godot_api]
 impl UnderstudyPlugin {
     #[func(gd_self)]
-    fn on_reimporting(_this: Gd<Self>, paths: PackedStringArray) {
-        import::batch_starting(paths.as_slice().iter().map(GString::to_string).collect());
+    fn on_reimporting(this: Gd<Self>, paths: PackedStringArray) {
+        Self::tell(&this, |session| session.batch_starting(paths.as_slice().iter().map(GString::to_string).collect()));
     }
 
     #[func(gd_self)]
-    fn on_reimported(this: Gd<Self>, _paths: PackedStringArray) {
-        import::batch_ended();
+    fn on_reimported(this: Gd<Self>, paths: PackedStringArray) {
+        let paths: Vec<String> = paths.as_slice().iter().map(GString::to_string).collect();
+        Self::tell(&this, |session| session.batch_ended(&paths));
         Self::on_project_changed(this);
     }
 
     #[func(gd_self)]
     fn on_scanned(this: Gd<Self>, _exist: bool) {
-        import::scan_ended();
+        Self::tell(&this, ImportSession::scan_ended);
         Self::on_project_changed(this);
     }
 
     #[func(gd_self)]
     fn on_project_changed(mut this: Gd<Self>) {
-        import::catch_up_soon();
+        Self::tell(&this, ImportSession::catch_up_soon);
         // A headless import has no next frame, and an editor with a window cannot import in a deferred call.
         if DisplayServer::singleton().get_name() == "headless" {
             this.call_deferred("on_frame", &[]);
@@ -97,7 +104,15 @@ impl UnderstudyPlugin {
     }
 
     #[func(gd_self)]
-    fn on_frame(_this: Gd<Self>) {
-        import::catch_up_if_due();
+    fn on_frame(this: Gd<Self>) {
+        Self::tell(&this, ImportSession::catch_up_if_due);
+    }
+
+    /// Importing runs the handlers above again, so the plugin is not borrowed meanwhile.
+    fn tell(this: &Gd<Self>, event: impl FnOnce(&ImportSession)) {
+        let session = this.bind().parts.as_ref().map(|parts| parts.session.clone());
+        if let Some(session) = session {
+            event(&session);
+        }
     }
 }

@@ -28,19 +28,6 @@ pub(crate) fn normalize(path: &str) -> String {
     }
 }
 
-pub(crate) fn join(folder: &str, name: &str) -> String {
-    format!("{}/{name}", folder.strip_suffix('/').unwrap_or(folder))
-}
-
-/// The folder and the file's name.
-pub(crate) fn split(path: &str) -> (&str, &str) {
-    match path.rsplit_once('/') {
-        Some((folder, name)) if folder.ends_with(":/") => (&path[..=folder.len()], name),
-        Some(parts) => parts,
-        None => ("", path),
-    }
-}
-
 /// The operating system's path.
 pub(crate) fn on_disk(path: &str) -> PathBuf {
     ProjectSettings::singleton().globalize_path(path).to_string().into()
@@ -60,19 +47,19 @@ pub(crate) fn list(folder: &str) -> Vec<String> {
     let mut pending = vec![(folder.to_owned(), 0)];
     while let Some((folder, depth)) = pending.pop() {
         let Some(access) = DirAccess::open(&folder) else { continue };
-        if FileAccess::file_exists(&join(&folder, ".gdignore")) {
+        let inside = |name: &str| GString::from(&folder).path_join(name).to_string();
+        if FileAccess::file_exists(&inside(".gdignore")) {
             continue;
         }
         for name in access.get_files().as_slice().iter().map(GString::to_string) {
             match name.strip_suffix(".import").or(name.strip_suffix(".remap")) {
-                Some(name) => found.extend(has_stubs.then(|| join(&folder, name))),
-                None => found.push(join(&folder, &name)),
+                Some(name) => found.extend(has_stubs.then(|| inside(name))),
+                None => found.push(inside(&name)),
             }
         }
         if depth < MAX_DEPTH {
-            pending.extend(
-                access.get_directories().as_slice().iter().map(|name| (join(&folder, &name.to_string()), depth + 1)),
-            );
+            pending
+                .extend(access.get_directories().as_slice().iter().map(|name| (inside(&name.to_string()), depth + 1)));
         }
     }
     found.sort();

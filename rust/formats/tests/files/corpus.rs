@@ -89,7 +89,7 @@ fn other_rigs_give_faithful_clips_on_other_targets() {
             for result in performer.clips(target, stem(&path), "", &Options::default()).unwrap() {
                 let (name, accuracy) = (result.clip.name, result.accuracy);
                 assert!(accuracy.limb_error < 8.0 && accuracy.foot_slide < 0.02, "{name}: {accuracy:?}");
-                assert_eq!(result.warnings, [""; 0], "{name}");
+                assert_eq!(result.warnings, [], "{name}");
                 count += 1;
             }
         }

@@ -23,7 +23,7 @@ mod twist;
 pub use self::accuracy::Accuracy;
 pub use self::analyse::{Analysis, analyse};
 pub use self::compress::{Retargeted, compress};
-pub use self::options::{LoopMode, Options, RootMotion};
+pub use self::options::{ClipOption, LoopMode, NumberField, OptionField, Options, RootMotion, Unit};
 pub use self::solve::{Solution, solve};
 use crate::{Clip, Error, Rig};
 

@@ -16,8 +16,6 @@ pub(super) fn clip_names<'a>(
         let wanted = if is_single { words(chosen) } else { [words(chosen), words(take)].concat() };
         let base = [wanted.join("_"), words(file_stem).join("_")].into_iter().find(|name| !name.is_empty());
         let base = base.unwrap_or_else(|| "Clip".into());
-        // Godot keeps this name for a scene's default values, and does not play it as a clip.
-        let base = if base == "RESET" { "Reset".into() } else { base };
         let mut candidates = std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}_{number}")));
         candidates.find(|name| taken.insert(name.clone())).expect("numbers never run out")
     };
@@ -43,13 +41,6 @@ mod tests {
     #[test]
     fn several_takes_keep_their_names_and_never_clash() {
         assert_eq!(names("Pack", &["Rig|Run", "Rig:Run", ""], ""), ["Rig_Run", "Rig_Run_2", "Pack"]);
-    }
-
-    #[test]
-    fn no_clip_takes_the_name_that_godot_reserves() {
-        assert_eq!(names("RESET", &["Take"], ""), ["Reset"]);
-        assert_eq!(names("Pack", &["Take"], "[RESET]"), ["Reset"]);
-        assert_eq!(names("Pack", &["Reset", "RESET"], ""), ["Reset", "Reset_2"]);
     }
 
     #[test]

@@ -21,7 +21,9 @@ pub fn folder() -> PathBuf {
 
 /// Each wrapper's file name and text, as they should be for the library that is built.
 pub fn generate() -> Result<BTreeMap<String, String>> {
-    let classes = api::classes("game")?;
+    let mut classes = api::classes("game")?;
+    // A game has no use for it. It is only public so that a scene which holds one can be loaded.
+    classes.retain(|class| class.name != "ClipLibrary");
     let file = |class: &api::Class| {
         Ok((format!("{}.g.cs", class.name), wrapper::write(class, &classes, &Summaries::of(&class.name)?)?))
     };

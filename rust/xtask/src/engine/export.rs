@@ -28,6 +28,11 @@ impl Project {
 
     /// `excluded` are patterns, as in the export dialog's filter.
     pub fn export_without(&mut self, excluded: &[&str]) -> Result<Game<'_>> {
+        self.export_with(r#"export_filter="all_resources""#, excluded)
+    }
+
+    /// `selection` is the lines of a preset that choose its resources, from `export_filter` on.
+    pub fn export_with(&mut self, selection: &str, excluded: &[&str]) -> Result<Game<'_>> {
         let (platform, output, executable) = match OS {
             "windows" => ("Windows Desktop", "game.exe", "game.exe"),
             "macos" => ("macOS", "game.app", "game.app/Contents/MacOS/Test"),
@@ -38,7 +43,7 @@ impl Project {
         if OS == "macos" {
             self.set_setting("rendering/textures/vram_compression/import_etc2_astc", true)?;
         }
-        self.write("export_presets.cfg", preset(platform, &excluded.join(", "))?)?;
+        self.write("export_presets.cfg", preset(platform, selection, &excluded.join(", "))?)?;
 
         let folder = self.scratch.path().join("export");
         if folder.exists() {
@@ -60,11 +65,11 @@ impl Game<'_> {
     pub fn run_tests(&mut self, suite: &str) -> Result<Log> {
         let mut game = Command::new(&self.executable);
         game.current_dir(self.folder()).envs(POISON_FREED_MEMORY).args(["--headless", "--verbose"]);
-        self.project.tolerate_warning("`register-docs` is enabled").run_suite(&mut game, suite)
+        self.project.run_suite(&mut game, suite)
     }
 }
 
-fn preset(platform: &str, excluded: &str) -> Result<String> {
+fn preset(platform: &str, selection: &str, excluded: &str) -> Result<String> {
     let template = json!(provision::release_template()?);
     let architecture = if OS == "macos" { "universal" } else { paths::godot_arch() };
     Ok(format!(
@@ -72,8 +77,8 @@ fn preset(platform: &str, excluded: &str) -> Result<String> {
 name="Test"
 platform="{platform}"
 runnable=true
-export_filter="all_resources"
 include_filter=""
+{selection}
 exclude_filter="tests/editor/*, tests/harness/editor_runner.gd, {excluded}"
 
 [preset.0.options]

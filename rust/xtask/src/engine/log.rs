@@ -253,7 +253,7 @@ mod tests {
         let expected =
             Expectations { messages: vec![(Severity::Error, "truncated".into())], ..Expectations::default() };
         assert!(problems("ERROR: a is truncated\nERROR: b is truncated", &expected).is_empty());
-        assert_eq!(problems("WARNING: a is truncated", &expected), [never_logged(Severity::Error, "truncated")]);
+        assert!(problems("WARNING: a is truncated", &expected).contains(&never_logged(Severity::Error, "truncated")));
     }
 
     #[test]

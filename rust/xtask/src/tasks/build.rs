@@ -4,6 +4,7 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, OS};
 
 use anyhow::Result;
 
+use super::notices;
 use crate::paths::{self, ADDON};
 use crate::{files, process};
 
@@ -21,6 +22,7 @@ pub fn build(libraries: Libraries) -> Result<()> {
     if libraries == Libraries::EditorAndGame {
         process::run(process::cargo(CARGO_BUILD).arg("--no-default-features"))?;
         install("game")?;
+        install_licences()?;
     }
     // Last, so that the command that stays in the build folder has its default features.
     process::run(&mut process::cargo(CARGO_BUILD))?;
@@ -30,6 +32,13 @@ pub fn build(libraries: Libraries) -> Result<()> {
 fn install(flavour: &str) -> Result<()> {
     let built = paths::target_dir().join("release").join(format!("{DLL_PREFIX}understudy_godot{DLL_SUFFIX}"));
     files::replace(&built, &paths::repo().join(ADDON).join(library_path(flavour)))
+}
+
+/// An export puts these into the game.
+fn install_licences() -> Result<()> {
+    let addon = paths::repo().join(ADDON);
+    files::replace(&paths::repo().join("LICENSE"), &addon.join("LICENSE"))?;
+    files::write(&addon.join("THIRD-PARTY.txt"), notices::of_the_extension()?)
 }
 
 fn library_path(flavour: &str) -> String {

@@ -8,7 +8,7 @@ use anyhow::Result;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::{Libraries, build, notices};
+use super::{Libraries, build};
 use crate::files;
 use crate::paths::{self, ADDON};
 
@@ -23,15 +23,10 @@ pub fn package() -> Result<PathBuf> {
 /// Zips what is built already. The same files give the same bytes.
 pub fn write_package(path: &Path) -> Result<()> {
     let (addon, mut zip) = (paths::repo().join(ADDON), ZipWriter::new(Cursor::new(Vec::new())));
-    let mut add = |name: &str, contents: &[u8]| -> Result<()> {
-        let options = SimpleFileOptions::default().last_modified_time(zip::DateTime::default());
-        zip.start_file(format!("{ADDON}/{name}"), options)?;
-        Ok(zip.write_all(contents)?)
-    };
+    let options = SimpleFileOptions::default().last_modified_time(zip::DateTime::default());
     for file in files::below(&addon)? {
-        add(&file.strip_prefix(&addon)?.to_string_lossy().replace('\\', "/"), &fs::read(&file)?)?;
+        zip.start_file_from_path(file.strip_prefix(paths::repo())?, options)?;
+        zip.write_all(&fs::read(&file)?)?;
     }
-    add("LICENSE", &fs::read(paths::repo().join("LICENSE"))?)?;
-    add("THIRD-PARTY.txt", notices::of_the_extension()?.as_bytes())?;
     files::write(path, zip.finish()?.into_inner())
 }

@@ -51,3 +51,8 @@ fn every_class_has_an_icon_and_help_for_each_member_and_setting() -> Result<()> 
     }
     Ok(())
 }
+
+#[test]
+fn every_import_option_has_help() -> Result<()> {
+    Project::new()?.run_windowed_editor_tests("tests/editor/option_help_test.gd").map(drop)
+}

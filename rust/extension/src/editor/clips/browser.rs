@@ -4,7 +4,6 @@ use godot::classes::{Button, LineEdit, Tree, TreeItem, VBoxContainer};
 use godot::prelude::*;
 
 use crate::editor::ui::{self, button, column, large, named, nodes, row, wide};
-use crate::engine::files;
 
 const FAILED: &str = "Not imported";
 
@@ -19,7 +18,7 @@ pub(super) struct Entry {
 impl Entry {
     /// The pack and the clip; or what stands in for them in the list.
     pub(super) fn names(&self) -> (&str, &str) {
-        self.reference.rsplit_once('/').unwrap_or((FAILED, files::split(&self.file).1))
+        self.reference.rsplit_once('/').unwrap_or((FAILED, self.file.rsplit('/').next().unwrap_or_default()))
     }
 }
 

@@ -1,56 +1,67 @@
 //! The Clips dock: what its widgets do.
 
+use std::rc::Rc;
+
 use godot::classes::file_dialog::{Access, FileMode};
 use godot::classes::{Button, DisplayServer, EditorDock, HSplitContainer, IEditorDock, TabContainer};
 use godot::prelude::*;
 
 use super::browser::{Browser, Entry};
+use super::error::DockError;
 use super::event_list::EventList;
+use super::inspection::Inspection;
 use super::preview::Preview;
 use super::report::{self, RoleTable, Summary};
 use super::setup::{self, Setup};
-use super::study::Study;
 use super::{edits, output};
 use crate::catalog;
 use crate::editor::background::Background;
-use crate::editor::import::target::Choice;
-use crate::editor::import::{self, Job};
+use crate::editor::import::{self, ImportSession, Job, TargetFiles};
 use crate::editor::ui::{self, Ask, Status, ask_for_path, column, large, nodes, on};
 use crate::settings;
 
 const REMEMBERED_AS: &str = "clip";
 
 #[derive(GodotClass)]
-#[class(base = EditorDock, tool, init, internal)]
+#[class(base = EditorDock, tool, no_init, internal)]
 pub(in crate::editor) struct UnderstudyClipsDock {
     base: Base<EditorDock>,
-    #[init(val = Setup::new())]
+    session: Rc<ImportSession>,
     setup: Setup,
-    #[init(val = Browser::new())]
     browser: Browser,
-    #[init(val = Preview::new())]
     preview: Preview,
-    #[init(val = Summary::new())]
     summary: Summary,
-    #[init(val = RoleTable::new())]
     roles: RoleTable,
-    #[init(val = EventList::new())]
     events: EventList,
-    #[init(val = Status::new())]
     status: Status,
     chosen: Entry,
     /// Of the chosen clip's file, if we imported that.
-    study: Option<Study>,
-    /// One study runs at a time, and only the latest that was asked for waits.
-    studying: Option<Background<Study>>,
+    inspection: Option<Inspection>,
+    /// One inspection runs at a time, and only the latest that was asked for waits.
+    inspecting: Option<Background<Inspection>>,
     waiting: Option<Job>,
     /// Of the project's files, when the dock last looked. It does no work while it is hidden.
     generation: u64,
 }
 
 impl UnderstudyClipsDock {
-    pub fn create() -> Gd<Self> {
-        let mut this = Self::new_alloc();
+    pub fn create(session: Rc<ImportSession>) -> Gd<Self> {
+        let mut this = Gd::from_init_fn(|base| Self {
+            base,
+            session,
+            setup: Setup::new(),
+            browser: Browser::new(),
+            preview: Preview::new(),
+            summary: Summary::new(),
+            roles: RoleTable::new(),
+            events: EventList::new(),
+            status: Status::new(),
+            chosen: Entry::default(),
+            inspection: None,
+            inspecting: None,
+            waiting: None,
+            generation: 0,
+        });
         ui::set_up_dock(this.upcast_mut(), "Clips", "AnimationLibrary");
         this.clone().bind_mut().lay_out();
         this.bind().connect(&this);
@@ -106,7 +117,7 @@ impl UnderstudyClipsDock {
         mode: FileMode,
         filter: &str,
         suggestion: &str,
-        then: fn(&mut Self, &str) -> Result<(), String>,
+        then: fn(&mut Self, &str) -> Result<(), DockError>,
     ) {
         let is_saving = mode == FileMode::SAVE_FILE;
         let access = if is_saving { Access::FILESYSTEM } else { Access::RESOURCES };
@@ -124,7 +135,7 @@ impl UnderstudyClipsDock {
     /// Looks at the project again. The choice follows its file, if the clip is gone.
     fn refresh(&mut self) {
         let clips = catalog::editor::clips_and_files(&self.preview.catalog);
-        let failures = import::failures().into_iter().map(|file| (String::new(), file));
+        let failures = self.session.failures().into_iter().map(|file| (String::new(), file));
         let entries: Vec<Entry> = failures.chain(clips).map(|(reference, file)| Entry { reference, file }).collect();
         let by_name = entries.iter().find(|it| !it.reference.is_empty() && it.reference == self.chosen.reference);
         let chosen = by_name.or_else(|| entries.iter().find(|it| it.file == self.chosen.file)).or(entries.first());
@@ -154,26 +165,27 @@ impl UnderstudyClipsDock {
             });
         }
         self.browser.enable_buttons(!reference.is_empty());
-        let job = import::options_of(file).map(|options| Job::new(file, &options, &|_| {})).transpose();
+        let job = import::options_of(file).map(|options| Job::new(file, &options, &self.session.targets)).transpose();
         let job = job.inspect_err(|cause| self.status.error(format!("{file}: {cause}"))).ok().flatten();
-        let rig = job.as_ref().map_or_else(|| Choice::default().or_the_projects(), |job| job.recipe.target.clone());
-        self.preview.show(&rig, reference).unwrap_or_else(|cause| self.status.error(cause));
+        let rig = job.as_ref().map_or_else(TargetFiles::of_project, |job| job.options.target.clone());
+        self.preview.show(&rig, &self.session.targets, reference).unwrap_or_else(|cause| self.status.error(cause));
 
-        // A file's old study stays on show until the new one is there, so that the role table keeps its place.
-        self.study.take_if(|study| job.as_ref().is_none_or(|job| job.file != study.job.file));
-        let is_current = self.study.as_ref().zip(job.as_ref()).is_some_and(|(study, job)| study.job.is_same(job));
+        // A file's old inspection stays on show until the new one is there, so that the role table keeps its place.
+        self.inspection.take_if(|inspection| job.as_ref().is_none_or(|job| job.file != inspection.job.file));
+        let is_current =
+            self.inspection.as_ref().zip(job.as_ref()).is_some_and(|(inspection, job)| inspection.job.is_same(job));
         self.waiting = job.filter(|_| !is_current);
-        if is_current || self.study.is_none() {
-            self.show_study();
+        if is_current || self.inspection.is_none() {
+            self.show_inspection();
         }
         if self.waiting.is_some() {
             self.summary.show(&[("File", self.chosen.file.clone()), ("Report", "Reading…".into())]);
         }
     }
 
-    fn show_study(&mut self) {
-        let (study, file, clip) = (self.study.as_ref(), &self.chosen.file, self.chosen.names().1);
-        let findings = match study.map(|study| &study.findings) {
+    fn show_inspection(&mut self) {
+        let (inspection, file, clip) = (self.inspection.as_ref(), &self.chosen.file, self.chosen.names().1);
+        let findings = match inspection.map(|inspection| &inspection.findings) {
             Some(Ok(findings)) => report::rows(&findings.report, clip),
             Some(Err(cause)) => vec![("Error", format!("{cause}."))],
             None if import::options_of(file).is_some() => Vec::new(),
@@ -181,27 +193,28 @@ impl UnderstudyClipsDock {
         };
         let rows = [vec![("File", file.clone())], findings].concat();
         self.summary.show(if file.is_empty() { &[] } else { &rows });
-        self.roles.show(study, !edits::option::<VarDictionary>(file, "roles").is_empty());
-        self.events.show(study.filter(|it| it.findings.is_ok()).map(|it| it.job.recipe.events.as_slice()), clip);
-        self.preview.mark(study, clip);
+        self.roles.show(inspection, !edits::option::<VarDictionary>(file, "roles").is_empty());
+        self.events.show(inspection.filter(|it| it.findings.is_ok()).map(|it| it.job.options.events.as_slice()), clip);
+        self.preview.mark(inspection, clip);
     }
 
-    fn look_in_on_study(&mut self) {
-        if let Some(outcome) = self.studying.as_mut().and_then(Background::poll) {
-            self.studying = None;
+    fn poll_inspection(&mut self) {
+        if let Some(outcome) = self.inspecting.as_mut().and_then(Background::poll) {
+            self.inspecting = None;
             match outcome {
-                Ok(study)
-                    if self.waiting.is_none() && study.job.file == crate::engine::files::on_disk(&self.chosen.file) =>
+                Ok(inspection)
+                    if self.waiting.is_none()
+                        && inspection.job.file == crate::engine::files::on_disk(&self.chosen.file) =>
                 {
-                    self.study = Some(study);
-                    self.show_study();
+                    self.inspection = Some(inspection);
+                    self.show_inspection();
                 }
                 Ok(_) => {}
                 Err(bug) => self.status.error(bug),
             }
         }
-        if let Some(job) = self.waiting.take_if(|_| self.studying.is_none()) {
-            self.studying = Some(Background::spawn(|_| Study::new(job)));
+        if let Some(job) = self.waiting.take_if(|_| self.inspecting.is_none()) {
+            self.inspecting = Some(Background::spawn(|_| Inspection::new(job)));
         }
     }
 
@@ -229,7 +242,7 @@ impl UnderstudyClipsDock {
     }
 
     fn edit<T: FromGodot + ToGodot + Default>(&self, action: &str, option: &str, change: impl Fn(&mut T)) {
-        edits::edit(action, std::slice::from_ref(&self.chosen.file), option, change);
+        edits::edit(&self.session, action, std::slice::from_ref(&self.chosen.file), option, change);
     }
 
     fn correct_role(&mut self) {
@@ -243,7 +256,7 @@ impl UnderstudyClipsDock {
         let bones = corrections.iter_shared().map(|(_, bone)| bone.to_string()).filter(|bone| !bone.is_empty());
         let (alike, unlike) = edits::neighbours_with(&self.chosen.file, &bones.collect::<Vec<_>>());
         if !alike.is_empty() {
-            edits::edit("Correct a Folder's Roles", &alike, "roles", |roles| {
+            edits::edit(&self.session, "Correct a Folder's Roles", &alike, "roles", |roles| {
                 corrections.iter_shared().for_each(|(role, bone)| edits::correct(roles, &role, &bone));
             });
         }
@@ -279,14 +292,14 @@ impl UnderstudyClipsDock {
 #[godot_api]
 impl IEditorDock for UnderstudyClipsDock {
     fn process(&mut self, delta: f64) {
-        if !self.preview.root.is_visible_in_tree() || !import::is_settled() {
+        if !self.preview.root.is_visible_in_tree() || !self.session.is_settled() {
             return;
         }
         if std::mem::replace(&mut self.generation, catalog::editor::generation()) != self.generation {
             self.refresh();
         }
-        self.look_in_on_study();
+        self.poll_inspection();
         let clip = self.chosen.reference.rsplit_once('/').unwrap_or_default().1;
-        self.preview.advance(delta, self.study.as_ref(), clip);
+        self.preview.advance(delta, self.inspection.as_ref(), clip);
     }
 }

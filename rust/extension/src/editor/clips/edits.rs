@@ -1,22 +1,26 @@
 //! Changes to files' import options, which can be undone.
 
+use std::rc::Rc;
+
 use godot::classes::{EditorInterface, Object};
 use godot::prelude::*;
 use rayon::prelude::*;
 
-use crate::editor::import;
+use crate::editor::import::{self, ImportSession};
 use crate::engine::files;
 
 /// What the editor's history calls.
 #[derive(GodotClass)]
-#[class(base = RefCounted, tool, init, internal)]
-struct UnderstudyOptionWriter;
+#[class(base = RefCounted, tool, no_init, internal)]
+struct UnderstudyOptionWriter {
+    session: Rc<ImportSession>,
+}
 
 #[godot_api]
 impl UnderstudyOptionWriter {
     #[func]
     fn write(&self, path: GString, option: GString, value: Variant) {
-        import::set_option(&path.to_string(), &option.to_string(), &value);
+        self.session.set_option(&path.to_string(), &option.to_string(), &value);
     }
 }
 
@@ -25,7 +29,7 @@ pub(super) fn option<T: FromGodot + Default>(path: &str, name: &str) -> T {
     import::options_of(path).and_then(|options| untyped(options.get(name)?).try_to().ok()).unwrap_or_default()
 }
 
-/// The inspector, or a hand, may have given an array or a dictionary a type.
+/// The inspector, or an edit by hand, may have given an array or a dictionary a type.
 fn untyped(value: Variant) -> Variant {
     if let Ok(array) = value.try_to::<AnyArray>() {
         return array.iter_shared().collect::<VarArray>().to_variant();
@@ -41,13 +45,14 @@ fn untyped(value: Variant) -> Variant {
 
 /// Changes the option `name` in each of `paths`, as one action. Undoing it leaves their other options alone.
 pub(super) fn edit<T: FromGodot + ToGodot + Default>(
+    session: &Rc<ImportSession>,
     action: &str,
     paths: &[String],
     name: &str,
     change: impl Fn(&mut T),
 ) {
     let Some(mut history) = EditorInterface::singleton().get_editor_undo_redo() else { return };
-    let writer = UnderstudyOptionWriter::new_gd().upcast::<Object>();
+    let writer = Gd::from_object(UnderstudyOptionWriter { session: session.clone() }).upcast::<Object>();
     history.create_action_ex(action).custom_context(&writer).mark_unsaved(false).done();
     for path in paths {
         let (before, mut after): (T, T) = (option(path, name), option(path, name));
@@ -68,7 +73,7 @@ pub(super) fn correct(roles: &mut VarDictionary, role: &Variant, bone: &Variant)
 
 /// Our other files in the folder of `path`: those that have all these `bones`, and how many have not.
 pub(super) fn neighbours_with(path: &str, bones: &[String]) -> (Vec<String>, usize) {
-    let mut others = files::list(files::split(path).0);
+    let mut others = files::list(&GString::from(path).get_base_dir().to_string());
     others.retain(|other| other != path && import::options_of(other).is_some());
     let on_disk: Vec<_> = others.iter().map(|other| files::on_disk(other)).collect();
     let has_them = |file: &std::path::PathBuf| {

@@ -3,6 +3,7 @@
 use godot::classes::{Button, ItemList, Json, LineEdit, OptionButton, VBoxContainer};
 use godot::prelude::*;
 
+use super::error::DockError;
 use crate::editor::import::Event;
 use crate::editor::ui::{self, button, column, large, named, nodes, row, text_field, wide};
 
@@ -56,10 +57,10 @@ impl EventList {
     }
 
     /// What the fields describe, as the import option holds it.
-    pub(super) fn new_event(&self, time: f64) -> Result<VarDictionary, String> {
+    pub(super) fn new_event(&self, time: f64) -> Result<VarDictionary, DockError> {
         let name = self.name.get_text().strip_edges();
         if name.is_empty() {
-            return Err("The event has no name. Type one".into());
+            return Err(DockError::UnnamedEvent);
         }
         let mut event = vdict! { "time" => (time * 1000.0).round() / 1000.0 };
         event.set(if self.is_call() { "method" } else { "marker" }, &name);
@@ -70,9 +71,9 @@ impl EventList {
     }
 }
 
-fn parse_arguments(typed: &str) -> Result<VarArray, String> {
-    let values: Vec<serde_json::Value> = understudy_formats::parse_json(format!("[{typed}]").as_bytes())
-        .map_err(|_| format!("The arguments {typed} cannot be read. Put texts in quotes, and commas between"))?;
+fn parse_arguments(typed: &str) -> Result<VarArray, DockError> {
+    let values: Vec<serde_json::Value> = understudy_files::parse_json(format!("[{typed}]").as_bytes())
+        .map_err(|_| DockError::Arguments(typed.into()))?;
     // The engine's own JSON has no whole numbers.
     let convert = |value: &serde_json::Value| match value.as_i64() {
         Some(whole) => whole.to_variant(),

@@ -3,12 +3,13 @@
 mod browser;
 mod dock;
 mod edits;
+mod error;
 mod event_list;
+mod inspection;
 mod output;
 mod preview;
 mod report;
 mod setup;
 mod stick_figure;
-mod study;
 
 pub(super) use dock::UnderstudyClipsDock;

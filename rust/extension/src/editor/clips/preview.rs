@@ -8,14 +8,15 @@ use godot::classes::{AnimationMixer, AnimationPlayer, ResourceLoader, Skeleton3D
 use godot::prelude::*;
 use understudy_motion::{Role, Side};
 
+use super::error::DockError;
+use super::inspection::Inspection;
 use super::stick_figure::StickFigure;
-use super::study::Study;
 use crate::catalog::{self, ClipCatalog};
-use crate::editor::import::target::{self, Choice, Target};
+use crate::editor::addon::MANNEQUIN;
+use crate::editor::import::{Target, TargetFiles, Targets};
 use crate::editor::ui::{self, Series, Transport, UnderstudyPlot, UnderstudyStage, column, large, named, nodes};
 use crate::engine::character::{descendants, main_skeleton};
 
-const MANNEQUIN: &str = "res://addons/understudy/mannequin.glb";
 /// From the character to the source's skeleton, in heights of the character.
 const APART: f32 = 0.6;
 
@@ -42,7 +43,6 @@ struct Actor {
 
 impl Actor {
     fn new(path: &str, target: Arc<Target>, stage: &mut Gd<Node>) -> Option<Self> {
-        let path = if path.is_empty() { MANNEQUIN } else { path };
         let loaded = ResourceLoader::singleton().load_ex(path).cache_mode(CacheMode::IGNORE).done()?;
         let mut scene = loaded.try_cast::<PackedScene>().ok()?.instantiate()?;
         let Some(skeleton) = main_skeleton(&scene) else {
@@ -82,10 +82,10 @@ impl Preview {
         Self { root, transport, marks, catalog, stage, source, actor: None, posed_at: None }
     }
 
-    /// Plays the clip on the rig of that `choice`. Without a clip, the rig stands at rest.
-    pub(super) fn show(&mut self, choice: &Choice, reference: &str) -> Result<(), String> {
+    /// Plays the clip on that `rig`. Without a clip, the rig stands at rest.
+    pub(super) fn show(&mut self, rig: &TargetFiles, targets: &Targets, reference: &str) -> Result<(), DockError> {
         self.posed_at = None;
-        self.cast(choice)?;
+        self.set_actor(rig, targets)?;
         let Some(actor) = &mut self.actor else { return Ok(()) };
         actor.player.stop();
         actor.skeleton.reset_bone_poses();
@@ -98,40 +98,42 @@ impl Preview {
         Ok(())
     }
 
-    fn cast(&mut self, choice: &Choice) -> Result<(), String> {
-        let target = target::load(choice, &|_| {})?;
+    fn set_actor(&mut self, rig: &TargetFiles, targets: &Targets) -> Result<(), DockError> {
+        let target = targets.load(rig)?;
         if self.actor.as_ref().is_some_and(|actor| Arc::ptr_eq(&actor.target, &target)) {
             return Ok(());
         }
         self.actor.take().into_iter().for_each(|actor| actor.scene.free());
         let mut world = self.stage.bind().world.clone().upcast();
-        let actor = Actor::new(&choice.scene, target, &mut world).ok_or("the character's scene cannot be shown")?;
+        let path = if rig.scene.is_empty() { MANNEQUIN } else { &rig.scene };
+        let actor = Actor::new(path, target, &mut world).ok_or_else(|| DockError::Preview(path.into()))?;
         self.stage.bind_mut().frame(Vector3::ZERO, actor.height);
         catalog::editor::drive(&self.catalog, &actor.player.clone().upcast(), actor.target.character.roles.clone());
         self.actor = Some(actor);
         Ok(())
     }
 
-    /// Marks the stances and the events of `clip`, which the `study` may hold.
-    pub(super) fn mark(&mut self, study: Option<&Study>, clip: &str) {
+    /// Marks the stances and the events of `clip`, which the `inspection` may hold.
+    pub(super) fn mark(&mut self, inspection: Option<&Inspection>, clip: &str) {
         let length = self.transport.length() as f32;
         let corners = vec![Vector2::ZERO, Vector2::new(length, 2.0)];
         let mut series = vec![Series { points: corners, colour: "dark_color_2", radius: 0.1 }];
-        let made = study.and_then(|study| study.findings.as_ref().ok()?.find(clip));
+        let made = inspection.and_then(|inspection| inspection.findings.as_ref().ok()?.find(clip));
         for stance in made.iter().flat_map(|(_, made)| &made.clip.info.stances) {
             let (row, colour) = if stance.side == Side::Left { (1.0, "success_color") } else { (0.0, "error_color") };
             let points = [stance.seconds.start, stance.seconds.end].map(|time| Vector2::new(time, row)).to_vec();
             series.push(Series { points: points.clone(), colour, radius: 0.0 });
             series.push(Series { points, colour, radius: 2.0 });
         }
-        let events = study.iter().flat_map(|study| &study.job.recipe.events).filter(|event| event.is_in(clip));
+        let events =
+            inspection.iter().flat_map(|inspection| &inspection.job.options.events).filter(|event| event.is_in(clip));
         let points = events.map(|event| Vector2::new((event.time as f32).min(length), 2.0)).collect();
         series.push(Series { points, colour: "accent_color", radius: 4.0 });
         self.marks.bind_mut().show(series, None);
         self.posed_at = None;
     }
 
-    pub(super) fn advance(&mut self, delta: f64, study: Option<&Study>, clip: &str) {
+    pub(super) fn advance(&mut self, delta: f64, inspection: Option<&Inspection>, clip: &str) {
         let time = self.transport.advance(delta);
         let Some(actor) = self.actor.as_mut().filter(|_| self.posed_at != Some(time)) else { return };
         self.posed_at = Some(time);
@@ -141,10 +143,10 @@ impl Preview {
             actor.player.seek_ex(time).update(true).update_only(true).done();
         }
 
-        let sketch = study.and_then(|study| {
-            let findings = study.findings.as_ref().ok()?;
+        let sketch = inspection.and_then(|inspection| {
+            let findings = inspection.findings.as_ref().ok()?;
             let (rig, (take, _)) = (&findings.performer.rig, findings.find(clip)?);
-            let pose = take.pose(rig.skeleton(), study.job.recipe.options.trim_start + time as f32);
+            let pose = take.pose(rig.skeleton(), inspection.job.options.solver.trim_start + time as f32);
             Some(rig.sketch(&pose, &actor.target.rig))
         });
         let beside = Vector3::LEFT * if sketch.is_some() { APART * actor.height } else { 0.0 };

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use understudy_formats::Report;
 use understudy_motion::{Evidence, Role};
 
-use super::study::Study;
+use super::inspection::Inspection;
 use crate::editor::ui::{self, button, column, large, named, nodes, row, wide};
 
 const BONE: i32 = 1;
@@ -78,17 +78,17 @@ impl RoleTable {
         Self { root, tree, apply_to_folder, clear, bones: Vec::new() }
     }
 
-    pub(super) fn show(&mut self, study: Option<&Study>, has_corrections: bool) {
+    pub(super) fn show(&mut self, inspection: Option<&Inspection>, has_corrections: bool) {
         [&mut self.apply_to_folder, &mut self.clear].into_iter().for_each(|it| it.set_disabled(!has_corrections));
         self.tree.clear();
-        let Some((study, mut top)) = study.zip(self.tree.create_item()) else { return };
-        self.bones = study.bones.clone();
+        let Some((inspection, mut top)) = inspection.zip(self.tree.create_item()) else { return };
+        self.bones = inspection.bones.clone();
         // The engine parts the choices at commas, and reads what follows a colon as a number.
         let shown = self.bones.iter().map(|bone| bone.replace(',', "‚").replace(':', "∶"));
         let choices = std::iter::once("(none)".into()).chain(shown).collect::<Vec<String>>().join(",");
-        let humanoid = study.findings.as_ref().ok().map(|findings| findings.performer.rig.humanoid());
+        let humanoid = inspection.findings.as_ref().ok().map(|findings| findings.performer.rig.humanoid());
         for role in Role::all() {
-            let chosen = || self.bones.iter().position(|bone| study.chosen_roles().get(&role) == Some(bone));
+            let chosen = || self.bones.iter().position(|bone| inspection.chosen_roles().get(&role) == Some(bone));
             let bone = humanoid.map_or_else(chosen, |humanoid| humanoid.get(role));
             let evidence = humanoid.map_or(bone.and(Some(Evidence::Chosen)), |humanoid| humanoid.evidence(role));
             let Some(mut item) = top.create_child() else { continue };

@@ -4,6 +4,7 @@ use godot::classes::{Button, DirAccess, HBoxContainer, ProjectSettings, VBoxCont
 use godot::global::Error;
 use godot::prelude::*;
 
+use super::error::DockError;
 use crate::editor::ui::{self, button, column, label, nodes, row};
 use crate::settings;
 
@@ -36,14 +37,14 @@ impl Setup {
     }
 }
 
-pub(super) fn set_rig(path: &str) -> Result<(), String> {
+pub(super) fn set_rig(path: &str) -> Result<(), DockError> {
     store(settings::TARGET_RIG, &path.to_variant())
 }
 
 /// Makes the folder if need be.
-pub(super) fn add_folder(path: &str) -> Result<(), String> {
+pub(super) fn add_folder(path: &str) -> Result<(), DockError> {
     if DirAccess::make_dir_recursive_absolute(path) != Error::OK {
-        return Err(format!("{path} cannot be made. Check the project's permissions"));
+        return Err(DockError::Folder(path.into()));
     }
     ui::rescan();
     let mut folders = settings::folders();
@@ -52,10 +53,10 @@ pub(super) fn add_folder(path: &str) -> Result<(), String> {
     store(settings::FOLDERS, &folders.to_variant())
 }
 
-fn store(name: &str, value: &Variant) -> Result<(), String> {
+fn store(name: &str, value: &Variant) -> Result<(), DockError> {
     ProjectSettings::singleton().set_setting(name, value);
     match ProjectSettings::singleton().save() {
         Error::OK => Ok(()),
-        error => Err(format!("project.godot cannot be saved ({}). Check its permissions", error.as_str())),
+        error => Err(DockError::Settings(error)),
     }
 }

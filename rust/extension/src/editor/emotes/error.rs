@@ -2,13 +2,18 @@
 
 use understudy_emote::limits::MEASURED_TICKS;
 
+use crate::editor::background::Panicked;
+use crate::editor::options::OptionError;
+
 /// Each message gives the cause and the remedy.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Error {
     #[error(transparent)]
     Emote(#[from] understudy_emote::Error),
-    #[error("{0}")]
-    Option(String),
+    #[error(transparent)]
+    Option(#[from] OptionError),
+    #[error(transparent)]
+    Bug(#[from] Panicked),
     #[error("recording needs a window. Add the recorder to the tree, and run without --headless")]
     NoWindow,
     #[error("there is no scene to record")]
@@ -25,10 +30,4 @@ pub(super) enum Error {
     NothingVisible,
     #[error("the engine gave no picture")]
     NoPicture,
-}
-
-impl From<String> for Error {
-    fn from(cause: String) -> Self {
-        Self::Option(cause)
-    }
 }

@@ -1,108 +1,124 @@
 //! Working ahead of the editor, which asks for one file at a time.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use understudy_motion::{Clip, Performer};
 
 use super::draft::{self, Draft};
+use super::error::ImportError;
 use super::job::Job;
-use super::target::Choice;
-use super::{lock, sidecar};
-use crate::editor::options::Options;
-use crate::engine::files::{self, Stamp};
+use crate::engine::files::Stamp;
 
 /// Keys that may wait between claiming a file and importing it: about 200 MB. Files past that are read twice.
-const KEPT_KEYS: usize = 10_000_000;
+const MAX_PARSED_KEYS: usize = 10_000_000;
 
-static BATCH: Mutex<Batch> = Mutex::new(Batch::EMPTY);
-
-struct Batch {
+/// The files that the editor imports in one go.
+#[derive(Default)]
+pub(super) struct Batch {
+    pub parsed: ParsedFiles,
     /// Files that the editor will ask for, and that have no task yet.
-    expected: Vec<String>,
-    tasks: BTreeMap<String, Arc<Task>>,
-    kept: BTreeMap<PathBuf, (Stamp, Performer)>,
-    kept_keys: usize,
+    expected: RefCell<Vec<String>>,
+    started: RefCell<BTreeMap<String, Arc<Task>>>,
 }
 
 impl Batch {
-    const EMPTY: Self = Self { expected: Vec::new(), tasks: BTreeMap::new(), kept: BTreeMap::new(), kept_keys: 0 };
+    pub(super) fn expect(&self, paths: Vec<String>) {
+        self.expected.replace(paths);
+    }
+
+    pub(super) fn take_expected(&self) -> Vec<String> {
+        self.expected.take()
+    }
+
+    /// Queues the job on the thread pool.
+    pub(super) fn start(&self, path: String, job: Job) {
+        let task = self.new_task(job);
+        let unless_dropped = Arc::downgrade(&task);
+        self.started.borrow_mut().insert(path, task);
+        rayon::spawn_fifo(move || {
+            if let Some(task) = unless_dropped.upgrade() {
+                task.outcome();
+            }
+        });
+    }
+
+    /// The task that was started for `path`, or a new one if the job has changed since.
+    pub(super) fn task_for(&self, path: &str, job: Job) -> Arc<Task> {
+        if let Some(started) = self.started.borrow_mut().remove(path) {
+            if started.job.is_same(&job) {
+                return started;
+            }
+            // Both would write the same draft.
+            started.cancel();
+        }
+        self.new_task(job)
+    }
+
+    /// Drops what was not asked for, and waits for any of it that is running.
+    pub(super) fn finish(&self) {
+        self.expected.take();
+        self.started.take().values().for_each(|task| task.cancel());
+        *lock(&self.parsed.0) = Parsed::default();
+        draft::discard_all();
+    }
+
+    fn new_task(&self, job: Job) -> Arc<Task> {
+        Arc::new(Task { parsed: self.parsed.take(&job).into(), job, outcome: OnceLock::new() })
+    }
 }
 
+/// A job, which runs once, on the first thread that wants its outcome.
 pub(super) struct Task {
-    pub job: Job,
-    outcome: OnceLock<Result<Draft, String>>,
+    job: Job,
+    parsed: Mutex<Option<Performer>>,
+    outcome: OnceLock<Result<Draft, ImportError>>,
 }
 
 impl Task {
-    /// Whoever asks first does the work, and the others wait for it.
-    pub(super) fn outcome(&self) -> &Result<Draft, String> {
+    pub(super) fn outcome(&self) -> &Result<Draft, ImportError> {
         self.outcome.get_or_init(|| {
-            let kept = lock(&BATCH).kept.remove(&self.job.file);
-            let performer = kept.filter(|(stamp, _)| *stamp == self.job.stamp).map(|(_, performer)| performer);
+            let parsed = lock(&self.parsed).take();
             // A panic on a pool's thread would abort the editor.
-            let run = std::panic::AssertUnwindSafe(|| self.job.run(performer));
-            std::panic::catch_unwind(run)
-                .unwrap_or_else(|_| Err("it met a bug in Understudy. Please report it, with the file".into()))
+            catch_unwind(AssertUnwindSafe(|| self.job.run(parsed))).unwrap_or(Err(ImportError::Panicked))
         })
     }
 
     /// Keeps the work from starting, or waits for it to end.
     fn cancel(&self) {
-        self.outcome.get_or_init(|| Err("its import was cancelled".into()));
+        self.outcome.get_or_init(|| Err(ImportError::Cancelled));
     }
 }
 
-/// Holds on to a file that has just been read, so that importing it need not read it again.
-pub(super) fn keep(file: &Path, performer: Performer) {
-    let (stamp, keys) = (Stamp::of(file), performer.takes.iter().map(Clip::key_count).sum::<usize>());
-    let mut batch = lock(&BATCH);
-    if batch.kept_keys + keys <= KEPT_KEYS {
-        batch.kept_keys += keys;
-        batch.kept.insert(file.into(), (stamp, performer));
-    }
+/// Files that were read in order to claim them, and need not be read again to import them.
+#[derive(Default)]
+pub(super) struct ParsedFiles(Mutex<Parsed>);
+
+#[derive(Default)]
+struct Parsed {
+    by_file: BTreeMap<PathBuf, (Stamp, Performer)>,
+    key_count: usize,
 }
 
-pub(super) fn expect(paths: Vec<String>) {
-    lock(&BATCH).expected = paths;
-}
-
-/// The task for `job`. The first call of a batch starts the others too: only then is the rig sure to be imported.
-pub(super) fn task(path: &str, job: Job) -> Arc<Task> {
-    let expected = std::mem::take(&mut lock(&BATCH).expected);
-    for other in expected.into_iter().filter(|other| other != path) {
-        start(other);
-    }
-    let started = lock(&BATCH).tasks.remove(path);
-    if let Some(started) = started {
-        if started.job.is_same(&job) {
-            return started;
+impl ParsedFiles {
+    pub(super) fn keep(&self, file: &Path, performer: Performer) {
+        let (stamp, keys) = (Stamp::of(file), performer.takes.iter().map(Clip::key_count).sum::<usize>());
+        let mut parsed = lock(&self.0);
+        if parsed.key_count + keys <= MAX_PARSED_KEYS {
+            parsed.key_count += keys;
+            parsed.by_file.insert(file.into(), (stamp, performer));
         }
-        // Both would write the same draft.
-        started.cancel();
     }
-    Arc::new(Task { job, outcome: OnceLock::new() })
+
+    fn take(&self, job: &Job) -> Option<Performer> {
+        let (stamp, performer) = lock(&self.0).by_file.remove(&job.file)?;
+        (stamp == job.stamp).then_some(performer)
+    }
 }
 
-/// A file whose own rig is not imported yet waits for its turn.
-fn start(path: String) {
-    let options = files::sidecar(&path).map(|sidecar| sidecar::options(&sidecar));
-    let options = options.filter(|options| Choice::of_file(&Options::among_others(options)).is_ready());
-    let Some(Ok(job)) = options.map(|options| Job::new(&path, &options, &|_| {})) else { return };
-    let task = Arc::new(Task { job, outcome: OnceLock::new() });
-    let unless_dropped = Arc::downgrade(&task);
-    lock(&BATCH).tasks.insert(path, task);
-    rayon::spawn_fifo(move || {
-        if let Some(task) = unless_dropped.upgrade() {
-            task.outcome();
-        }
-    });
-}
-
-/// Drops what was not asked for, and waits for any of it that is running.
-pub(super) fn finish() {
-    let left = std::mem::replace(&mut *lock(&BATCH), Batch::EMPTY);
-    left.tasks.values().for_each(|task| task.cancel());
-    draft::discard_all();
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

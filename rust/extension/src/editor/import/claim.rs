@@ -1,98 +1,83 @@
 //! Deciding which new files in the clip folders are ours.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use godot::classes::FileAccess;
 use godot::prelude::*;
 use rayon::prelude::*;
 use understudy_formats::{Error, SourceReader};
 use understudy_motion::{Likeness, Skeleton};
 
-use super::target::{self, Choice};
-use super::{batch, job, ledger, sidecar};
+use super::batch::ParsedFiles;
+use super::sidecar;
+use super::target::{TargetFiles, Targets};
+use crate::editor::file_kinds::{is_gltf_model, is_model};
+use crate::engine::files;
 use crate::engine::parts::parts;
-use crate::engine::{files, report_warning};
 use crate::settings;
 
-enum Verdict {
+pub(super) enum Verdict {
     Clips,
-    /// Its clips play on the target as they are.
+    /// It stays a scene, whose clips are for the target already.
     ReadyMade,
-    Scene(String),
+    Scene(SceneReason),
 }
 
-pub(super) fn is_gltf(path: &str) -> bool {
-    job::is_model(path) && job::format_of(path) == Some(understudy_formats::Format::Gltf)
+#[derive(Debug, thiserror::Error)]
+pub(super) enum SceneReason {
+    #[error("it is the target rig")]
+    IsTheRig,
+    #[error("it is part of the target rig")]
+    IsPartOfTheRig,
+    #[error(transparent)]
+    NoHumanoidMotion(understudy_motion::Error),
 }
 
-/// Claims those of `paths` that lie in a clip folder, hold humanoid motion and have no importer yet.
-/// Gives those that it looked at and left to Godot.
-pub(super) fn claim_new(paths: &[String]) -> Vec<String> {
-    let folders = settings::folders();
-    let is_new = |path: &&String| {
-        folders.iter().any(|folder| path.starts_with(&files::join(folder, "")))
-            && !FileAccess::file_exists(&format!("{path}.import"))
-    };
-    let new: Vec<_> = paths.iter().filter(is_new).map(|path| (path, files::on_disk(path))).collect();
+/// Judges those of `paths` that lie in a clip folder and have no importer yet. What it reads goes into `parsed`.
+pub(super) fn judge_new(paths: &[String], targets: &Targets, parsed: &ParsedFiles) -> Vec<(String, Verdict)> {
+    let folders: Vec<String> = settings::folders().iter().map(|it| GString::from(it).path_join("").into()).collect();
+    let is_new =
+        |path: &&String| folders.iter().any(|folder| path.starts_with(folder)) && !sidecar::file_of(path).exists();
+    let new: Vec<_> = paths.iter().filter(is_new).map(|path| (path.clone(), files::on_disk(path))).collect();
     if new.is_empty() {
         return Vec::new();
     }
-    let rig = Choice::default().or_the_projects();
+    let rig = TargetFiles::of_project();
     let rig_parts = parts(&rig.scene);
-    let rig_skeletons = if new.iter().any(|(path, _)| is_gltf(path)) { target::skeletons(&rig) } else { Vec::new() };
-    let judge = |(path, file): &(&String, std::path::PathBuf)| match () {
-        () if !job::is_model(path) => Verdict::Clips,
-        () if **path == rig.scene => Verdict::Scene("it is the target rig".into()),
-        () => judge_model(file, rig_parts.contains(path), is_gltf(path).then_some(&rig_skeletons)),
+    let has_gltf = new.iter().any(|(path, _)| is_gltf_model(path));
+    let rig_skeletons = if has_gltf { targets.skeletons(&rig) } else { Vec::new() };
+    let judge = |(path, file): (String, PathBuf)| {
+        let verdict = if !is_model(&path) {
+            Verdict::Clips
+        } else if path == rig.scene {
+            Verdict::Scene(SceneReason::IsTheRig)
+        } else {
+            judge_model(&file, rig_parts.contains(&path), is_gltf_model(&path).then_some(&rig_skeletons), parsed)
+        };
+        (path, verdict)
     };
-    let verdicts: Vec<Verdict> = new.par_iter().map(judge).collect();
-
-    let mut left = Vec::new();
-    for ((path, _), verdict) in new.into_iter().zip(verdicts) {
-        match verdict {
-            Verdict::Clips => {
-                sidecar::claim(path);
-                continue;
-            }
-            Verdict::ReadyMade => godot_print!("Understudy: {path} stays a scene, and is a ready-made pack."),
-            Verdict::Scene(reason) => report_warning(path, format!("it stays a scene, because {reason}")),
-        }
-        ledger::note_scene(path);
-        left.push(path.clone());
-    }
-    left
+    new.into_par_iter().map(judge).collect()
 }
 
 /// A damaged file is claimed too: our importer then says what is wrong, and tries again when it is replaced.
 /// `targets` is given for a kind of file that may be a ready-made pack.
-fn judge_model(file: &Path, is_in_rig: bool, targets: Option<&Vec<Skeleton>>) -> Verdict {
+fn judge_model(file: &Path, is_in_rig: bool, targets: Option<&[Skeleton]>, parsed: &ParsedFiles) -> Verdict {
     // Where the target cannot be told yet, the catalog retargets a ready-made pack if need be.
-    let fits = |own: &Skeleton| {
+    let suits_target = |own: &Skeleton| {
         targets
             .is_some_and(|all| all.is_empty() || all.iter().any(|target| own.likeness(target) >= Likeness::Compatible))
     };
     match SourceReader::default().read(file) {
-        Err(Error::Motion(error)) if error.is_no_humanoid() => Verdict::Scene(error.to_string()),
-        Ok((_, performer)) if is_in_rig && performer.is_skinned => {
-            Verdict::Scene("it is part of the target rig".into())
-        }
+        Err(Error::Motion(error)) if error.is_no_humanoid() => Verdict::Scene(SceneReason::NoHumanoidMotion(error)),
+        Ok((_, performer)) if is_in_rig && performer.is_skinned => Verdict::Scene(SceneReason::IsPartOfTheRig),
         Ok((_, performer)) if performer.is_only_a_model() => {
-            Verdict::Scene(understudy_motion::Error::NoMotion.to_string())
+            Verdict::Scene(SceneReason::NoHumanoidMotion(understudy_motion::Error::NoMotion))
         }
-        Ok((_, performer)) if fits(performer.rig.skeleton()) => Verdict::ReadyMade,
+        Ok((_, performer)) if suits_target(performer.rig.skeleton()) => Verdict::ReadyMade,
         Ok(_) if targets.is_some() && understudy_formats::is_pack(file) => Verdict::ReadyMade,
         Ok((_, performer)) => {
-            batch::keep(file, performer);
+            parsed.keep(file, performer);
             Verdict::Clips
         }
         Err(_) => Verdict::Clips,
     }
-}
-
-/// Gives the project's rig back to the scene importer, if it was claimed before it became the rig. Tells its path.
-pub(super) fn release_rig() -> Option<String> {
-    let rig = Some(settings::target_rig()).filter(|rig| job::is_model(rig) && sidecar::release(rig))?;
-    report_warning(&rig, "it is a scene again, because it is the target rig");
-    ledger::note_scene(&rig);
-    Some(rig)
 }

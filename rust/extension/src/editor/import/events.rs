@@ -1,13 +1,19 @@
 //! Markers and method calls. They are kept among a file's import options, and so survive a reimport.
 
+use std::fmt;
+
 use godot::classes::animation::TrackType;
 use godot::classes::{Animation, AnimationLibrary};
 use godot::global::{str_to_var, var_to_str};
 use godot::prelude::*;
 
-use crate::editor::options::Options;
+use crate::editor::options::{OptionError, Options};
+use crate::engine::animation::add_marker;
 
-#[derive(Clone, PartialEq)]
+/// Seconds by which an event may lie past the end of its clip: the dock rounds times to this.
+const END_TOLERANCE: f64 = 1e-3;
+
+#[derive(Clone, Debug, PartialEq)]
 pub(in crate::editor) struct Event {
     /// None for every clip of the file.
     pub clip: Option<String>,
@@ -15,7 +21,7 @@ pub(in crate::editor) struct Event {
     pub action: Action,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(in crate::editor) enum Action {
     Marker(String),
     /// The arguments are in the engine's text form, which any thread may hold.
@@ -26,46 +32,64 @@ pub(in crate::editor) enum Action {
     },
 }
 
+#[derive(Debug, thiserror::Error)]
+pub(in crate::editor) enum EventError {
+    #[error("it is not a dictionary. Make it one")]
+    NotADictionary,
+    #[error("give it either a marker or a method")]
+    NoSingleAction,
+    #[error("give it a time, in seconds from 0")]
+    NoTime,
+    #[error(transparent)]
+    Field(#[from] OptionError),
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub(super) enum EventLeftOut {
+    #[error("its event \"{0}\" is left out: its clip is gone, or ends before that")]
+    NoPlace(Event),
+    #[error("its event \"{0}\" is left out: a clip can have only one marker of each name. Rename it")]
+    NameTaken(Event),
+}
+
 impl Event {
-    pub fn parse(given: Variant) -> Result<Self, String> {
-        let parse = || {
-            let fields: VarDictionary = given.try_to().map_err(|_| "it is not a dictionary. Make it one")?;
-            let fields = Options::new(&fields, &["clip", "time", "marker", "method", "node", "args"])?;
-            let action = match (fields.text("marker")?, fields.text("method")?) {
-                (Some(marker), None) => Action::Marker(marker),
-                (None, Some(method)) => Action::Call {
-                    node: fields.text("node")?.unwrap_or_else(|| ".".into()),
-                    method,
-                    arguments: fields
-                        .get::<AnyArray>("args")?
-                        .map_or("[]".into(), |it| var_to_str(&it.to_variant()).into()),
-                },
-                _ => return Err("give it either a marker or a method".to_owned()),
-            };
-            let time = fields.get("time")?.filter(|time: &f64| *time >= 0.0);
-            Ok(Self { clip: fields.text("clip")?, time: time.ok_or("give it a time, in seconds from 0")?, action })
+    pub(super) fn parse(given: &Variant) -> Result<Self, EventError> {
+        let fields: VarDictionary = given.try_to().map_err(|_| EventError::NotADictionary)?;
+        let fields = Options::new(&fields, &["clip", "time", "marker", "method", "node", "args"])?;
+        let action = match (fields.text("marker")?, fields.text("method")?) {
+            (Some(marker), None) => Action::Marker(marker),
+            (None, Some(method)) => Action::Call {
+                node: fields.text("node")?.unwrap_or_else(|| ".".into()),
+                method,
+                arguments: fields
+                    .get::<AnyArray>("args")?
+                    .map_or("[]".into(), |it| var_to_str(&it.to_variant()).into()),
+            },
+            _ => return Err(EventError::NoSingleAction),
         };
-        parse().map_err(|cause| format!("the event {given} cannot be used: {cause}"))
+        let time = fields.get("time")?.filter(|time: &f64| *time >= 0.0).ok_or(EventError::NoTime)?;
+        Ok(Self { clip: fields.text("clip")?, time, action })
     }
 
     pub fn is_in(&self, clip: &str) -> bool {
         self.clip.as_ref().is_none_or(|own| own == clip)
     }
 
-    /// Gives a warning if no clip has a place for it.
-    pub(super) fn add_to(&self, library: &Gd<AnimationLibrary>) -> Option<String> {
+    pub(super) fn add_to(&self, library: &Gd<AnimationLibrary>) -> Result<(), EventLeftOut> {
         let names = library.get_animation_list();
         let clips = names.iter_shared().filter(|name| self.is_in(&name.to_string()));
         let clips = clips.filter_map(|name| library.get_animation(&name));
-        let placed = clips.filter(|clip| self.time <= f64::from(clip.get_length()) + 1e-3).map(|clip| self.key(clip));
-        (placed.count() == 0)
-            .then(|| format!("its event \"{self}\" is left out: its clip is gone, or ends before that"))
+        let clips = clips.filter(|clip| self.time <= f64::from(clip.get_length()) + END_TOLERANCE);
+        // Every clip gets its turn, also after one has refused.
+        let outcomes = clips.map(|clip| self.add_to_clip(clip));
+        outcomes.reduce(Result::and).unwrap_or_else(|| Err(EventLeftOut::NoPlace(self.clone())))
     }
 
-    fn key(&self, mut clip: Gd<Animation>) {
+    fn add_to_clip(&self, mut clip: Gd<Animation>) -> Result<(), EventLeftOut> {
         let time = self.time.min(clip.get_length().into());
         match &self.action {
-            Action::Marker(name) => clip.add_marker(name, time),
+            Action::Marker(name) if clip.has_marker(name) => return Err(EventLeftOut::NameTaken(self.clone())),
+            Action::Marker(name) => add_marker(&mut clip, name, time),
             // A track each, since a key replaces another at the same time.
             Action::Call { node, method, arguments } => {
                 let track = clip.add_track(TrackType::METHOD);
@@ -74,11 +98,12 @@ impl Event {
                 clip.track_insert_key(track, time, &call.to_variant());
             }
         }
+        Ok(())
     }
 }
 
-impl std::fmt::Display for Event {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+impl fmt::Display for Event {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match &self.action {
             Action::Marker(name) => write!(out, "{:.2} s: marker {name}", self.time),
             Action::Call { node, method, arguments } => {

@@ -7,7 +7,6 @@ use godot::prelude::*;
 use super::{Owner, on, scaled};
 
 pub(in crate::editor) const EMOTES: &str = "*.json ; Emotecraft emote";
-pub(in crate::editor) const SCENES: &str = "*.tscn, *.scn, *.glb, *.gltf, *.fbx, *.blend ; Scene";
 
 /// What a file dialog is for.
 pub(in crate::editor) struct Ask<'a> {

@@ -6,7 +6,8 @@ mod stage;
 mod status;
 mod transport;
 
-pub(super) use dialogs::{Ask, EMOTES, SCENES, ask_for_path, pop_up, rescan};
+pub(super) use super::file_kinds::SCENES;
+pub(super) use dialogs::{Ask, EMOTES, ask_for_path, pop_up, rescan};
 use godot::classes::control::SizeFlags;
 use godot::classes::editor_dock::{DockLayout, DockSlot};
 use godot::classes::node::AutoTranslateMode;

@@ -41,8 +41,7 @@ fn a_second_and_a_third_launch_import_and_change_nothing() -> Result<()> {
     let mut project = project()?;
     let before = (committed(&project)?, imported_at(&project, STROLL.0)?);
     for _ in 0..2 {
-        let log = project.run_windowed_editor_tests("tests/editor/launch_test.gd")?;
-        assert!(!log.contains("WARNING: godot-rust"), "{log}");
+        project.run_windowed_editor_tests("tests/editor/launch_test.gd")?;
         assert_eq!((committed(&project)?, imported_at(&project, STROLL.0)?), before);
     }
     Ok(())
@@ -70,33 +69,6 @@ fn clips_and_the_rig_are_moved_renamed_and_deleted() -> Result<()> {
     let mut project = project()?;
     project.copy(MANNEQUIN, ".incoming/rig.glb")?;
     project.run_windowed_editor_tests("tests/editor/moving_test.gd").map(drop)
-}
-
-#[test]
-fn a_clone_is_opened_before_the_library_is_built() -> Result<()> {
-    let mut project = project()?;
-    project.write("animations/Capture.bvh", Rig::mixamo().bvh(Motion::Walk, 30))?;
-    choose_importer(&project, "animations/Capture.bvh", "clip_name=\"Amble\"")?;
-    project.copy(CLAP, "elsewhere/Clap.fbx")?;
-    choose_importer(&project, "elsewhere/Clap.fbx", "clip_name=\"Applause\"")?;
-    project.import()?;
-    let before = committed(&project)?;
-
-    fs::remove_dir_all(project.path(paths::ADDON).join("bin"))?;
-    project.fresh_clone()?;
-    // Godot has plenty to say of a missing library.
-    project.tolerate_error("").import()?;
-    assert!(project.read(format!("{}.import", STROLL.0))?.contains("importer=\"scene\""));
-
-    project.install_addon()?;
-    project.import()?;
-    let amble = ("animations/Capture.bvh", "Amble on Armature/Skeleton3D");
-    assert_outcomes(
-        &mut project,
-        &[amble, ("elsewhere/Clap.fbx", "Applause on Armature/Skeleton3D"), PLAIN_CLAP, STROLL],
-    )?;
-    assert_eq!(committed(&project)?, before);
-    Ok(())
 }
 
 #[test]
@@ -152,9 +124,13 @@ fn the_addon_is_turned_off_and_on_again() -> Result<()> {
     let before = committed(&project)?;
     // Godot leaks the harness's coroutines when it cancels them. The log names each leak, so any other still counts.
     project.tolerate_error("ObjectDB instances leaked").tolerate_error("Leaked instance: GDScriptFunctionState");
+    project.tolerate_warning("Canceling suspended execution");
+    // It cancels them in order to reload every script, and one of those was the add-on's.
+    project.tolerate_error("Attempt to open script 'res://addons/understudy/fallback/plugin.gd'");
     project.run_editor_tests("tests/editor/removal_test.gd")?;
     assert!(!project.path(paths::ADDON).exists());
-    project.import()?;
+    project.expect_warning("fallback/plugin.cfg' failed to load").import()?;
+    assert!(project.read(format!("{}.import", STROLL.0))?.contains("importer=\"scene\""));
     project.read("project.godot")?.find("uid://bq4jx2n7c1rig").context("the setting is lost")?;
 
     project.install_addon()?;

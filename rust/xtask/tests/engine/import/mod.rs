@@ -4,14 +4,17 @@ mod claiming;
 mod clips;
 mod corpus;
 mod daily_life;
+mod export;
 mod reimport;
 mod rigs;
+mod sidecars;
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::path::PathBuf;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use xtask::Project;
 
 const TARGET_RIG: &str = "understudy/clips/target_rig";
@@ -44,6 +47,16 @@ fn assert_outcomes(project: &mut Project, expected: &[(&str, &str)]) -> Result<(
 /// Chooses our importer for a file, as the Import dock would. `options` are lines such as `mirror=true`.
 fn choose_importer(project: &Project, path: &str, options: &str) -> Result<()> {
     project.write(format!("{path}.import"), format!("[remap]\nimporter=\"understudy.retarget\"\n[params]\n{options}\n"))
+}
+
+/// Edits the sidecar of `path`, as a hand or a merge would.
+fn edit_sidecar(project: &Project, path: &str, old: &str, new: &str) -> Result<()> {
+    let sidecar = project.read(format!("{path}.import"))?;
+    ensure!(sidecar.contains(old), "{old} is not in:\n{sidecar}");
+    project.write(format!("{path}.import"), sidecar.replacen(old, new, 1))?;
+    // Godot tells an edit by the time of the file, in whole seconds.
+    let file = File::options().append(true).open(project.path(format!("{path}.import")))?;
+    Ok(file.set_modified(SystemTime::now() + Duration::from_secs(2))?)
 }
 
 /// The file in which Godot keeps what was made of `path`.

@@ -3,7 +3,7 @@
 use std::fs;
 
 use anyhow::{Context, Result};
-use xtask::Project;
+use xtask::{Project, paths};
 
 use super::{HERO, MANNEQUIN, TARGET_RIG, WALK, assert_outcomes, choose_importer, imported_at, outcomes};
 
@@ -21,14 +21,20 @@ fn the_running_editor_follows_drops_and_changes() -> Result<()> {
 }
 
 #[test]
-fn an_export_ships_no_stale_clip() -> Result<()> {
+fn another_build_of_the_library_imports_again() -> Result<()> {
     let mut project = Project::new()?;
     project.copy(WALK, "animations/Walk.fbx")?;
     project.import()?;
-    project.set_setting("understudy/clips/root_motion", "keep")?;
-    let check = "check_eq(load('res://animations/Walk.fbx').get_meta('understudy').root_motion, 'keep')";
-    project.write("kept.gd", format!("extends 'res://tests/harness/suite.gd'\nfunc test_travel():\n\t{check}\n"))?;
-    project.export()?.run_tests("kept.gd").map(drop)
+    let (sidecar, first) = (project.read("animations/Walk.fbx.import")?, imported_at(&project, "animations/Walk.fbx")?);
+    for library in fs::read_dir(project.path(paths::ADDON).join("bin"))? {
+        // The loader passes over bytes after the end.
+        let library = library?.path();
+        project.write(&library, [fs::read(&library)?, vec![0]].concat())?;
+    }
+    project.import()?;
+    assert_ne!(imported_at(&project, "animations/Walk.fbx")?, first);
+    assert_eq!(project.read("animations/Walk.fbx.import")?, sidecar);
+    Ok(())
 }
 
 #[test]

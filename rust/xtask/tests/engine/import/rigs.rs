@@ -74,6 +74,7 @@ fn a_file_chooses_its_target_roles_and_events() -> Result<()> {
     project.write("renamed.glb.import", RENAMED_RIG)?;
     project.copy(CHARACTER, "Character.fbx")?;
     let events = r#"events=[{"time": 0.25, "marker": "lift"}, {"time": 0.5, "method": "set_meta", "args": ["step", 2]},
+        {"time": 0.25, "marker": "dust"}, {"time": 0.25, "marker": "thud"}, {"time": 0.7, "marker": "lift"},
         {"time": 9.0, "marker": "late"}]"#;
     for (name, options) in [
         ("Plain", ""),
@@ -87,6 +88,7 @@ fn a_file_chooses_its_target_roles_and_events() -> Result<()> {
         project.copy(WALK, format!("animations/{name}.fbx"))?;
         choose_importer(&project, &format!("animations/{name}.fbx"), options)?;
     }
+    project.expect_warning("\"0.70 s: marker lift\" is left out: a clip can have only one marker of each name");
     project.expect_warning("Events.fbx: its event \"9.00 s: marker late\" is left out").import()?;
     project.run_tests("tests/runtime/rigs_test.gd")?;
 
@@ -113,6 +115,22 @@ fn a_model_that_arrives_later_gives_a_clip_its_rest() -> Result<()> {
     assert!(!project.import()?.contains("it holds no rest pose"));
     assert_ne!(imported_at(&project, "animations/Wave.fbx")?, inferred);
     Ok(())
+}
+
+#[test]
+fn a_gltf_follows_the_file_that_holds_its_keys() -> Result<()> {
+    let mut project = Project::new()?;
+    let glb = foreign_glb(&project)?;
+    let json_end = 20 + u32::from_le_bytes(glb[12..16].try_into()?) as usize;
+    let mut json: serde_json::Value = serde_json::from_slice(&glb[20..json_end])?;
+    json["buffers"][0]["uri"] = "the%20keys.bin".into();
+    project.write("Walk.gltf", json.to_string())?;
+    choose_importer(&project, "Walk.gltf", "")?;
+    project.expect_error("Understudy: res://Walk.gltf").expect_error("Error importing").import()?;
+
+    project.write("the keys.bin", &glb[json_end + 8..])?;
+    project.import()?;
+    imported_at(&project, "Walk.gltf").map(drop)
 }
 
 #[test]

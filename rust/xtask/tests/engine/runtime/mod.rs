@@ -73,6 +73,9 @@ fn stocked_project() -> Result<Project> {
     copy_with_option(&project, WALK, "elsewhere/Travel.fbx", "root_motion=\"root_bone\"")?;
     copy_with_option(&project, CLAP, "elsewhere/Marked.fbx", r#"events=[{"time": 0.4, "marker": "hit"}]"#)?;
     copy_with_option(&project, WALK, "elsewhere/odd/RESET.fbx", "")?;
+    // Windows has no such names.
+    let quoted = if cfg!(windows) { "say hi" } else { "say \"hi\"" };
+    copy_with_option(&project, CLAP, &format!("elsewhere/odd/{quoted}.fbx"), "")?;
     fs::create_dir_all(project.path("elsewhere/clash"))?;
     project.run_script("tests/runtime/make_packs.gd", &[])?;
     project.set_setting("understudy/clips/packs", json!({ "Named": "res://elsewhere/bows.res" }))?;

@@ -1,15 +1,15 @@
-//! One file's import, made again for a closer look.
+//! One file's import, run again to keep what the report and the preview show.
 
 use understudy_formats::Report;
 use understudy_motion::{BoneMap, Clip, Performer, Retargeted};
 
-use crate::editor::import::Job;
+use crate::editor::import::{ImportError, Job};
 
-pub(super) struct Study {
+pub(super) struct Inspection {
     pub job: Job,
     /// All the source's, also if it is no humanoid, for the user to choose from.
     pub bones: Vec<String>,
-    pub findings: Result<Findings, String>,
+    pub findings: Result<Findings, ImportError>,
 }
 
 pub(super) struct Findings {
@@ -19,7 +19,7 @@ pub(super) struct Findings {
     pub clips: Vec<Retargeted>,
 }
 
-impl Study {
+impl Inspection {
     pub(super) fn new(job: Job) -> Self {
         let findings = job.read().and_then(|(header, performer)| {
             let (mut report, clips) = (Report::new(&header, &performer), job.retarget(&performer)?);
@@ -35,7 +35,7 @@ impl Study {
     }
 
     pub(super) fn chosen_roles(&self) -> &BoneMap {
-        &self.job.recipe.reader.roles
+        &self.job.options.reader.roles
     }
 }
 

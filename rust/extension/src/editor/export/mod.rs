@@ -1,0 +1,6 @@
+//! What an exported game gets of ours.
+
+mod plugin;
+mod selection;
+
+pub(super) use plugin::UnderstudyExport;
