@@ -6,6 +6,19 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Warning {
+    /// The range that a take declares was taken for a leftover, and all of its keys were read.
+    TakeRangeIgnored {
+        take: String,
+        declared_milliseconds: u32,
+        keyed_milliseconds: u32,
+    },
+    /// The range that a take declares was believed, though most of its keys lie outside it.
+    KeysOutsideTake {
+        take: String,
+        declared_milliseconds: u32,
+        keyed_milliseconds: u32,
+    },
+    LandmarksTurnedOver,
     /// A required role rests on the skeleton's shape alone.
     RolesFromShape,
     /// The shape allows another reading that is nearly as good.
@@ -22,6 +35,24 @@ pub enum Warning {
 impl fmt::Display for Warning {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Self::TakeRangeIgnored { take, declared_milliseconds, keyed_milliseconds } => write!(
+                out,
+                "the take \"{take}\" declares {:.2} s, but its keys move for {:.2} s, so all of them were read. If that \
+                 is too much, trim the clip",
+                f64::from(*declared_milliseconds) / 1e3,
+                f64::from(*keyed_milliseconds) / 1e3
+            ),
+            Self::KeysOutsideTake { take, declared_milliseconds, keyed_milliseconds } => write!(
+                out,
+                "the take \"{take}\" declares a cycle of {:.2} s, so the rest of its {:.2} s of keys was left out. To \
+                 have it all, export it again with the whole range",
+                f64::from(*declared_milliseconds) / 1e3,
+                f64::from(*keyed_milliseconds) / 1e3
+            ),
+            Self::LandmarksTurnedOver => out.write_str(
+                "its landmarks are upside down throughout, so they were read with Y up. Write MediaPipe's numbers \
+                 unchanged, with Y down",
+            ),
             Self::RolesFromShape => out.write_str(
                 "its bones were given their roles from its shape, as their names say little. Check the bone map",
             ),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{postures, takes};
-use crate::{BoneMap, Clip, Error, Humanoid, Rig, Role, Skeleton, Transform};
+use crate::{BoneMap, Clip, Error, Humanoid, Rig, Role, Skeleton, Transform, Warning};
 
 /// The contents of a motion file, in no particular format.
 #[derive(Clone, Debug)]
@@ -15,12 +15,14 @@ pub struct Source {
     pub takes: Vec<Clip>,
     /// The bones that the file itself gives roles, as VRM does.
     pub declared_roles: BTreeMap<Role, usize>,
+    /// What had to be guessed to read the file.
+    pub warnings: Vec<Warning>,
 }
 
 impl Source {
     /// Without a skin or declared roles.
     pub fn new(skeleton: Skeleton, takes: Vec<Clip>) -> Self {
-        Self { skeleton, bind_pose: None, takes, declared_roles: BTreeMap::new() }
+        Self { skeleton, bind_pose: None, takes, declared_roles: BTreeMap::new(), warnings: Vec::new() }
     }
 
     /// Detects roles on the most neutral pose: a T-pose take, else the bind pose, else the nodes' defaults. Those may be

@@ -35,6 +35,7 @@ pub struct Performer {
     pub is_skinned: bool,
     /// Whether [`Hints::neighbours`] were asked for a rest pose.
     pub looked_at_neighbours: bool,
+    reading_warnings: Vec<Warning>,
 }
 
 impl Performer {
@@ -64,13 +65,14 @@ impl Performer {
                 None => takes.push(take),
             }
         }
-        Ok(Self { rig, rest_origin, takes, dropped, repairs, is_skinned, looked_at_neighbours: looked.get() })
+        let (looked_at_neighbours, reading_warnings) = (looked.get(), source.warnings);
+        Ok(Self { rig, rest_origin, takes, dropped, repairs, is_skinned, looked_at_neighbours, reading_warnings })
     }
 
     /// What was guessed, for the user to check.
     pub fn warnings(&self) -> Vec<Warning> {
         let inferred = (self.rest_origin == RestOrigin::Inferred).then_some(Warning::RestInferred);
-        self.rig.humanoid().warning().into_iter().chain(inferred).collect()
+        self.reading_warnings.iter().cloned().chain(self.rig.humanoid().warning()).chain(inferred).collect()
     }
 
     /// Whether this is a character to look at, and not a source of motion.
