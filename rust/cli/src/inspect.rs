@@ -1,6 +1,5 @@
 //! `understudy inspect`: what Understudy sees in a file.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -16,7 +15,7 @@ pub(crate) struct Arguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
-    /// Also retarget onto this glTF or GLB character, and print the limb error and foot slide
+    /// Also retarget onto this glTF, GLB or FBX character, and print the limb error and foot slide
     #[arg(long, value_name = "RIG")]
     target: Option<PathBuf>,
     #[command(flatten)]
@@ -29,12 +28,13 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         let (header, performer) = arguments.rig.to_reader().read(&arguments.file)?;
         let mut report = Report::new(&header, &performer);
         if let Some((_, target)) = &target {
-            let stem = Format::of(&arguments.file).map(|(_, stem)| stem).unwrap_or_default();
+            let stem = Format::of_any_copy(&arguments.file).map(|(_, stem)| stem).unwrap_or_default();
             report.add_clips(&performer.clips(target, &stem, "", &Options::default())?);
         }
         Ok(report)
     };
     let report = describe().with_context(|| arguments.file.display().to_string())?;
     let text = if arguments.json { serde_json::to_string_pretty(&report)? + "\n" } else { report.to_string() };
-    Ok(std::io::stdout().write_all(text.as_bytes())?)
+    print!("{text}");
+    Ok(())
 }

@@ -1,5 +1,9 @@
 //! The `understudy` command.
 
+// These ignore a reader that has gone away, as `head` does. The standard ones panic.
+#[macro_use(eprintln, print, println)]
+extern crate anstream;
+
 mod emote;
 mod inspect;
 mod options;

@@ -26,7 +26,7 @@ pub(crate) struct Arguments {
     /// The GLB to write
     #[arg(long, short, value_name = "PACK.glb")]
     out: PathBuf,
-    /// The character, as glTF or GLB [default: the built-in mannequin]
+    /// The character, as glTF, GLB, VRM or FBX [default: the built-in mannequin]
     #[arg(long, value_name = "RIG")]
     target: Option<PathBuf>,
     /// Give a role to one of the target's bones. May be repeated
@@ -121,7 +121,7 @@ fn find_inputs(arguments: &Arguments) -> Result<Vec<Input>> {
         for entry in walkdir::WalkDir::new(source).sort_by_file_name().into_iter().filter_entry(is_visible) {
             let path = entry?.into_path();
             let is_ours = std::iter::once(&arguments.out).chain(&arguments.target).any(|own| is_within(&path, own));
-            if path.is_file() && Format::of(&path).is_some() && !is_ours {
+            if path.is_file() && Format::of_any_copy(&path).is_some() && !is_ours {
                 inputs.push(Input { path, is_named: false, source: format!("{name}/") });
             }
         }
@@ -157,7 +157,7 @@ enum Outcome {
 }
 
 fn convert(input: &Input, reader: &SourceReader, target: &Rig, name: &str, options: &Options) -> Result<Outcome> {
-    let stem = Format::of(&input.path).map(|(_, stem)| stem).unwrap_or_default();
+    let stem = Format::of_any_copy(&input.path).map(|(_, stem)| stem).unwrap_or_default();
     match reader.read(&input.path).map(|(_, performer)| performer) {
         Err(understudy_formats::Error::Motion(error)) if !input.is_named && error.is_no_humanoid() => {
             Ok(Outcome::PassedOver(error))

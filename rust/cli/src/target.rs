@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use understudy_formats::{Armature, Format};
+use anyhow::{Context, Result};
+use understudy_formats::Armature;
 use understudy_motion::{Rig, Role};
 
 /// Without a `path`, the built-in mannequin.
 pub(crate) fn read(path: Option<&Path>, roles: &[(Role, String)]) -> Result<(Armature, Rig)> {
-    let with_rig = |armature: Armature| {
+    let with_rig = |armature: Armature| -> Result<(Armature, Rig)> {
         let roles = armature.roles.clone().into_iter().chain(roles.iter().cloned()).collect();
         let rig = Rig::with_bone_map(armature.skeleton.clone(), &roles)?;
         Ok((armature, rig))
@@ -17,14 +17,7 @@ pub(crate) fn read(path: Option<&Path>, roles: &[(Role, String)]) -> Result<(Arm
         eprintln!("No --target was given, so the clips are for the built-in mannequin.");
         return with_rig(Armature::mannequin());
     };
-    let read = || {
-        let is_fbx = matches!(Format::of(path), Some((Format::Fbx, _)));
-        ensure!(
-            !is_fbx,
-            "Godot gives an FBX rig other rests than the file has. Export the rig as glTF, or import the clips in the editor"
-        );
-        with_rig(Armature::read(path)?)
-    };
+    let read = || with_rig(Armature::read(path)?);
     let (armature, rig) = read().with_context(|| format!("the target {}", path.display()))?;
     rig.humanoid().warning().inspect(|warning| eprintln!("warning: the target {}: {warning}", path.display()));
     Ok((armature, rig))

@@ -24,6 +24,16 @@ pub enum Error {
     OtherVersion { found: f64, known: u32 },
     #[error("it has no skeleton. Choose a skinned character")]
     NoSkeleton,
+    #[error(
+        "its bone \"{bone}\" has no keys, and follows the constraint \"{constraint}\", which only the tool that made it \
+         can play. Bake the motion onto the skeleton, and export it again (Maya, 3ds Max and Blender: Bake Animation; \
+         MotionBuilder: Plot)"
+    )]
+    UnbakedConstraint { bone: String, constraint: String },
+    #[error(
+        "its points have no depth, as in [x, y, visibility]. Write MediaPipe's world landmarks, as [x, y, z, visibility]"
+    )]
+    FlatLandmarks,
     #[error("the reference file {} cannot be used: {cause}", file.display())]
     Reference { file: std::path::PathBuf, cause: Box<Self> },
     #[error(transparent)]
@@ -73,10 +83,10 @@ pub enum Defect {
     NoSuch { kind: &'static str, index: usize },
     #[error("accessor {0} has the wrong type")]
     AccessorType(usize),
-    #[error("accessor {0} is sparse or compressed, which is not supported for animation")]
-    SparseAccessor(usize),
-    #[error("accessor {0} is compressed with meshopt, which is not supported")]
-    Meshopt(usize),
+    #[error("sparse accessor {0} replaces an element that it does not have")]
+    SparseIndex(usize),
+    #[error("buffer view {view} cannot be decompressed: {cause}")]
+    Meshopt { view: usize, cause: meshoptimizer_rs::Error },
     #[error("accessor {0} is past the limit on keys")]
     TooManyKeys(usize),
     #[error("its buffer \"{0}\" is not given by a relative path")]

@@ -40,6 +40,17 @@ impl Format {
         })
     }
 
+    /// As [`Self::of`], and also for a copy that was numbered inside its double ending, as browsers and file managers
+    /// do it: `wave.emote (1).json` is the emote `wave (1)`. Godot gives no importer such a file.
+    pub fn of_any_copy(path: &Path) -> Option<(Self, String)> {
+        Self::of(path).or_else(|| {
+            let (stem, rest) = path.file_stem()?.to_str()?.rsplit_once('.')?;
+            let (kind, mark) = rest.split_at(rest.find(|letter: char| !letter.is_alphabetic())?);
+            let original = format!("{stem}{mark}.{kind}.{}", path.extension()?.to_str()?);
+            Self::of(Path::new(&original))
+        })
+    }
+
     /// Whether such a file can hold a character, and so give a rest pose to the files beside it.
     pub fn can_hold_a_model(self) -> bool {
         matches!(self, Self::Fbx | Self::Gltf)

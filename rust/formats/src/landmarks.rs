@@ -40,8 +40,19 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Document, Error> {
         points => Err(invalid(Defect::PointCount { frame: number, points: points.len() })),
     };
     let frames: Vec<_> = file.frames.into_iter().enumerate().map(frame).collect::<Result<_, _>>()?;
+    if is_flat(&frames) {
+        return Err(Error::FlatLandmarks);
+    }
     let header = Header { format: "MediaPipe Pose landmarks".into(), unit: Some(1.0), up_axis: "-Y" };
     Ok(Document { header, source: Source::from_landmarks(&frames, file.fps)? })
+}
+
+/// World landmarks lie both before and behind the hips. A third number that is never negative and never above 1 is a
+/// visibility, or a filler.
+fn is_flat(frames: &[[Landmark; LANDMARK_COUNT]]) -> bool {
+    let found = frames.iter().filter(|frame| frame.iter().any(|point| point.position != frame[0].position));
+    let mut third_numbers = found.flatten().map(|point| -point.position.z).filter(|z| !z.is_nan()).peekable();
+    third_numbers.peek().is_some() && third_numbers.all(|z| (0.0..=1.0).contains(&z))
 }
 
 /// `[x, y, z, visibility]`, or an object with those keys.
@@ -58,6 +69,10 @@ struct Fields {
 impl From<Fields> for Point {
     /// MediaPipe's Y points down, and its Z away from the camera.
     fn from(Fields { x, y, z, visibility }: Fields) -> Self {
+        // Scripts fill in zeros for what the tracker lost. No real point lies exactly between the hips.
+        if [x, y, z] == [0.0; 3] {
+            return Self(Landmark::UNSEEN);
+        }
         Self(Landmark { position: Vec3::new(x, -y, -z), visibility: visibility.unwrap_or(1.0) })
     }
 }
@@ -75,6 +90,10 @@ impl<'de> Visitor<'de> for PointVisitor {
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str("a point, as [x, y, z, visibility]")
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<Point, E> {
+        Ok(Point(Landmark::UNSEEN))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Point, A::Error> {

@@ -1,5 +1,6 @@
 //! Motion files in, GLB packs out. What is read is converted once, to a right-handed world with Y up, in metres.
 
+mod armature;
 mod bvh;
 mod dance;
 mod document;
@@ -7,6 +8,7 @@ mod emote;
 mod error;
 mod fbx;
 mod format;
+mod frame_rate;
 mod gltf;
 mod landmarks;
 mod layer;
@@ -17,11 +19,12 @@ mod text;
 
 pub use understudy_files::{TextError, parse_json, write_whole};
 
+pub use self::armature::Armature;
 pub use self::dance::{Dance, Move, MoveSource};
 pub use self::document::{Document, Header};
 pub use self::error::{Defect, Error};
 pub use self::format::Format;
-pub use self::gltf::{Armature, PACK_VERSION, PackIndex, PackOrigin, is_pack, write_pack, write_pack_with_origin};
+pub use self::gltf::{PACK_VERSION, PackIndex, PackOrigin, is_pack, write_pack, write_pack_with_origin};
 pub use self::layer::LayerSpec;
 pub use self::read::{companions, read};
 pub use self::report::Report;

@@ -21,7 +21,7 @@ impl Format {
 
 /// Reads a motion file of any known format.
 pub fn read(path: &Path) -> Result<Document, Error> {
-    let (format, _) = Format::of(path).ok_or(Error::UnknownFormat)?;
+    let (format, _) = Format::of_any_copy(path).ok_or(Error::UnknownFormat)?;
     format.parse(&read_limited(path, format.max_size())?, path.parent().unwrap_or(path))
 }
 

@@ -44,7 +44,7 @@ impl fmt::Display for Warning {
             ),
             Self::KeysOutsideTake { take, declared_milliseconds, keyed_milliseconds } => write!(
                 out,
-                "the take \"{take}\" declares a cycle of {:.2} s, so the rest of its {:.2} s of keys was left out. To \
+                "the take \"{take}\" declares {:.2} s, so the rest of its {:.2} s of keys was left out. To \
                  have it all, export it again with the whole range",
                 f64::from(*declared_milliseconds) / 1e3,
                 f64::from(*keyed_milliseconds) / 1e3

@@ -29,11 +29,9 @@ impl Hierarchy {
             return Err(first.invalid(Defect::Expected("HIERARCHY")));
         }
         let (mut hierarchy, mut open) = (Self::default(), Vec::<usize>::new());
-        for line in lines {
-            let text = line.text.trim_matches('{').trim();
-            let (keyword, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+        for (line, keyword, rest) in lines.flat_map(|line| statements(line.text).map(move |it| (line, it.0, it.1))) {
             match (keyword.to_ascii_uppercase().as_str(), open.last().copied()) {
-                ("", _) => {}
+                ("{", _) => {}
                 ("ROOT", parent @ None) | ("JOINT", parent @ Some(_)) => open.push(hierarchy.add(rest.trim(), parent)?),
                 ("END", Some(parent)) => {
                     let name = format!("{}_end", hierarchy.bones[parent].name);
@@ -60,6 +58,30 @@ impl Hierarchy {
         self.channels.push(Vec::new());
         Ok(self.bones.len() - 1)
     }
+}
+
+/// Each keyword or brace of a line, with the words that follow it. Some writers put a whole joint on one line.
+fn statements(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let is_brace = |letter: char| matches!(letter, '{' | '}');
+    std::iter::from_fn(move || {
+        text = text.trim_start();
+        let first = text.chars().next()?;
+        let word_end = |text: &str| text.find(|it: char| it.is_whitespace() || is_brace(it)).unwrap_or(text.len());
+        let (keyword, rest) = text.split_at(if is_brace(first) { 1 } else { word_end(text) });
+        // A name may have spaces, and any word in it.
+        let is_named = ["ROOT", "JOINT", "END"].iter().any(|named| keyword.eq_ignore_ascii_case(named));
+        let mut after = rest;
+        while !is_brace(first) {
+            let (word, later) = after.trim_start().split_at(word_end(after.trim_start()));
+            let is_keyword = ["OFFSET", "CHANNELS", "JOINT", "END"].iter().any(|it| word.eq_ignore_ascii_case(it));
+            if word.is_empty() || (is_keyword && !is_named) {
+                break;
+            }
+            after = later;
+        }
+        text = after;
+        Some((keyword, &rest[..rest.len() - after.len()]))
+    })
 }
 
 fn offset(line: Line, text: &str) -> Result<Vec3, Error> {

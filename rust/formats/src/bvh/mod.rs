@@ -2,25 +2,24 @@
 
 mod hierarchy;
 mod line;
+mod standing;
 
 use glam::{Quat, Vec3};
 use understudy_motion::{Clip, Skeleton, Source, Track, Transform, limits};
 
 use self::hierarchy::{Channel, Hierarchy};
 use self::line::Line;
-use crate::{Defect, Document, Error, Header};
+use self::standing::Up;
+use crate::{Defect, Document, Error, Header, frame_rate};
 
 pub(crate) fn parse(bytes: &[u8]) -> Result<Document, Error> {
     let text = understudy_files::decode(bytes);
     let mut lines = Line::all_in(&text);
     let Hierarchy { bones, channels } = Hierarchy::read(&mut lines)?;
     let skeleton = Skeleton::new(bones, Transform::IDENTITY)?;
-    let take = take(&skeleton, &channels, &mut lines)?;
-
-    let is_z_up = is_z_up(&skeleton, &take);
-    let rotation = Quat::from_rotation_x(if is_z_up { -std::f32::consts::FRAC_PI_2 } else { 0.0 });
-    let skeleton = Skeleton::new(skeleton.bones().to_vec(), Transform { rotation, ..Transform::IDENTITY })?;
-    let header = Header { format: "BVH".into(), unit: None, up_axis: if is_z_up { "+Z" } else { "+Y" } };
+    let mut take = take(&skeleton, &channels, &mut lines)?;
+    let (skeleton, up) = standing::stand(&skeleton, &mut take)?;
+    let header = Header { format: "BVH".into(), unit: None, up_axis: if up == Up::Z { "+Z" } else { "+Y" } };
     Ok(Document { header, source: Source::new(skeleton, vec![take]) })
 }
 
@@ -35,6 +34,13 @@ fn field<'a>(lines: &mut impl Iterator<Item = Line<'a>>, label: &'static str) ->
     }
 }
 
+/// What the last digit of the number that ends `text` is worth.
+fn last_digit(text: &str) -> f64 {
+    let decimals = text.rsplit_once('.').map_or("", |parts| parts.1).to_ascii_lowercase();
+    let (decimals, exponent) = decimals.split_once('e').unwrap_or((&decimals, "0"));
+    10_f64.powf(exponent.parse().unwrap_or(0.0) - decimals.len() as f64)
+}
+
 fn take<'a>(
     skeleton: &Skeleton,
     channels: &[Vec<Channel>],
@@ -42,9 +48,9 @@ fn take<'a>(
 ) -> Result<Clip, Error> {
     let (declared, _) = field(lines, "Frames:")?;
     let (step, line) = field(lines, "Frame Time:")?;
-    // The time is written with a few digits, so 1/120 reads as 0.0083.
-    let whole = (1.0 / step).round();
-    let frame_rate = if (1.0 / whole - step).abs() < 5e-5 { whole } else { 1.0 / step };
+    // A single pose needs no time.
+    let is_pose = step == 0.0 && declared <= 1.0;
+    let frame_rate = if is_pose { frame_rate::USUAL } else { frame_rate::of_step(step.into(), last_digit(line.text)) };
     if !(1.0..=limits::FRAME_RATE).contains(&frame_rate) {
         return Err(line.invalid(Defect::FrameTime(step)));
     }
@@ -62,8 +68,13 @@ fn take<'a>(
         }
         frames += 1;
     }
-    if (frames as f32) < declared {
+    // Some writers count a frame that they never write.
+    let is_one_short = frames > 1 && (frames + 1) as f32 == declared;
+    if (frames as f32) < declared && !is_one_short {
         return Err(Error::Truncated);
+    }
+    if is_pose && frames > 1 {
+        return Err(line.invalid(Defect::FrameTime(step)));
     }
     tracks.retain(|track| !track.rotation.is_empty());
     Ok(Clip::new("Motion", (frames.max(1) - 1) as f32 / frame_rate, frame_rate, tracks))
@@ -97,16 +108,4 @@ fn add_frame(
         }
     }
     Ok(())
-}
-
-/// The format says Y, but Blender writes Z. There, the body is mostly long in Z, and ends where Z is zero.
-fn is_z_up(skeleton: &Skeleton, take: &Clip) -> bool {
-    let stands_along_z = |at: &u8| {
-        let joints = skeleton.world_matrices(&take.pose(skeleton, take.duration * f32::from(*at) / 8.0));
-        let joints = joints.iter().map(|matrix| matrix.w_axis.truncate());
-        let (low, high) = (joints.clone().fold(Vec3::MAX, Vec3::min), joints.fold(Vec3::MIN, Vec3::max));
-        let size = high - low;
-        size.z > 1.2 * size.y && low.z.abs() < 0.15 * size.z
-    };
-    (0..=8).filter(stands_along_z).count() > 4
 }

@@ -5,17 +5,20 @@ use std::collections::BTreeMap;
 use glam::{Quat, Vec3, Vec4};
 use gltf::json::animation::{Interpolation, Property};
 use gltf::json::validation::Checked::Valid;
-use gltf::json::{Animation, Root};
 use understudy_motion::{Clip, Track, limits};
 
 use super::accessors::Accessors;
-use super::container::no_such;
+use super::container::item;
 use super::extras;
 use super::nodes::Nodes;
-use crate::Error;
+use super::root::{Animation, Root};
+use crate::{Error, frame_rate};
 
 /// Straight pieces that stand in for one span of a cubic curve.
 const CUBIC_PIECES: usize = 8;
+/// Keys a second. Slower ones were set by hand, and more than the fastest only cost time.
+const SLOWEST_BAKED: f32 = 20.0;
+const FASTEST: f32 = 120.0;
 
 pub(super) fn read(
     root: &Root,
@@ -24,34 +27,30 @@ pub(super) fn read(
     accessors: &mut Accessors,
 ) -> Result<Clip, Error> {
     let mut channels = Vec::new();
-    let mut gaps = Vec::new();
+    let mut densest: Vec<f64> = Vec::new();
     for channel in &animation.channels {
-        let Valid(property @ (Property::Translation | Property::Rotation | Property::Scale)) = channel.target.path
-        else {
-            continue;
-        };
-        let sampler =
-            animation.samplers.get(channel.sampler.value()).ok_or_else(|| no_such("sampler", channel.sampler))?;
+        let Some((node, property)) = channel.target() else { continue };
+        let sampler = item(&animation.samplers, "sampler", channel.sampler)?;
         let width = if property == Property::Rotation { 4 } else { 3 };
         let times = accessors.read(sampler.input, 1)?;
         let padded = |value: &[f32]| Vec4::new(value[0], value[1], value[2], value.get(3).copied().unwrap_or(0.0));
         let values: Vec<Vec4> = accessors.read(sampler.output, width)?.chunks_exact(width).map(padded).collect();
-        if times.len() > gaps.len() + 1 {
-            gaps = times.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        if times.len() > densest.len() {
+            densest = times.iter().copied().map(f64::from).collect();
         }
         let keys = match sampler.interpolation {
             Valid(Interpolation::CubicSpline) => flatten_cubic(&times, &values),
             Valid(Interpolation::Step) => flatten_steps(&times, &values),
             _ => times.into_iter().zip(values).collect(),
         };
-        channels.push((nodes.bone(channel.target.node)?, property, keys));
+        channels.push((nodes.bone(node)?, property, keys));
     }
 
     // Blender counts from its frame 1, so the first key is often not at zero.
     let times = || channels.iter().flat_map(|(_, _, keys)| keys).map(|key: &(f32, Vec4)| key.0);
     let start = times().reduce(f32::min).unwrap_or(0.0);
     let duration = times().reduce(f32::max).unwrap_or(0.0) - start;
-    let frame_rate = extras::frame_rate(animation).unwrap_or_else(|| frame_rate(gaps));
+    let frame_rate = extras::frame_rate(animation).unwrap_or_else(|| rate_of(&densest));
     limits::frame_count(duration, frame_rate, nodes.bone_of_node.len())?;
 
     let mut tracks: BTreeMap<usize, Track> = BTreeMap::new();
@@ -74,11 +73,13 @@ pub(super) fn read(
     })
 }
 
-/// glTF stores no frame rate. The gaps of the densest channel show it, unless the keys are sparse.
-fn frame_rate(mut gaps: Vec<f32>) -> f32 {
-    gaps.sort_by(f32::total_cmp);
-    let rate = gaps.get(gaps.len() / 4).map_or(0.0, |gap| (1.0 / gap).round());
-    if rate >= 20.0 { rate.min(120.0) } else { 30.0 }
+/// glTF stores no frame rate. The times of the densest channel show it, unless its keys are far apart.
+fn rate_of(times: &[f64]) -> f32 {
+    let mut gaps: Vec<f64> = times.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    gaps.sort_by(f64::total_cmp);
+    let of_short_gaps = || gaps.get(gaps.len() / 4).map(|gap| (1.0 / gap).round() as f32);
+    let rate = frame_rate::of_keys(times).or_else(of_short_gaps).filter(|&rate| rate >= SLOWEST_BAKED);
+    rate.map_or(frame_rate::USUAL, |rate| rate.min(FASTEST))
 }
 
 fn flatten_steps(times: &[f32], values: &[Vec4]) -> Vec<(f32, Vec4)> {

@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use gltf::json;
-
+use super::root::Root;
 use crate::{Defect, Error, Format};
 
 pub(super) fn invalid(defect: Defect) -> Error {
@@ -15,8 +14,9 @@ pub(super) fn malformed(error: impl std::error::Error + Send + Sync + 'static) -
     invalid(Defect::Syntax(error.into()))
 }
 
-pub(super) fn no_such<T>(kind: &'static str, index: json::Index<T>) -> Error {
-    invalid(Defect::NoSuch { kind, index: index.value() })
+/// What an index in the file refers to.
+pub(super) fn item<'a, T>(list: &'a [T], kind: &'static str, index: usize) -> Result<&'a T, Error> {
+    list.get(index).ok_or_else(|| invalid(Defect::NoSuch { kind, index }))
 }
 
 /// A glTF file, or one of its buffers.
@@ -27,7 +27,7 @@ pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
 /// A GLB's binary chunk.
 type Blob<'a> = Option<Cow<'a, [u8]>>;
 
-pub(super) fn open(bytes: &[u8]) -> Result<(json::Root, Blob<'_>), Error> {
+pub(super) fn open(bytes: &[u8]) -> Result<(Root, Blob<'_>), Error> {
     let parse_json = |text: &[u8]| {
         serde_json::from_str(&understudy_files::decode(text))
             .map_err(|error| if error.is_eof() { Error::Truncated } else { malformed(error) })

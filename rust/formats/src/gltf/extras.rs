@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use gltf::json::{Animation, Extras, Root};
+use gltf::json::Extras;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use understudy_motion::{Clip, ClipInfo, limits};
 
+use super::root::{Animation, Root};
 use crate::Error;
 
 /// The version of a pack's extras. A new field needs no new version.

@@ -4,7 +4,8 @@ use glam::{Mat4, Quat, Vec3};
 use gltf::json;
 use understudy_motion::{Bone, Skeleton, Transform, limits};
 
-use super::container::no_such;
+use super::container::item;
+use super::root::Root;
 use crate::Error;
 
 /// Every node of a file as a bone.
@@ -15,7 +16,7 @@ pub(super) struct Nodes {
 }
 
 impl Nodes {
-    pub(super) fn new(root: &json::Root) -> Result<Self, Error> {
+    pub(super) fn new(root: &Root) -> Result<Self, Error> {
         let count = root.nodes.len();
         if count > limits::BONES {
             return Err(understudy_motion::Error::TooManyBones(count).into());
@@ -23,7 +24,8 @@ impl Nodes {
         let mut parents = vec![None; count];
         for (index, node) in root.nodes.iter().enumerate() {
             for child in node.children.iter().flatten() {
-                *parents.get_mut(child.value()).ok_or_else(|| no_such("node", *child))? = Some(index);
+                item(&root.nodes, "node", child.value())?;
+                parents[child.value()] = Some(index);
             }
         }
         let bones = root.nodes.iter().zip(parents).enumerate().map(|(index, (node, parent))| Bone {
@@ -35,8 +37,8 @@ impl Nodes {
         Ok(Self { skeleton, bone_of_node })
     }
 
-    pub(super) fn bone(&self, node: json::Index<json::Node>) -> Result<usize, Error> {
-        self.bone_of_node.get(node.value()).copied().ok_or_else(|| no_such("node", node))
+    pub(super) fn bone(&self, node: usize) -> Result<usize, Error> {
+        item(&self.bone_of_node, "node", node).copied()
     }
 }
 

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use gltf::json::Root;
 use serde_json::Value;
 use understudy_motion::Role;
 
 use super::nodes::Nodes;
+use super::root::Root;
 
 /// Empty for plain glTF. Eyes and the jaw have no role here, and are passed over.
 pub(super) fn declared_roles(root: &Root, nodes: &Nodes) -> BTreeMap<Role, usize> {
-    let extension = |name: &&str| root.extensions.as_ref()?.others.get(*name)?.pointer("/humanoid/humanBones");
+    let extension = |name: &&str| root.extensions[*name].pointer("/humanoid/humanBones");
     let named: Vec<(String, &Value)> = match ["VRMC_vrm_animation", "VRMC_vrm", "VRM"].iter().find_map(extension) {
         Some(Value::Object(bones)) => bones.iter().map(|(name, bone)| (name.clone(), bone)).collect(),
         // VRM 0 has a list, and Unity's names for the thumb.

@@ -23,6 +23,7 @@ const IN_PICTURE: std::ops::Range<f32> = -0.1..1.1;
 pub(super) fn clean(frames: &[[Landmark; LANDMARK_COUNT]], frame_rate: f32) -> Result<Vec<Points>, Error> {
     let is_found = |frame: &[Landmark; LANDMARK_COUNT]| {
         frame.iter().all(|point| point.position.abs().cmplt(Vec3::splat(FURTHEST)).all())
+            && trunk_points().all(|point| frame[point] != Landmark::UNSEEN)
             && Side::BOTH.iter().any(|&side| frame[Point::Shoulder.on(side)].visibility >= VISIBLE)
     };
     let first = frames.iter().position(is_found).ok_or(Error::BadLandmarks(LandmarkFault::NobodySeen))?;
@@ -63,6 +64,10 @@ pub(super) fn clean(frames: &[[Landmark; LANDMARK_COUNT]], frame_rate: f32) -> R
         }
     }
     Ok(blur(&points, BLUR * frame_rate))
+}
+
+fn trunk_points() -> impl Iterator<Item = usize> {
+    [Point::Shoulder, Point::Hip].into_iter().flat_map(|point| Side::BOTH.map(|side| point.on(side)))
 }
 
 /// World landmarks have the hips at the origin. Those of the image lie between 0 and 1.

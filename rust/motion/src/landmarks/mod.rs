@@ -3,6 +3,7 @@
 mod body;
 mod clean;
 mod ground;
+mod upright;
 
 use glam::Vec3;
 
@@ -65,11 +66,12 @@ impl Source {
     /// A skeleton of the person's proportions, and one take in which it follows the points.
     pub fn from_landmarks(frames: &[[Landmark; LANDMARK_COUNT]], frame_rate: f32) -> Result<Self, Error> {
         let mut points = clean::clean(frames, frame_rate)?;
+        let warnings = upright::turn_over_if_y_is_up(&mut points).into_iter().collect();
         ground::remove_camera_tilt(&mut points);
         ground::flatten_feet(&mut points);
         let body = Body::measure(&points)?;
         let mut take = body.follow(&points, frame_rate);
         ground::walk(&body, &mut take);
-        Ok(Self { declared_roles: body.roles(), ..Self::new(body.skeleton, vec![take]) })
+        Ok(Self { declared_roles: body.roles(), warnings, ..Self::new(body.skeleton, vec![take]) })
     }
 }

@@ -1,0 +1,157 @@
+//! The pose in which a glTF file's skins were bound.
+//!
+//! An inverse bind matrix takes a mesh's vertices to a joint, so it gives the joints in the mesh's space. Where that
+//! space lay in the scene is not recorded: exporters use the mesh's node, the skeleton's parent or the scene itself, and
+//! fold the quantisation of vertices into it. Each is tried against the nodes' default transforms.
+
+use std::collections::BTreeMap;
+
+use glam::{Mat3, Mat4, Vec3};
+use understudy_motion::{Skeleton, Transform};
+
+use super::accessors::Accessors;
+use super::container::item;
+use super::nodes::Nodes;
+use super::root::Root;
+use crate::Error;
+
+/// The largest difference, in any entry, between two matrices of unit scale that are the same but for rounding.
+const SAME: f32 = 1e-3;
+/// The share by which bones may be longer or shorter in the bind pose than by default, and still be of one scale.
+const SAME_SIZE: f32 = 0.05;
+/// Heights of the body above a mesh's origin at which its lowest joint is, if that origin is on the floor.
+const SOLE_HEIGHTS: std::ops::Range<f32> = -0.05..0.2;
+
+/// None for a file without a skinned mesh. A node that no skin mentions keeps its default transform.
+pub(super) fn read(root: &Root, nodes: &Nodes, accessors: &mut Accessors) -> Result<Option<Vec<Transform>>, Error> {
+    let skeleton = &nodes.skeleton;
+    let defaults = skeleton.world_matrices(&skeleton.rest_pose());
+    let meshes = root.nodes.iter().zip(&nodes.bone_of_node).filter(|(node, _)| node.mesh.is_some());
+    let mesh_by_skin: BTreeMap<usize, usize> =
+        meshes.rev().filter_map(|(node, &mesh)| Some((node.skin?.value(), mesh))).collect();
+    let skins = mesh_by_skin.into_iter().map(|(skin, mesh)| Ok((item(&root.skins, "skin", skin)?, mesh)));
+    let mut skins = skins.collect::<Result<Vec<_>, Error>>()?;
+    skins.sort_by_key(|(skin, _)| std::cmp::Reverse(skin.joints.len()));
+
+    let mut bound: Vec<Option<Mat4>> = vec![None; defaults.len()];
+    for (skin, mesh) in &skins {
+        let bones = skin.joints.iter().map(|joint| nodes.bone(joint.value())).collect::<Result<Vec<_>, _>>()?;
+        let is_new = bones.iter().any(|&bone| bound[bone].is_none());
+        let Some(inverses) = skin.inverse_bind_matrices.filter(|_| is_new) else { continue };
+        let inverses = accessors.read(inverses, 16)?;
+        let in_mesh = inverses.chunks_exact(16).map(|inverse| Mat4::from_cols_slice(inverse).inverse());
+        // Exporters give the identity to joints that no vertex follows.
+        let is_given = |(_, matrix): &(usize, Mat4)| matrix.is_finite() && *matrix != Mat4::IDENTITY;
+        let skin =
+            Skin { skeleton, defaults: &defaults, joints: bones.into_iter().zip(in_mesh).filter(is_given).collect() };
+        let shared = skin.joints.iter().find_map(|(&bone, in_mesh)| Some(bound[bone]? * in_mesh.inverse()));
+        let Some(mesh_to_world) = shared.or_else(|| skin.mesh_to_world(defaults[*mesh])) else { continue };
+        for (&bone, in_mesh) in &skin.joints {
+            bound[bone].get_or_insert(mesh_to_world * in_mesh);
+        }
+    }
+    Ok(skins.first().map(|_| skeleton.pose_through(&bound).unwrap_or_else(|| skeleton.rest_pose())))
+}
+
+struct Skin<'a> {
+    skeleton: &'a Skeleton,
+    /// By bone, in the world.
+    defaults: &'a [Mat4],
+    /// In the mesh's space, by bone.
+    joints: BTreeMap<usize, Mat4>,
+}
+
+impl Skin<'_> {
+    fn mesh_to_world(&self, mesh_node: Mat4) -> Option<Mat4> {
+        let (&top, _) = self.joints.first_key_value()?;
+        let by_top = self.implied_by(top);
+        let size = self.extent(by_top).1.max_element();
+        let is_at_default = |(&bone, in_mesh): (&usize, &Mat4)| {
+            (by_top * in_mesh).w_axis.distance(self.defaults[bone].w_axis) <= SAME * size
+        };
+        if self.joints.iter().all(is_at_default) {
+            return Some(by_top);
+        }
+
+        let holder = self.skeleton.bones()[top].parent.map_or(Mat4::IDENTITY, |parent| self.defaults[parent]);
+        let scale = self.scale().unwrap_or_else(|| scale_of(by_top));
+        let fits = [mesh_node, Mat4::IDENTITY, holder].map(|space| self.fit(space, scale, top, holder));
+        let best = fits.into_iter().filter(|(space, _)| self.is_upright(*space)).min_by(|one, other| {
+            one.1
+                .cmp(&other.1)
+                .then(self.distance_from_defaults(one.0).total_cmp(&self.distance_from_defaults(other.0)))
+        });
+        let along_axes = || Mat4::from_mat3_translation(nearest_axes(by_top), holder.w_axis.truncate());
+        Some(best.unwrap_or_else(|| self.fit(along_axes(), scale, top, holder)).0).filter(Mat4::is_finite)
+    }
+
+    /// The mesh's space, if that joint's default is where it was bound.
+    fn implied_by(&self, bone: usize) -> Mat4 {
+        self.defaults[bone] * self.joints[&bone].inverse()
+    }
+
+    /// World units in one of the mesh's. No pose changes the length of most bones.
+    fn scale(&self) -> Option<f32> {
+        let ratio = |(&bone, in_mesh): (&usize, &Mat4)| {
+            let parent = self.skeleton.bones()[bone].parent?;
+            let length = self.defaults[bone].w_axis.distance(self.defaults[parent].w_axis);
+            Some(length / in_mesh.w_axis.distance(self.joints.get(&parent)?.w_axis)).filter(|ratio| ratio.is_normal())
+        };
+        let mut ratios: Vec<f32> = self.joints.iter().filter_map(ratio).collect();
+        ratios.sort_by(f32::total_cmp);
+        ratios.get(ratios.len() / 2).copied()
+    }
+
+    /// `space` at the right scale with the body on its floor, and whether it had to be changed for that.
+    fn fit(&self, space: Mat4, scale: f32, top: usize, holder: Mat4) -> (Mat4, bool) {
+        let stands = |space: Mat4| {
+            let (low, size) = self.extent(space);
+            SOLE_HEIGHTS.contains(&((low.y - space.w_axis.y) / size.y))
+        };
+        let resize = scale / scale_of(space);
+        if (resize - 1.0).abs() < SAME_SIZE && stands(space) {
+            return (space, false);
+        }
+        let (resized, by_top) = (space * Mat4::from_scale(Vec3::splat(resize)), self.implied_by(top));
+        let (top_in_world, (low, size)) = ((resized * self.joints[&top]).w_axis.truncate(), self.extent(resized));
+        let is_unturned = (Mat3::from_mat4(by_top) / scale).abs_diff_eq(Mat3::from_mat4(resized) / scale, SAME);
+        // A root on the floor stays where it is in any pose, and hips do not.
+        if is_unturned && (top_in_world.y - low.y) / size.y < SOLE_HEIGHTS.end {
+            return (by_top, true);
+        }
+        let lowest_default = self.joints.keys().map(|&bone| self.defaults[bone].w_axis.y).fold(f32::MAX, f32::min);
+        let rise = if stands(resized) { 0.0 } else { lowest_default - low.y };
+        (Mat4::from_translation((holder.w_axis.truncate() - top_in_world).with_y(rise)) * resized, true)
+    }
+
+    /// The low corner and the size of the box round the joints.
+    fn extent(&self, space: Mat4) -> (Vec3, Vec3) {
+        let joints = self.joints.values().map(|in_mesh| (space * in_mesh).w_axis.truncate());
+        let low = joints.clone().fold(Vec3::MAX, Vec3::min);
+        (low, joints.fold(Vec3::MIN, Vec3::max) - low)
+    }
+
+    /// A body is thinnest from front to back, so it lies down if that is the vertical.
+    fn is_upright(&self, space: Mat4) -> bool {
+        self.extent(space).1.min_position() != 1
+    }
+
+    fn distance_from_defaults(&self, space: Mat4) -> f32 {
+        self.joints.iter().map(|(&bone, in_mesh)| (space * in_mesh).w_axis.distance(self.defaults[bone].w_axis)).sum()
+    }
+}
+
+fn scale_of(matrix: Mat4) -> f32 {
+    matrix.determinant().abs().cbrt()
+}
+
+/// The nearest turn that takes axes to axes.
+fn nearest_axes(matrix: Mat4) -> Mat3 {
+    let nearest = |direction: Vec3| {
+        let axis = direction.abs().max_position();
+        Vec3::AXES[axis] * direction[axis].signum()
+    };
+    let x = nearest(matrix.x_axis.truncate());
+    let y = nearest(matrix.y_axis.truncate().reject_from_normalized(x));
+    Mat3::from_cols(x, y, x.cross(y))
+}

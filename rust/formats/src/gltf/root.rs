@@ -1,0 +1,70 @@
+//! The parts of a glTF file's JSON that we use. Whatever else it holds cannot make it fail.
+
+use gltf::json::animation::{Property, Sampler};
+use gltf::json::validation::Checked;
+use gltf::json::{Accessor, Asset, Buffer, Extras, Node, Skin, buffer};
+use serde::Deserialize;
+use serde_json::Value;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Root {
+    pub asset: Asset,
+    #[serde(default)]
+    pub accessors: Vec<Accessor>,
+    #[serde(default)]
+    pub animations: Vec<Animation>,
+    #[serde(default)]
+    pub buffers: Vec<Buffer>,
+    #[serde(default)]
+    pub buffer_views: Vec<buffer::View>,
+    #[serde(default)]
+    pub extensions: Value,
+    #[serde(default)]
+    pub extensions_used: Vec<String>,
+    #[serde(default)]
+    pub nodes: Vec<Node>,
+    #[serde(default)]
+    pub skins: Vec<Skin>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Animation {
+    pub name: Option<String>,
+    pub channels: Vec<Channel>,
+    pub samplers: Vec<Sampler>,
+    pub extras: Extras,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Channel {
+    pub sampler: usize,
+    target: Target,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    node: Option<usize>,
+    path: Checked<Property>,
+    #[serde(default)]
+    extensions: Value,
+}
+
+impl Channel {
+    /// The node, and the part of its transform. None for a channel that drives anything else, such as a material.
+    pub(super) fn target(&self) -> Option<(usize, Property)> {
+        let Target { node, path, extensions } = &self.target;
+        let (node, path) = match extensions["KHR_animation_pointer"]["pointer"].as_str() {
+            Some(pointer) => {
+                let (node, path) = pointer.strip_prefix("/nodes/")?.split_once('/')?;
+                (node.parse().ok()?, serde_json::from_value(path.into()).ok()?)
+            }
+            None => ((*node)?, *path),
+        };
+        match path {
+            Checked::Valid(part @ (Property::Translation | Property::Rotation | Property::Scale)) => Some((node, part)),
+            _ => None,
+        }
+    }
+}
