@@ -153,6 +153,8 @@ impl Humanoid {
         let arm = self.bone(Role::UpperArm(Side::Left));
         let mut chain = skeleton.between(hips, self.get(Role::Neck).unwrap_or(self.bone(Role::Head)));
         chain.retain(|&bone| skeleton.is_below(arm, bone) || !skeleton.is_below(arm, hips));
+        // assimp splits an FBX joint into a node for each of its pivots and pre-rotations.
+        chain.retain(|&bone| !skeleton.bones()[bone].name.contains("$AssimpFbx$"));
         if chain.len() > 3 {
             chain = vec![chain[0], chain[chain.len() / 2], chain[chain.len() - 1]];
         }
