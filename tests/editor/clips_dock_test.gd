@@ -113,6 +113,24 @@ func test_a_pack_is_exported_and_a_clip_becomes_an_emote() -> void:
 	check(JSON.parse_string(FileAccess.get_file_as_string("res://walk.json")).emote.isLoop)
 
 
+func test_a_pack_has_the_paths_of_its_character() -> void:
+	var rig: Node = load("res://addons/understudy/mannequin.glb").instantiate()
+	rig.scene_file_path = ""
+	rig.get_node("Armature").name = "Rig"
+	var packed := PackedScene.new()
+	packed.pack(rig)
+	rig.free()
+	ResourceSaver.save(packed, "res://rig.scn")
+	ProjectSettings.set_setting("understudy/clips/target_rig", "res://rig.scn")
+	await settle()
+	await _select("Walk")
+	await choose("Export Pack", "res://rigged.glb")
+	await check_status("Saved res://rigged.glb")
+	await settle()
+	var player: AnimationPlayer = add(load("res://rigged.glb").instantiate()).get_node("AnimationPlayer")
+	check_eq(player.get_animation("Walk").track_get_path(0).get_concatenated_names(), "Rig/Skeleton3D")
+
+
 func test_a_file_that_failed_says_why() -> void:
 	await settle()
 	expect_error("Still.fbx: it was exported without motion")

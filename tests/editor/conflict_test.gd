@@ -6,7 +6,7 @@ const WALK := "res://animations/Walk.fbx"
 const SIDECAR := WALK + ".import"
 const OURS := 'clip_name="Chosen"'
 const THEIRS := 'clip_name="Theirs"'
-const CONFLICT := "<<<<<<< HEAD\n%s\n=======\n%s\n>>>>>>> theirs" % [OURS, THEIRS]
+const CONFLICT := "<<<<<<< HEAD\n" + OURS + "\n=======\n" + THEIRS + "\n>>>>>>> theirs"
 
 
 func test_it_is_reported_once_and_outlasts_reimports() -> void:

@@ -66,6 +66,12 @@ func test_a_library_of_the_first_release_opens_and_a_newer_one_is_refused() -> v
 	check(not catalog.has_clip("newer/Walk"))
 
 
+func test_a_model_has_no_clips_and_is_no_error() -> void:
+	var catalog := figure().catalog
+	catalog.extra_packs = {"model": STRANGER}
+	check_eq(catalog.list_clips("model"), PackedStringArray())
+
+
 func test_files_with_odd_names_play() -> void:
 	var catalog := figure().catalog
 	catalog.extra_packs = {"odd": "res://elsewhere/odd"}

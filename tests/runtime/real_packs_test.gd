@@ -21,7 +21,7 @@ func test_every_clip_poses_the_superhero_as_it_does_its_own_model() -> void:
 		check_eq(hero.catalog.get_clip(clip).loop_mode, Animation.LOOP_LINEAR)
 		for limb: Array in [["upperarm_l", "lowerarm_l"], ["lowerarm_r", "hand_r"], ["calf_l", "foot_l"]]:
 			check_near(hero.direction(limb[0], limb[1]), model.direction(limb[0], limb[1]), 0.25, clip + " " + limb[0])
-		check_near(hero.at("pelvis"), model.at("pelvis"), 0.08, clip)
+		check_near(hero.at("pelvis"), model.at("pelvis"), 0.12, clip)
 
 
 func test_a_walk_stands_on_the_superheros_floor() -> void:

@@ -46,7 +46,7 @@ pub(crate) struct Arguments {
 /// A file to retarget.
 struct Input {
     path: PathBuf,
-    /// Whether the user named it. Models and props that merely lie in a folder are passed over.
+    /// Whether the user named it. Props and animals that merely lie in a folder are passed over.
     is_named: bool,
     /// The argument that it came from, as [`PackOrigin`] names it.
     source: String,
@@ -162,9 +162,7 @@ fn convert(input: &Input, reader: &SourceReader, target: &Rig, name: &str, optio
         Err(understudy_formats::Error::Motion(error)) if !input.is_named && error.is_no_humanoid() => {
             Ok(Outcome::PassedOver(error))
         }
-        Ok(performer) if !input.is_named && performer.is_only_a_model() => {
-            Ok(Outcome::PassedOver(understudy_motion::Error::NoMotion))
-        }
+        Ok(performer) if performer.is_only_a_model() => Ok(Outcome::PassedOver(understudy_motion::Error::OnlyAModel)),
         performer => Ok(Outcome::Clips(performer?.clips(target, &stem, name, options)?)),
     }
 }

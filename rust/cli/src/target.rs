@@ -19,6 +19,6 @@ pub(crate) fn read(path: Option<&Path>, roles: &[(Role, String)]) -> Result<(Arm
     };
     let read = || with_rig(Armature::read(path)?);
     let (armature, rig) = read().with_context(|| format!("the target {}", path.display()))?;
-    rig.humanoid().warning().inspect(|warning| eprintln!("warning: the target {}: {warning}", path.display()));
+    rig.warnings().iter().for_each(|warning| eprintln!("warning: the target {}: {warning}", path.display()));
     Ok((armature, rig))
 }

@@ -71,7 +71,7 @@ pub struct Measured {
 impl Report {
     pub fn new(header: &Header, performer: &Performer) -> Self {
         let rig = &performer.rig;
-        let takes = performer.takes.iter();
+        let takes = std::iter::once(performer).chain(&performer.others).flat_map(|figure| &figure.takes);
         let dropped = performer.dropped.iter();
         let mapping = |(role, bone): (understudy_motion::Role, usize)| {
             let evidence = rig.humanoid().evidence(role)?;

@@ -92,6 +92,13 @@ pub struct Track {
 }
 
 impl Track {
+    /// Overwrites the parts of `local` that have keys.
+    pub(crate) fn write(&self, time: f32, local: &mut Transform) {
+        local.translation = self.translation.sample(time).unwrap_or(local.translation);
+        local.rotation = self.rotation.sample(time).unwrap_or(local.rotation);
+        local.scale = self.scale.sample(time).unwrap_or(local.scale);
+    }
+
     pub fn is_finite(&self) -> bool {
         self.rotation.values.iter().all(|key| key.is_finite())
             && [&self.translation, &self.scale].iter().all(|curve| curve.values.iter().all(|key| key.is_finite()))
@@ -126,10 +133,9 @@ impl Clip {
     /// Overwrites what the clip keys, and leaves the rest of `pose` alone.
     pub(crate) fn write_pose(&self, time: f32, pose: &mut [Transform]) {
         for track in &self.tracks {
-            let Some(local) = pose.get_mut(track.bone) else { continue };
-            local.translation = track.translation.sample(time).unwrap_or(local.translation);
-            local.rotation = track.rotation.sample(time).unwrap_or(local.rotation);
-            local.scale = track.scale.sample(time).unwrap_or(local.scale);
+            if let Some(local) = pose.get_mut(track.bone) {
+                track.write(time, local);
+            }
         }
     }
 

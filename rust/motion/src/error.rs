@@ -25,6 +25,8 @@ pub enum Error {
          Include Motion, with the whole range; Mixamo: choose an animation before downloading; Blender: Bake Animation)"
     )]
     NoMotion,
+    #[error("it is a model, with no motion. If it was meant to have some, export it again with the animation included")]
+    OnlyAModel,
     #[error(
         "a take of {duration} s at {frame_rate} fps on {bones} bones is past the limit of {} s or {} bone-frames in one \
          file. Split it into shorter takes and more files",
@@ -36,6 +38,8 @@ pub enum Error {
         "it gives no pose for the bone \"{0}\". Look for a zero or huge length or scale, in the source and in the target"
     )]
     Unsolvable(String),
+    #[error("its clip \"{clip}\" would be wrong: {flaw}")]
+    Flawed { clip: String, flaw: Flaw },
     #[error("its landmarks show no body: {0}. Write MediaPipe's world landmarks, from a video of one person")]
     BadLandmarks(LandmarkFault),
     #[error("{0}. Correct that option")]
@@ -64,6 +68,27 @@ pub enum Deformity {
     OutOfProportion(Role),
     #[error("its {role}, \"{bone}\", does not hang from \"{parent}\"")]
     Detached { role: Role, bone: String, parent: String },
+}
+
+/// How a finished clip differs from its source's own joints.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Flaw {
+    #[error("the trunk is {degrees:.0}° off the source's. Name the character's model file as the reference file")]
+    Leaning { degrees: f32 },
+    #[error("the {role} is {degrees:.0}° off the source's. Check the roles of both rigs, and the source's rest pose")]
+    Limb { role: Role, degrees: f32 },
+    #[error("the shoulders are {degrees:.0}° off the source's. Give the source's spine bones their roles")]
+    Spine { degrees: f32 },
+    #[error(
+        "the hips are at a height of {metres:.2} m, unlike the source's. Name the character's model file as the \
+         reference file"
+    )]
+    HipHeight { metres: f32 },
+    #[error(
+        "it jumps in frame {frame}, where the source does not. Check the roles of both rigs, or trim that frame off"
+    )]
+    Jump { frame: usize },
 }
 
 /// Why a video's landmarks give no body.

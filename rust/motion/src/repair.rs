@@ -8,6 +8,10 @@ use std::fmt;
 pub enum Repair {
     /// The rest pose stood on another floor than the takes do.
     RestMovedToFloor { metres: f32 },
+    /// The rest pose lay down, while the takes stand.
+    RestStoodUp,
+    /// The takes' body is this many times as large as the rest pose's.
+    RestScaled { factor: f32 },
     /// Motion capture often opens with one frame of T-pose.
     OpeningTPoseCut { take: String },
     /// A travelling cycle ran on past its closing pose, and then jumped back to the start.
@@ -30,6 +34,8 @@ impl fmt::Display for Repair {
             Self::RestMovedToFloor { metres } => {
                 write!(out, "the rest pose was moved {metres:.2} m onto the takes' floor")
             }
+            Self::RestStoodUp => write!(out, "the rest pose was stood up, as the takes are"),
+            Self::RestScaled { factor } => write!(out, "the rest pose was scaled by {factor:.3}, to the takes' size"),
             Self::OpeningTPoseCut { take } => write!(out, "the T-pose that opens \"{take}\" was cut"),
             Self::OverrunCut { frames } => write!(out, "the cycle's overrun of {frames} frames was cut"),
             Self::JumpBackRemoved => write!(out, "the last frame's jump back to the start was removed"),

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use crate::Error;
+
 /// Each message gives the cause and, where there is one, the remedy; callers add the file.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Warning {
     /// The range that a take declares was taken for a leftover, and all of its keys were read.
@@ -30,6 +32,17 @@ pub enum Warning {
         source: String,
         target: String,
     },
+    /// The hips are at about this height, and never near the floor.
+    OffTheFloor {
+        metres: f32,
+    },
+    /// With those contacts, the clip of this name failed its check.
+    HandsNotHeld(String),
+    FeetNotHeld(String),
+    /// One take of several failed its check.
+    TakeRefused(Box<Error>),
+    /// The target rests in a pose, such as a fighter's.
+    StanceUndone,
 }
 
 impl fmt::Display for Warning {
@@ -64,6 +77,17 @@ impl fmt::Display for Warning {
                  model file beside it, or name that as the reference file",
             ),
             Self::NoRootBone => out.write_str("the target rig has no root bone on the floor, so travel stays on the hips"),
+            Self::OffTheFloor { metres } => write!(
+                out,
+                "its hips stay at a height of about {metres:.1} m, and never come near the floor. Unless it swims, \
+                 hangs or flies, export it again with the hips' position"
+            ),
+            Self::HandsNotHeld(clip) => write!(out, "the hands of \"{clip}\" are not held, since that bent it out of shape"),
+            Self::FeetNotHeld(clip) => write!(out, "the feet of \"{clip}\" are not held, since that bent it out of shape"),
+            Self::TakeRefused(cause) => write!(out, "a take is left out, because {cause}"),
+            Self::StanceUndone => out.write_str(
+                "it rests in a stance, so a neutral pose was worked out. For a truer posture, export it in a T-pose",
+            ),
             Self::NoPropBone { source, target } => {
                 write!(out, "it has no prop bone \"{source}\", so \"{target}\" stays at rest")
             }

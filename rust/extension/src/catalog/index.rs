@@ -87,7 +87,10 @@ impl Index {
             None => {}
         }
         let sidecar = files::sidecar(path);
-        let has_nothing = sidecar.as_ref().is_some_and(|sidecar| files::remap(sidecar, "path").is_empty());
+        let has_result = sidecar.as_ref().is_some_and(|it| FileAccess::file_exists(&files::remap(it, "path")));
+        // Its import failed, or waits for a fault in its sidecar to be mended.
+        let has_nothing =
+            !has_result && files::is_in_project(path) && FileAccess::file_exists(&format!("{path}.import"));
         let is_imported = sidecar.is_some_and(|sidecar| files::remap(&sidecar, "importer") == IMPORTER);
         let entry = Entry { version, is_imported, clips: has_nothing.then(Vec::new) };
         self.files.borrow_mut().insert(path.into(), entry.clone());
@@ -146,7 +149,7 @@ pub(super) fn stem(path: &str) -> Option<String> {
         let (stem, ending) = Path::new(path).file_name()?.to_str()?.rsplit_once('.')?;
         RESOURCES.iter().chain(&ENGINE_MODELS).any(|known| ending.eq_ignore_ascii_case(known)).then(|| stem.to_owned())
     };
-    Format::of(Path::new(path)).map(|(_, stem)| stem).or_else(ready_made)
+    Format::of_any_copy(Path::new(path)).map(|(_, stem)| stem).or_else(ready_made)
 }
 
 fn hashed(value: impl Hash) -> u64 {

@@ -8,7 +8,8 @@ use godot::classes::animation::LoopMode;
 use godot::classes::{Animation, AnimationLibrary, AnimationPlayer};
 use godot::prelude::*;
 use understudy_catalog::{AdaptError, Adapted, Character, ClipStore, PackClip, Target, adapt, hip_scale, names};
-use understudy_motion::{Bone, Clip, ClipInfo, Role, Skeleton, Transform, limits};
+use understudy_formats::Format;
+use understudy_motion::{Bone, Clip, ClipInfo, Performer, Role, Skeleton, Source, Transform, limits};
 
 use super::source_file::SourceFile;
 use crate::engine::character::{self, descendants, with_instance};
@@ -80,7 +81,23 @@ impl LoadedFile {
             self.made_for = character::of_node(&root, &skeleton).ok().map(|character| store.target(character));
             self.infos = library::infos_of_pack(&skeleton)?;
         }
+        if self.is_only_a_model() {
+            self.animations.clear();
+        }
         Ok(())
+    }
+
+    /// Exporters give a model a take or two that hold its rest pose.
+    fn is_only_a_model(&self) -> bool {
+        let is_still =
+            |clip: &Gd<Animation>| (0..clip.get_track_count()).all(|track| clip.track_get_key_count(track) <= 2);
+        let may_be =
+            self.infos.is_empty() && Format::of(self.path.as_ref()).is_some() && self.animations.values().all(is_still);
+        let Some(Target { character, .. }) = self.made_for.as_deref().filter(|_| may_be) else { return false };
+        let take = |(name, clip): (&String, _)| Clip { name: name.clone(), ..animation::to_clip(clip, character) };
+        let mut source = Source::new(character.skeleton.clone(), self.animations.iter().map(take).collect());
+        source.bind_pose = Some(character.skeleton.rest_pose());
+        Performer::new(source).is_ok_and(|performer| performer.is_only_a_model())
     }
 
     /// A clip whose name another library of the scene has taken gets its library's name in front. `RESET` is the
@@ -95,6 +112,11 @@ impl LoadedFile {
 
     pub(super) fn names(&self) -> Vec<String> {
         self.animations.keys().chain(self.source.iter().flat_map(SourceFile::names)).cloned().collect()
+    }
+
+    /// Whether it is a mod's motion file that was read without a fault.
+    pub(super) fn is_read_source(&self) -> bool {
+        self.source.is_some()
     }
 
     /// None for a mod's motion file.

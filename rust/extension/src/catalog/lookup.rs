@@ -7,6 +7,7 @@ use godot::classes::animation::LoopMode;
 use godot::classes::{Animation, Engine};
 use godot::prelude::*;
 use understudy_catalog::{Files, Packs, Places, Target, names};
+use understudy_motion::Rig;
 
 use super::animations::Playable;
 use super::loaded_file::LoadedFile;
@@ -116,10 +117,9 @@ impl Catalog {
 
         let target = target.cloned().unwrap_or_else(|| project.store.target(file.own_character()));
         let stored = project.store.clip(&target, (path, version, found.clip), || {
-            let guess = target.rig().ok().and_then(|rig| rig.humanoid().warning());
-            guess
-                .filter(|guess| target.is_news(&guess.to_string()))
-                .inspect(|it| report_warning(&target.character.path, it));
+            let guesses = target.rig().map(Rig::warnings).unwrap_or_default();
+            let news = guesses.iter().filter(|guess| target.is_news(&guess.to_string()));
+            news.for_each(|guess| report_warning(&target.character.path, guess));
             let clip = file.clip_for(found.clip, &target).ok_or(Problem::FileChanged { reference })?;
             clip.map_err(|cause| Problem::Unsuitable { file: path.clone(), cause: cause.into() })
         })?;
@@ -144,6 +144,9 @@ impl Catalog {
         let facts = self.project.facts(path, false).filter(|_| is_source(path)).ok_or(Problem::NoMotionFile)?;
         let Some(file) = self.project.open(path, facts.version) else { return Ok(Vec::new()) };
         let mut clips = file.names();
+        if clips.is_empty() && file.is_read_source() {
+            return Err(understudy_motion::Error::OnlyAModel.into());
+        }
         if !clips.is_empty() {
             self.added.borrow_mut().insert((pack.into(), path.into()));
             self.keep(pack, file);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use understudy_catalog::{AdaptError, Target};
 use understudy_formats::{Error, Format, SourceReader};
-use understudy_motion::{Analysis, Clip, Options, compress, solve};
+use understudy_motion::{Analysis, Clip, Options};
 
 use crate::engine::{files, report_warning};
 use crate::settings;
@@ -12,10 +12,10 @@ use crate::settings;
 /// Whether the catalog must read the file itself. Godot imports nothing outside the project, and must not be shown
 /// such a file either: it would obey a `.import` or `.remap` file beside it, which can lead to a script.
 pub(super) fn is_source(path: &str) -> bool {
-    !files::is_in_project(path) && Format::of(Path::new(path)).is_some()
+    !files::is_in_project(path) && Format::of_any_copy(Path::new(path)).is_some()
 }
 
-/// A file's takes, from which each character's clips are made.
+/// A file's takes, from which each character's clips are made. A model has none.
 pub(super) struct SourceFile {
     takes: Vec<Analysis>,
     options: Options,
@@ -24,13 +24,13 @@ pub(super) struct SourceFile {
 impl SourceFile {
     pub(super) fn read(path: &str) -> Result<Self, Error> {
         let (_, performer) = SourceReader::default().read(&files::on_disk(path))?;
-        if performer.takes.is_empty() {
+        if performer.takes.is_empty() && !performer.is_only_a_model() {
             return Err(understudy_motion::Error::NoMotion.into());
         }
         performer.warnings().iter().for_each(|warning| report_warning(path, warning));
         let mut options = Options::default();
         options.root_motion = settings::root_motion().parse()?;
-        let stem = Format::of(Path::new(path)).map(|(_, stem)| stem).unwrap_or_default();
+        let stem = Format::of_any_copy(Path::new(path)).map(|(_, stem)| stem).unwrap_or_default();
         let takes = performer.analyses(&stem, "", &options).collect::<Result<_, _>>()?;
         Ok(Self { takes, options })
     }
@@ -42,8 +42,7 @@ impl SourceFile {
     /// None if it has no clip of that name.
     pub(super) fn clip_for(&self, name: &str, target: &Target) -> Option<Result<Clip, AdaptError>> {
         let take = self.takes.iter().find(|take| take.name == name)?;
-        let solution = target.rig().map_err(Clone::clone).and_then(|rig| solve(take, rig, &self.options));
-        let clip = solution.and_then(|solution| Ok(compress(&solution, &self.options)?.clip));
+        let clip = target.rig().map_err(Clone::clone).and_then(|rig| Ok(take.onto(rig, &self.options)?.clip));
         let skeleton = target.character.path.clone();
         Some(clip.map_err(|cause| AdaptError::NotRetargeted { clip: name.into(), skeleton, cause }))
     }

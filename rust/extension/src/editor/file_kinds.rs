@@ -15,7 +15,7 @@ pub(super) fn motion_format(path: &str) -> Option<Format> {
 
 /// The endings of the files that we import.
 pub(super) fn motion_endings() -> impl Iterator<Item = &'static str> {
-    Format::ENDINGS.iter().map(|&(ending, _)| ending).filter(|ending| motion_format(&format!(".{ending}")).is_some())
+    Format::ENDINGS.iter().map(|&(ending, _)| ending).filter(|ending| motion_format(&format!("any.{ending}")).is_some())
 }
 
 /// Whether it is a motion file that Godot would import as a scene.

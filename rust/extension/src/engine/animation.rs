@@ -67,7 +67,7 @@ pub(crate) fn stated_velocities(animation: &Gd<Animation>) -> [Option<Vec3>; 2] 
 
 /// The engine has one marker at each time, so a second goes the least bit beside the first.
 pub(crate) fn add_marker(animation: &mut Gd<Animation>, name: &str, time: f64) {
-    let step = 1e-4 * time.max(1.0) * if time < f64::from(animation.get_length()) / 2.0 { 1.0 } else { -1.0 };
+    let step = 3e-5 * time.max(1.0) * if time < f64::from(animation.get_length()) / 2.0 { 1.0 } else { -1.0 };
     let times: Vec<f64> = markers_of(animation).filter(|other| other.name != name).map(|it| it.time.into()).collect();
     let is_free = |time: &f64| times.iter().all(|taken| (taken - time).abs() > step.abs() / 2.0);
     let free = (0..=2 * times.len()).map(|steps| time + step * steps as f64).find(is_free);

@@ -21,7 +21,8 @@ pub(crate) fn model(bytes: &[u8]) -> Result<Model, Error> {
     };
     let scene = load(bytes, options)?;
     let defaults: Vec<Transform> = scene.nodes.iter().skip(1).map(|node| transform(&node.local_transform)).collect();
-    let skins: Vec<BTreeMap<usize, &ufbx::SkinCluster>> = scene.skin_deformers.into_iter().map(clusters_by_bone).collect();
+    let skins: Vec<BTreeMap<usize, &ufbx::SkinCluster>> =
+        scene.skin_deformers.into_iter().map(clusters_by_bone).collect();
     let mut nodes = bones(&scene, &defaults);
     let mut bound: HashMap<usize, Vec<glam::Mat4>> = HashMap::new();
     for skin in &skins {
@@ -60,5 +61,8 @@ pub(crate) fn model(bytes: &[u8]) -> Result<Model, Error> {
 }
 
 fn clusters_by_bone(skin: &ufbx::SkinDeformer) -> BTreeMap<usize, &ufbx::SkinCluster> {
-    skin.clusters.into_iter().filter_map(|cluster| Some((bone_index(cluster.bone_node.as_deref()?)?, cluster))).collect()
+    skin.clusters
+        .into_iter()
+        .filter_map(|cluster| Some((bone_index(cluster.bone_node.as_deref()?)?, cluster)))
+        .collect()
 }

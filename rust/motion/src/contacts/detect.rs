@@ -153,18 +153,16 @@ impl Contacts {
         standing
     }
 
-    /// The furthest that a foot of `rig` drifts from the source's during one stance, in metres.
-    pub(crate) fn slide(&self, rig: &Rig, motion: &Frames) -> f32 {
+    /// The furthest that a foot of the target drifts from the source's during one stance, in metres. `soles` has the
+    /// target's heels and balls, by frame.
+    pub(crate) fn slide(&self, soles: &[[[Vec3; 2]; 2]], leg_length: f32) -> f32 {
         let mut furthest = 0.0f32;
-        for (side, [heel, ball]) in Side::BOTH.into_iter().zip(&self.feet) {
-            let ankle = rig.leg(side).end;
-            let sole = rig.sole(side).map(|point| rig.rest_model[ankle].inverse().apply(point));
-            let feet: Vec<_> = motion.poses().map(|pose| rig.model_of(pose, ankle)).collect();
+        for (side, foot) in self.feet.iter().enumerate() {
             let mut drift = Vec3::ZERO;
-            for frame in 1..feet.len() {
-                let pivot = [(ball, sole[1]), (heel, sole[0])].into_iter().find(|(point, _)| point.planted[frame]);
-                drift = pivot.map_or(Vec3::ZERO, |(point, in_foot)| {
-                    let miss = |frame: usize| feet[frame].apply(in_foot) - point.path[frame] * rig.leg_length;
+            for frame in 1..soles.len() {
+                let pivot = (0..2).rev().find(|&point| foot[point].planted[frame]);
+                drift = pivot.map_or(Vec3::ZERO, |point| {
+                    let miss = |frame: usize| soles[frame][side][point] - foot[point].path[frame] * leg_length;
                     drift + project_onto_floor(miss(frame) - miss(frame - 1))
                 });
                 furthest = furthest.max(drift.length());

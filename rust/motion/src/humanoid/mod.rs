@@ -6,12 +6,15 @@ mod families;
 mod family;
 mod naming;
 mod shape;
+mod unnamed;
+mod wrists;
 
 use std::collections::BTreeMap;
 
 pub use bone_map::BoneMap;
 pub use evidence::Evidence;
 pub(crate) use naming::Words;
+pub(crate) use wrists::with_wrists;
 
 use self::shape::Figure;
 use crate::{Deformity, Error, Role, Side, Skeleton, Warning};
@@ -37,7 +40,9 @@ impl Humanoid {
             humanoid.correct(&chosen);
             humanoid
         };
-        let by_family = corrected(Self::of(family, &named, Evidence::Family));
+        let mut by_family = Self::of(family, &named, Evidence::Family);
+        by_family.add_hands(skeleton);
+        let by_family = corrected(by_family);
         let as_declared = corrected(Self::of("declared by the file", declared, Evidence::Declared));
         let mut humanoid = if by_family.missing().is_empty()
             && (declared.is_empty() || !as_declared.missing().is_empty())
@@ -46,7 +51,8 @@ impl Humanoid {
         } else if as_declared.missing().is_empty() {
             as_declared
         } else {
-            let by_shape = figure.body().map(|roles| corrected(Self { family: "none", roles }));
+            let by_shape = figure.without_controls().body().or_else(|_| figure.body());
+            let by_shape = by_shape.map(|roles| corrected(Self { family: "none", roles }));
             // A rig that all but matches a family is better served by hearing what it lacks.
             let is_nearly_named = by_family.missing().len() <= NEARLY_NAMED;
             by_shape.map_err(|error| if is_nearly_named { Error::MissingRoles(by_family.missing()) } else { error })?
@@ -58,7 +64,10 @@ impl Humanoid {
             humanoid.family = "your bone map";
         }
         humanoid.add_spine(skeleton);
-        Side::BOTH.into_iter().for_each(|side| humanoid.add_fingers(&figure, side));
+        for side in Side::BOTH {
+            humanoid.add_toes(&figure, side);
+            humanoid.add_fingers(&figure, side);
+        }
         humanoid.correct(&chosen);
         Ok(humanoid)
     }
@@ -144,34 +153,5 @@ impl Humanoid {
         let Some((role, bones)) = self.loose(skeleton).next() else { return Ok(()) };
         let [bone, parent] = bones.map(|bone| skeleton.bones()[bone].name.clone());
         Err(Error::Misshapen(Deformity::Detached { role, bone, parent }))
-    }
-
-    /// Names the first, middle and last of the bones that lead from the hips to the neck and the arms.
-    fn add_spine(&mut self, skeleton: &Skeleton) {
-        let spine = [Role::Spine, Role::Chest, Role::UpperChest];
-        let (hips, evidence) = self.roles[&Role::Hips];
-        let arm = self.bone(Role::UpperArm(Side::Left));
-        let mut chain = skeleton.between(hips, self.get(Role::Neck).unwrap_or(self.bone(Role::Head)));
-        chain.retain(|&bone| skeleton.is_below(arm, bone) || !skeleton.is_below(arm, hips));
-        // assimp splits an FBX joint into a node for each of its pivots and pre-rotations.
-        chain.retain(|&bone| !skeleton.bones()[bone].name.contains("$AssimpFbx$"));
-        if chain.len() > 3 {
-            chain = vec![chain[0], chain[chain.len() / 2], chain[chain.len() - 1]];
-        }
-        // Where some are given, the others must keep their order with those.
-        let given: Vec<(Role, usize)> = self.roles().filter(|found| spine.contains(&found.0)).collect();
-        for (role, bone) in spine.into_iter().zip(chain) {
-            if given.iter().all(|&(other, its_bone)| role != other && role.cmp(&other) == bone.cmp(&its_bone)) {
-                self.roles.insert(role, (bone, evidence.min(Evidence::Family)));
-            }
-        }
-    }
-
-    /// For a hand whose fingers are not named.
-    fn add_fingers(&mut self, figure: &Figure, side: Side) {
-        let is_its_finger = |role: &Role| matches!(*role, Role::Finger(on, ..) if on == side);
-        if !self.roles.iter().any(|(role, found)| is_its_finger(role) && found.1 != Evidence::Chosen) {
-            self.roles.extend(figure.fingers(side, self.bone(Role::Hand(side))));
-        }
     }
 }

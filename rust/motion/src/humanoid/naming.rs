@@ -4,6 +4,7 @@ use crate::names::without_namespace;
 use crate::{Finger, Role, Side};
 
 /// A name's words, in lower case. Digits, marks and a change of case part them.
+#[derive(Clone)]
 pub(crate) struct Words(Vec<String>);
 
 impl Words {
@@ -39,10 +40,22 @@ impl Words {
         self.has_part(&["twist", "roll", "捩"])
     }
 
+    pub(super) fn is_forearm(&self) -> bool {
+        let is_named =
+            self.has_part(&["forearm", "elbow"]) || self.has_part(&["fore", "lower"]) && self.has_part(&["arm"]);
+        is_named && self.side().is_some() && !self.is_twist() && !self.is_helper()
+    }
+
+    /// Part of a rig by which the animator moves the body.
+    pub(super) fn is_control(&self) -> bool {
+        self.has(&["ik", "fk", "mch", "org", "ctl", "pole", "target"]) || self.has_part(&["ctrl", "control"])
+    }
+
     /// A control, a socket or the tip of a chain: no joint of the body.
     pub(crate) fn is_helper(&self) -> bool {
-        self.has(&["ik", "fk", "mch", "org", "end", "tip", "nub", "top", "pole", "target", "site", "leaf"])
-            || self.has_part(&["ctrl", "control", "slot", "socket", "weapon", "prop", "attach", "hair", "cape"])
+        self.is_control()
+            || self.has(&["end", "tip", "nub", "top", "site", "leaf"])
+            || self.has_part(&["slot", "socket", "weapon", "prop", "attach", "hair", "cape"])
     }
 
     /// Whether some rig uses such a name for `role`. Many names suit two roles, as a "shoulder" or a "leg" does.

@@ -41,6 +41,12 @@ impl Frames {
         self.poses.truncate(frame + 1);
     }
 
+    /// Adds a frame, which makes the motion a step longer.
+    pub(crate) fn push(&mut self, pose: LocalPose) {
+        self.duration += self.step();
+        self.poses.push(pose);
+    }
+
     pub fn pose(&self, frame: usize) -> &LocalPose {
         &self.poses[frame]
     }

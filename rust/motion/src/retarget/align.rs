@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Quat, Vec3};
 
 use crate::transform::{angle_about, arc, project_onto_floor};
-use crate::{Finger, Rig, Role};
+use crate::{Finger, Rig, Role, Side};
 
 /// The share of a foot's length that must lie along the floor to show its splay. A hoof points straight down.
 const LEAST_FOOT_REACH: f32 = 0.3;
@@ -41,6 +41,9 @@ pub(super) fn alignments(source: &Rig, target: &Rig) -> BTreeMap<Role, Quat> {
         };
         aligned.insert(role, alignment);
     }
+    // A rest that is a frame of an idle has its hips a little askew. Nothing else inherits this.
+    let [from, to] = [target, source].map(|rig| rig.rest_offset(rig.leg(Side::Right).upper, rig.leg(Side::Left).upper));
+    aligned.insert(Role::Hips, arc(from, to));
     aligned
 }
 

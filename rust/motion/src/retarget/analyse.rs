@@ -1,6 +1,8 @@
 //! The first stage: all that can be learnt from the source alone.
 
 use super::options::Options;
+use super::source_root::SourceRoot;
+use super::witness::Witness;
 use super::{ends, loop_detection, looping, smooth};
 use crate::contacts::Contacts;
 use crate::pose::Frames;
@@ -19,6 +21,9 @@ pub struct Analysis {
     pub(super) is_mirrored: bool,
     pub(super) is_loop: bool,
     pub(super) contacts: Contacts,
+    /// None if the file keeps no travel or turning on a root of its own.
+    pub(super) root: Option<SourceRoot>,
+    pub(super) witness: Witness,
     pub(super) repairs: Vec<Repair>,
 }
 
@@ -49,7 +54,8 @@ pub fn analyse(source: &Rig, take: &Clip, name: &str, options: &Options) -> Resu
     let mut repairs = Vec::from_iter(ends::mend_jump_back(&rig, &mut motion));
     let is_loop = loop_detection::is_loop(&rig, &motion, [name, &take.name], options.loop_mode);
     if is_loop {
-        repairs.extend(ends::release_held_frame(&rig, &mut motion));
+        let mended = ends::release_held_frame(&rig, &mut motion);
+        repairs.extend(mended.or_else(|| ends::add_closing_frame(&rig, &mut motion)));
         repairs.extend(looping::close(&rig, &mut motion));
     }
     smooth::smooth(&mut motion, options.smoothing, is_loop);
@@ -57,5 +63,16 @@ pub fn analyse(source: &Rig, take: &Clip, name: &str, options: &Options) -> Resu
     // A loop that turns ends with its feet going another way, so its contacts do not carry over the seam.
     let is_cyclic = is_loop && looping::turn(&rig, &motion) == 0.0;
     let contacts = Contacts::find(&rig, &motion, is_cyclic, &mut repairs);
-    Ok(Analysis { name: name.into(), rig, motion, frame_rate, is_mirrored: options.mirror, is_loop, contacts, repairs })
+
+    let times = (0..motion.frame_count()).map(|frame| options.trim_start + motion.time(frame));
+    let mut witness = Witness::new(source, take, times.clone(), options.mirror);
+    if options.smoothing > 0.0 {
+        witness.unaltered = 1;
+    } else if !repairs.iter().all(|repair| matches!(repair, Repair::FeetLifted { .. })) {
+        witness.unaltered = looping::frames_before_blend(&motion);
+    }
+    // A loop's ends have been changed, and it is best served by a steady path in any case.
+    let root = if is_loop { None } else { SourceRoot::find(source, take, times, options.mirror) };
+    let (name, is_mirrored) = (name.into(), options.mirror);
+    Ok(Analysis { name, rig, motion, frame_rate, is_mirrored, is_loop, contacts, root, witness, repairs })
 }

@@ -1,10 +1,14 @@
-//! The third stage: from a pose for every frame to the fewest keys.
+//! The third stage: from a pose for every frame to the fewest keys, which are then checked.
 
-use super::accuracy::Accuracy;
+use super::check::Comparison;
 use super::options::Options;
 use super::reduce;
 use super::solve::Solution;
-use crate::{Clip, Error, Repair, Warning, invariants};
+use crate::joints::{self, Joints};
+use crate::{Clip, Error, Repair, Side, Warning, invariants};
+
+/// Leg lengths. A user who allows keys to be further off than this has asked for a rough clip, and it is not checked.
+const ROUGH: f32 = 0.05;
 
 /// A clip on the target rig, and what was learnt while making it.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,16 +21,53 @@ pub struct Retargeted {
     pub warnings: Vec<Warning>,
 }
 
+/// How faithful a clip's final keys are to its source.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Accuracy {
+    /// The mean angle between the target's limb bones and the lines between the source's joints, in degrees. Holding
+    /// contacts adds to it.
+    pub limb_error: f32,
+    /// The furthest that a planted foot drifts from the source's in one stance, in metres, with the travel put back.
+    pub foot_slide: f32,
+}
+
 /// Of the `options`, only the key error counts here.
 pub fn compress(solution: &Solution, options: &Options) -> Result<Retargeted, Error> {
     options.check(f32::INFINITY)?;
-    let Solution { target, name, motion, frame_rate, info, accuracy, repairs, warnings } = solution;
-    let tracks = reduce::to_tracks(target, motion, options.max_error);
+    let Solution { analysis, target, motion, info, warnings, .. } = solution;
+    let mut tracks = reduce::to_tracks(target, motion, options.max_error);
+    tracks.truncate(target.own_bone_count());
     // A body that is flat or folded to nothing leaves some step without an answer.
     if let Some(track) = tracks.iter().find(|track| !track.is_finite()) {
         return Err(Error::Unsolvable(target.skeleton().bones()[track.bone].name.clone()));
     }
-    let clip = Clip { info: info.clone(), ..Clip::new(name, motion.duration(), *frame_rate, tracks) };
+    let clip = Clip { info: info.clone(), ..Clip::new(&analysis.name, motion.duration(), analysis.frame_rate, tracks) };
     debug_assert_eq!(invariants::check_on_rig(&clip, target, options.max_error), Ok(()));
-    Ok(Retargeted { clip, accuracy: *accuracy, repairs: repairs.clone(), warnings: warnings.clone() })
+
+    let (comparison, foot_slide) = measure(solution, &clip);
+    if options.max_error < ROUGH * target.leg_length {
+        comparison.check(&analysis.rig, target).map_err(|flaw| Error::Flawed { clip: clip.name.clone(), flaw })?;
+    }
+    let warnings = warnings.iter().cloned().chain(comparison.warning(target)).collect();
+    let accuracy = Accuracy { limb_error: comparison.mean_limb_error(), foot_slide };
+    Ok(Retargeted { clip, accuracy, repairs: analysis.repairs.clone(), warnings })
+}
+
+/// Plays `clip`, and gives its joints beside the source's, and its foot slide.
+fn measure<'a>(solution: &Solution<'a>, clip: &Clip) -> (Comparison<'a>, f32) {
+    let Solution { analysis, target, motion, travel, .. } = solution;
+    let rest = target.skeleton().world_matrices(&target.skeleton().rest_pose());
+    let to_model = target.world_to_model();
+    let soles_in_feet = Side::BOTH.map(|side| {
+        let foot = target.leg(side).end;
+        (foot, target.sole(side).map(|point| rest[foot].inverse().transform_point3(to_model.inverse().apply(point))))
+    });
+    let (mut frames, mut soles) = (Vec::new(), Vec::new());
+    joints::play_body(target, clip, (0..motion.frame_count()).map(|frame| motion.time(frame)), |world| {
+        let as_kept = travel.undoing(frames.len()) * to_model;
+        soles.push(soles_in_feet.map(|(foot, sole)| sole.map(|it| as_kept.apply(world[foot].transform_point3(it)))));
+        frames.push(Joints::of(target, world).moved(to_model));
+    });
+    (Comparison::new(&analysis.witness, frames), analysis.contacts.slide(&soles, target.leg_length))
 }

@@ -1,8 +1,8 @@
 //! Mending what exporters do to the last frames of a cycle. Distances are in leg lengths, and a *pace* is the distance
 //! covered in one frame.
 
-use super::looping::{SAME, closing_pose, distance};
-use crate::pose::Frames;
+use super::looping::{SAME, closing_pose, distance, main_joints};
+use crate::pose::{Frames, LocalPose};
 use crate::transform::project_onto_floor;
 use crate::{Repair, Rig};
 
@@ -23,6 +23,10 @@ const HELD_PACES: f32 = 0.1;
 const CLOSED_PACES: f32 = 0.25;
 /// Paces from the first pose within which a frame is the one before it.
 const ONE_FRAME_PACES: f32 = 1.5;
+/// A gap between the ends is one more frame of the movement if it is so many paces long, and goes that way to within
+/// this cosine.
+const ONE_MORE_FRAME: std::ops::Range<f32> = 0.5..1.6;
+const SAME_WAY: f32 = 0.75;
 
 /// Some travelling cycles put their last key back at the start. If the cycle had closed just before, the take ends
 /// there. If not, that frame carries on instead.
@@ -50,6 +54,39 @@ pub(super) fn mend_jump_back(rig: &Rig, motion: &mut Frames) -> Option<Repair> {
             Some(Repair::JumpBackRemoved)
         }
     }
+}
+
+/// Whether the first pose is the one that would follow the last, as in a cycle that was exported without its closing
+/// key.
+pub(super) fn lacks_closing_frame(rig: &Rig, motion: &Frames) -> bool {
+    let last = motion.last_frame();
+    if motion.frame_count() < FEWEST_FRAMES || distance(rig, motion.pose(last), motion.pose(0)) < SAME {
+        return false;
+    }
+    let [before, end, start, after] = [last - 1, last, 0, 1].map(|frame| main_joints(rig, motion.pose(frame)));
+    let (mut along, mut gap_squared, mut pace_squared) = (0.0, 0.0, 0.0);
+    for joint in 0..start.len() {
+        let (gap, pace) =
+            (start[joint] - end[joint], (end[joint] - before[joint]).midpoint(after[joint] - start[joint]));
+        along += gap.dot(pace);
+        gap_squared += gap.length_squared();
+        pace_squared += pace.length_squared();
+    }
+    ONE_MORE_FRAME.contains(&(along / pace_squared)) && along > SAME_WAY * (gap_squared * pace_squared).sqrt()
+}
+
+pub(super) fn add_closing_frame(rig: &Rig, motion: &mut Frames) -> Option<Repair> {
+    lacks_closing_frame(rig, motion).then(|| {
+        let last = motion.last_frame();
+        motion.push(carried_on(motion.pose(last - 1), motion.pose(last)));
+        *motion.pose_mut(last + 1) = closing_pose(rig, motion);
+        Repair::ClosingFrameAdded
+    })
+}
+
+/// The pose that follows these two if no bone changes its speed.
+fn carried_on(before: &LocalPose, now: &LocalPose) -> LocalPose {
+    before.iter().zip(now.iter()).map(|(before, now)| before.lerp(*now, 2.0)).collect()
 }
 
 /// Some exporters declare a take one frame longer than its keys, so that the last pose is held.
@@ -80,8 +117,7 @@ pub(super) fn release_held_frame(rig: &Rig, motion: &mut Frames) -> Option<Repai
     } else {
         // The closing pose is missing. Carry on for a frame, and arrive at the first pose if that is a step away.
         let is_a_step_away = between(last - 1, 0) < ONE_FRAME_PACES * pace.max(between(0, 1));
-        let before = motion.pose(last - 2).clone();
-        motion.pose_mut(last).iter_mut().zip(before.iter()).for_each(|(bone, before)| *bone = before.lerp(*bone, 2.0));
+        *motion.pose_mut(last) = carried_on(motion.pose(last - 2), motion.pose(last - 1));
         if is_a_step_away {
             let closing = closing_pose(rig, motion);
             *motion.pose_mut(last) = closing;

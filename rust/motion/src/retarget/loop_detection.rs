@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 
+use super::ends::lacks_closing_frame;
 use super::looping::{LEAST_TRAVEL, SAME, SPREADABLE, distance, turn};
 use super::options::LoopMode;
 use crate::Rig;
@@ -47,9 +48,9 @@ pub(super) fn is_loop(rig: &Rig, motion: &Frames, [name, take_name]: [&str; 2], 
     } else if (mentions(name, ONE_SHOT_WORDS) && !mentions(name, &["midair"])) || goes_and_stops(rig, motion) {
         false
     } else if mentions(name, CYCLIC_WORDS) {
-        gap < CYCLIC_GAP.max(CYCLIC_FRAMES * pace)
+        gap < CYCLIC_GAP.max(CYCLIC_FRAMES * pace) || lacks_closing_frame(rig, motion)
     } else {
-        gap < SAME
+        gap < SAME || lacks_closing_frame(rig, motion)
     }
 }
 

@@ -25,12 +25,16 @@ const NO_TURN: f32 = 1e-12;
 
 /// The mean distance between the main joints of two poses, in leg lengths, wherever on the floor each stands.
 pub(super) fn distance(rig: &Rig, one: &LocalPose, other: &LocalPose) -> f32 {
-    let [one, other] = [one, other].map(|pose| rig.model_pose(pose));
-    let apart = project_onto_floor(rig.hip_centre(&one) - rig.hip_centre(&other));
-    let joints: Vec<usize> =
-        Role::all().filter(|role| role.is_required()).map(|role| rig.humanoid().bone(role)).collect();
-    let total: f32 = joints.iter().map(|&bone| one[bone].position.distance(other[bone].position + apart)).sum();
-    total / joints.len() as f32 / rig.leg_length
+    let [one, other] = [one, other].map(|pose| main_joints(rig, pose));
+    one.iter().zip(&other).map(|(one, other)| one.distance(*other)).sum::<f32>() / one.len() as f32
+}
+
+/// In leg lengths, from the floor under the hips.
+pub(super) fn main_joints(rig: &Rig, pose: &LocalPose) -> Vec<Vec3> {
+    let model = rig.model_pose(pose);
+    let centre = project_onto_floor(rig.hip_centre(&model));
+    let joints = Role::all().filter(|role| role.is_required()).map(|role| model[rig.humanoid().bone(role)].position);
+    joints.map(|joint| (joint - centre) / rig.leg_length).collect()
 }
 
 /// Radians by which the hips end turned from how they began; 0 if that is too little to be meant.
@@ -75,6 +79,11 @@ pub(super) fn close(rig: &Rig, motion: &mut Frames) -> Option<Repair> {
         }
     }
     (gap >= SAME).then_some(Repair::LoopClosed { metres: gap * rig.leg_length })
+}
+
+/// How many frames come before those in which [`close`] may blend a large gap away. It is at least one.
+pub(super) fn frames_before_blend(motion: &Frames) -> usize {
+    1 + ((motion.duration() - BLEND).max(0.0) / motion.step()) as usize
 }
 
 /// Removes what rounding left of the gap, on every bone but the one that carries the travel.

@@ -201,7 +201,7 @@ impl ClipOption {
         Self {
             name: "loop_mode",
             flag: "loop",
-            help: "`linear` closes the clip as a loop, and `none` leaves its ends alone. `auto` decides from the name \
+            help: "`linear` closes the clip as a loop, and `none` does not. `auto` decides from the name \
                    and from how well the ends match",
             field: OptionField::Choice {
                 names: &LoopMode::NAMES,

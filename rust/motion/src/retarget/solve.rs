@@ -1,6 +1,5 @@
 //! The second stage: the analysed motion, on one target.
 
-use super::accuracy::Accuracy;
 use super::analyse::Analysis;
 use super::options::{Options, RootMotion};
 use super::props::Prop;
@@ -8,24 +7,22 @@ use super::transfer::Transfer;
 use super::travel::Travel;
 use super::{looping, twist};
 use crate::pose::Frames;
-use crate::{ClipInfo, Error, Repair, Rig, Warning, goals, limits};
+use crate::{ClipInfo, Error, Rig, Warning, goals, limits};
 
 /// A pose of the target for every frame, and what was learnt while solving them.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Solution<'a> {
+    pub analysis: &'a Analysis,
     pub target: &'a Rig,
-    pub name: String,
     pub motion: Frames,
-    pub frame_rate: f32,
     pub info: ClipInfo,
-    pub accuracy: Accuracy,
-    pub repairs: Vec<Repair>,
     pub warnings: Vec<Warning>,
+    pub(super) travel: Travel,
 }
 
 /// Of the `options`, the root motion, the contacts and the props count here.
-pub fn solve<'a>(analysis: &Analysis, target: &'a Rig, options: &Options) -> Result<Solution<'a>, Error> {
+pub fn solve<'a>(analysis: &'a Analysis, target: &'a Rig, options: &Options) -> Result<Solution<'a>, Error> {
     let &Analysis { ref contacts, frame_rate, is_loop, .. } = analysis;
     limits::frame_count(analysis.motion.duration(), frame_rate, target.skeleton().bones().len())?;
     let rig = target.connected();
@@ -43,7 +40,6 @@ pub fn solve<'a>(analysis: &Analysis, target: &'a Rig, options: &Options) -> Res
     if is_loop {
         looping::close(rig, &mut motion);
     }
-    let accuracy = Accuracy::measure(analysis, rig, &motion);
     twist::share_roll(rig, &mut motion);
 
     let mut root_motion = options.root_motion;
@@ -51,7 +47,7 @@ pub fn solve<'a>(analysis: &Analysis, target: &'a Rig, options: &Options) -> Res
         warnings.push(Warning::NoRootBone);
         root_motion = RootMotion::Keep;
     }
-    let travel = Travel::find(rig, &motion, contacts, is_loop, root_motion);
+    let travel = Travel::find(rig, &motion, analysis, root_motion);
     travel.apply(rig, &mut motion);
     if is_loop {
         looping::repeat_first_frame(rig, &mut motion, root_motion);
@@ -73,6 +69,5 @@ pub fn solve<'a>(analysis: &Analysis, target: &'a Rig, options: &Options) -> Res
         stances: contacts.stances(),
         ..ClipInfo::default()
     };
-    let (name, repairs) = (analysis.name.clone(), analysis.repairs.clone());
-    Ok(Solution { target, name, motion: target.to_real(motion), frame_rate, info, accuracy, repairs, warnings })
+    Ok(Solution { analysis, target, motion: target.to_real(motion), info, warnings, travel })
 }

@@ -15,6 +15,8 @@ struct Drive {
     blend: f32,
     /// The target bone's rotation in the model when the source is at rest.
     aligned_rest: Quat,
+    /// Two of the source's joints. If their positions are keyed, the bone keeps to the line between them.
+    line: Option<[usize; 2]>,
 }
 
 pub(super) struct Transfer<'a> {
@@ -29,9 +31,9 @@ impl<'a> Transfer<'a> {
         let mut transfer = Self { source, target, drives: vec![None; target.rest_local.len()] };
         for (role, alignment) in align::alignments(source, target) {
             let Some(driver) = align::driver(source, role) else { continue };
-            let (bone, from) = (target.humanoid().bone(role), last_of_segment(source, driver));
+            let (bone, (from, line)) = (target.humanoid().bone(role), carrier(source, driver));
             let aligned_rest = alignment * target.rest_model[bone].rotation;
-            transfer.drives[bone] = Some(Drive { from, to: from, blend: 0.0, aligned_rest });
+            transfer.drives[bone] = Some(Drive { from, to: from, blend: 0.0, aligned_rest, line });
         }
         // The last spine bone carries the shoulders, so it matches the source's; neck bones match at their middles.
         transfer.share_bend(spine, 1.0);
@@ -49,8 +51,8 @@ impl<'a> Transfer<'a> {
             let place = if given == 0 { fraction * (1.0 - along) * 2.0 } else { fraction * given as f32 + 1.0 - along };
             let below = (place as usize).min(given);
             let aligned_rest = self.target.rest_model[bone].rotation;
-            self.drives[bone] =
-                Some(Drive { from: givers[below], to: givers[below + 1], blend: place - below as f32, aligned_rest });
+            let (from, to) = (givers[below], givers[below + 1]);
+            self.drives[bone] = Some(Drive { from, to, blend: place - below as f32, aligned_rest, line: None });
         }
     }
 
@@ -66,8 +68,12 @@ impl<'a> Transfer<'a> {
             let turn = |bone: usize| given[bone].rotation * source.rest_model[bone].rotation.conjugate();
             rotations.clear();
             rotations.extend(self.drives.iter().map(|drive| {
-                let Drive { from, to, blend, aligned_rest } = (*drive)?;
-                Some(if blend == 0.0 { turn(from) } else { turn(from).slerp(turn(to), blend) } * aligned_rest)
+                let Drive { from, to, blend, aligned_rest, line } = (*drive)?;
+                let turn = if blend == 0.0 { turn(from) } else { turn(from).slerp(turn(to), blend) };
+                let aim = line.map_or(Quat::IDENTITY, |[start, end]| {
+                    arc(turn * source.rest_offset(start, end), given[end].position - given[start].position)
+                });
+                Some(aim * turn * aligned_rest)
             }));
             if let Some(&waist) = spine.first() {
                 self.orient(target.body.iter().copied(), &rotations, local, &mut model);
@@ -128,14 +134,23 @@ impl<'a> Transfer<'a> {
     }
 }
 
-/// Where a twist bone continues an upper arm or a thigh, only that bone has all of its roll.
-fn last_of_segment(rig: &Rig, role: Role) -> usize {
-    let next = match role {
-        Role::UpperArm(side) => Role::LowerArm(side),
-        Role::UpperLeg(side) => Role::LowerLeg(side),
-        _ => return rig.humanoid().bone(role),
-    };
-    rig.parent(rig.humanoid().bone(next)).expect("a limb hangs together")
+/// The bone whose turn is that of `role`, and the joints that show where it points.
+fn carrier(rig: &Rig, role: Role) -> (usize, Option<[usize; 2]>) {
+    let bone = |role| rig.humanoid().bone(role);
+    // Where a twist bone continues an upper arm or a thigh, only that bone has all of its roll.
+    let last_before = |next: Role| rig.parent(bone(next)).expect("a limb hangs together");
+    let line_to = |next: Role| Some([bone(role), bone(next)]);
+    match role {
+        Role::Hips => (
+            rig.humanoid().pelvis(rig.skeleton()),
+            Some([Side::Right, Side::Left].map(|side| bone(Role::UpperLeg(side)))),
+        ),
+        Role::UpperArm(side) => (last_before(Role::LowerArm(side)), line_to(Role::LowerArm(side))),
+        Role::UpperLeg(side) => (last_before(Role::LowerLeg(side)), line_to(Role::LowerLeg(side))),
+        Role::LowerArm(side) => (bone(role), line_to(Role::Hand(side))),
+        Role::LowerLeg(side) => (bone(role), line_to(Role::Foot(side))),
+        _ => (bone(role), None),
+    }
 }
 
 fn spine(rig: &Rig) -> Vec<usize> {

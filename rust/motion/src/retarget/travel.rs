@@ -2,37 +2,38 @@
 
 use glam::{Quat, Vec3};
 
-use super::looping;
+use super::analyse::Analysis;
 use super::options::RootMotion;
+use super::trend::trend;
+use super::turning::headings;
 use crate::contacts::Contacts;
-use crate::least_squares::Banded;
 use crate::pose::{Frames, LocalPose};
-use crate::transform::{Rigid, project_onto_floor, twist_about};
+use crate::statistics::runs;
+use crate::transform::{Rigid, project_onto_floor};
 use crate::{Rig, Side};
 
 /// A one-shot that ends nearer than this to its start only steps, lunges or sits.
 const STEP: f32 = 1.0;
 /// A clip that comes back, such as a dance, may roam this far and still count as staying in its place.
-const ROAM: f32 = 2.5;
+const ROAM: f32 = 1.25;
 /// Hips that stray no further than this from a steady, straight line are only swaying about it.
 const SWAY: f32 = 0.2;
-/// The share of the hips' way that dragged feet must come too, for the move to be a dash and not a fall.
+/// The share of the hips' way that dragged feet must come too, for the move to be a dash and not a lean.
 const FEET_FOLLOW: f32 = 0.75;
 /// Hips that end further than this above or below their start have lain down or got up, and the feet only scraped.
 const CROUCH: f32 = 0.4;
 /// In an in-place clip, the belt runs at least this many times as far as the hips stray.
 const BELT_OUTRUNS_HIPS: f32 = 2.0;
-/// Seconds of movement that a path averages over: enough to lose the rhythm of the steps.
-const PATH_SMOOTHING: f32 = 0.25;
+/// A path stays this near to the hips, however suddenly they move.
+const LEASH: f32 = 0.2;
+/// Feet or seated hips that are slower than this, per second, for so many seconds, have settled.
+const SETTLED: f32 = 0.2;
+const SETTLING_TIME: f32 = 0.4;
 /// A loop, or a clip for the root bone, gives up any travel that is more than this drift.
 const DRIFT: f32 = 0.04;
-/// Radians a second. Standing hips that turn slower than this are at rest.
-const SLOWEST_TURN: f32 = 0.05;
-/// How far a path's ends outweigh its smoothness, and how far standing still outweighs its ends.
-const PINNED: f32 = 100.0;
-const STANDING_STILL: f32 = 10.0;
 
 /// The path of a point on the floor that goes along with the character.
+#[derive(Clone, Debug)]
 pub(super) struct Travel {
     /// By frame, in model space: what is taken off the hips.
     path: Vec<Rigid>,
@@ -47,7 +48,8 @@ pub(super) struct Travel {
 }
 
 impl Travel {
-    pub(super) fn find(rig: &Rig, motion: &Frames, contacts: &Contacts, is_loop: bool, mode: RootMotion) -> Self {
+    pub(super) fn find(rig: &Rig, motion: &Frames, analysis: &Analysis, mode: RootMotion) -> Self {
+        let &Analysis { ref contacts, is_loop, .. } = analysis;
         let last = motion.last_frame();
         let hips: Vec<Vec3> =
             motion.poses().map(|pose| project_onto_floor(rig.model_of(pose, rig.hips()).position)).collect();
@@ -61,17 +63,26 @@ impl Travel {
         let [from, to] = [0, last].map(|frame| rig.model_of(motion.pose(frame), rig.hips()).position.y);
         let stays_up = (to - from).abs() < CROUCH * rig.leg_length;
         let dashes = is_dragged && stays_up && feet_net.dot(net) > FEET_FOLLOW * net.length_squared();
-        let travels = dashes || net.length() > least_net * rig.leg_length || roamed > ROAM * rig.leg_length;
+        // Hips that sit, lie down or get up leave the feet where they were.
+        let gone = if stays_up { net.length() } else { net.length().min(feet_net.length()) };
+        let own_path = analysis.root.as_ref().map(|root| &root.positions);
+        let feet_roamed =
+            motion.poses().map(|pose| between_feet(rig, pose).distance(between_feet(rig, motion.pose(0))));
+        let travels = dashes
+            || gone > least_net * rig.leg_length
+            || roamed.min(feet_roamed.fold(0.0, f32::max)) > ROAM * rig.leg_length
+            || own_path.is_some_and(|path| path[last].length() > SWAY);
         if is_dragged || !stays_up || on_belt[last].length() < BELT_OUTRUNS_HIPS * roamed {
             on_belt.fill(Vec3::ZERO);
         }
-        let positions = match mode != RootMotion::Keep && travels {
-            true => floor_path(rig, motion, contacts, &hips, is_loop),
-            false => vec![Vec3::ZERO; last + 1],
+        let positions = match own_path {
+            _ if mode == RootMotion::Keep || !travels => vec![Vec3::ZERO; last + 1],
+            Some(path) => path.iter().map(|at| at * rig.leg_length).collect(),
+            None => floor_path(rig, motion, contacts, &hips, is_loop),
         };
         // In place, a loop has to give up its turn as well, or it would snap back.
         let takes_turn = mode == RootMotion::RootBone || (mode == RootMotion::InPlace && is_loop);
-        let headings = if takes_turn { headings(rig, motion, contacts, is_loop) } else { vec![0.0; last + 1] };
+        let headings = if takes_turn { headings(rig, motion, analysis) } else { vec![0.0; last + 1] };
 
         let is_far = hips[0].length() > STEP * rig.leg_length && mode != RootMotion::Keep;
         let start = if is_far { hips[0] } else { Vec3::ZERO };
@@ -100,6 +111,11 @@ impl Travel {
             }
         }
     }
+
+    /// What puts the body back where it was in that frame, but for where it began.
+    pub(super) fn undoing(&self, frame: usize) -> Rigid {
+        if self.root.is_some() { Rigid { position: -self.on_belt[frame], ..Rigid::IDENTITY } } else { self.path[frame] }
+    }
 }
 
 /// The point on the floor midway between the ankles.
@@ -115,7 +131,7 @@ fn floor_path(rig: &Rig, motion: &Frames, contacts: &Contacts, hips: &[Vec3], is
     let net = hips[last] - hips[0];
     let line: Vec<Vec3> = (0..=last).map(|frame| net * frame as f32 / last as f32).collect();
     let is_steady = hips.iter().zip(&line).all(|(at, along)| (at - hips[0]).distance(*along) < SWAY * rig.leg_length);
-    let standing = contacts.standing();
+    let standing = settled(rig, motion, contacts);
     if is_steady && !standing.contains(&true) {
         return line;
     }
@@ -128,62 +144,24 @@ fn floor_path(rig: &Rig, motion: &Frames, contacts: &Contacts, hips: &[Vec3], is
         if is_loop {
             values[last] = net[axis];
         }
-        trend(&values, &standing, motion.step())
+        trend(&values, &standing, motion.step(), LEASH * rig.leg_length)
     });
     x.into_iter().zip(z).map(|(x, z)| Vec3::new(x, 0.0, z)).collect()
 }
 
-/// Radians turned since the first frame, without the swing of the hips. All zero for a clip that ends as it faced.
-fn headings(rig: &Rig, motion: &Frames, contacts: &Contacts, is_loop: bool) -> Vec<f32> {
-    use std::f32::consts::{PI, TAU};
-    let last = motion.last_frame();
-    let first = rig.model_of(motion.pose(0), rig.hips()).rotation;
-    let mut previous = 0.0;
-    let unwrapped = motion.poses().map(|pose| {
-        let angle = twist_about(Vec3::Y, rig.model_of(pose, rig.hips()).rotation * first.conjugate());
-        previous += (angle - previous + PI).rem_euclid(TAU) - PI;
-        previous
-    });
-    let angles: Vec<f32> = unwrapped.collect();
-    if looping::turn(rig, motion) == 0.0 {
-        return vec![0.0; last + 1];
-    }
-    if is_loop {
-        return cyclic_trend(&angles, motion.step());
-    }
-    // A character can twist on the spot, so standing does not stop the turn unless the hips stop too.
-    let at_rest = contacts.standing().into_iter().enumerate().map(|(frame, stands)| {
-        stands && (angles[frame] - angles[frame.saturating_sub(1)]).abs() < SLOWEST_TURN * motion.step()
-    });
-    trend(&angles, &at_rest.collect::<Vec<_>>(), motion.step())
-}
-
-/// A smooth curve near `values` that shares their ends, and does not move into any frame that is `still`.
-fn trend(values: &[f32], still: &[bool], step: f32) -> Vec<f32> {
-    let stiffness = (PATH_SMOOTHING / step).powi(2);
-    let firmly = PINNED * stiffness.max(1.0);
-    let last = values.len() - 1;
-    let mut system = Banded::new(values.len(), 3);
-    for (frame, &value) in values.iter().enumerate() {
-        system.add(&[(frame, 1.0)], value, if frame == 0 || frame == last { firmly } else { 1.0 });
-        if frame >= 1 && still[frame] {
-            system.add(&[(frame - 1, -1.0), (frame, 1.0)], 0.0, STANDING_STILL * firmly);
-        }
-        if frame >= 2 {
-            system.add_smoothness(frame, 1, stiffness);
-        }
-    }
-    let curve = system.solve();
-    curve.iter().map(|value| value - curve[0]).collect()
-}
-
-/// The [`trend`] of `values` that start at zero and go on for lap after lap, so that the ends count no more than the
-/// middle, and the rate does not jump at the seam.
-fn cyclic_trend(values: &[f32], step: f32) -> Vec<f32> {
-    let last = values.len() - 1;
-    let laps: Vec<f32> =
-        (0..=5 * last).map(|frame| values[frame % last] + values[last] * (frame / last) as f32).collect();
-    let middle = &trend(&laps, &vec![false; laps.len()], step)[2 * last..=3 * last];
-    let shortfall = values[last] - (middle[last] - middle[0]);
-    (0..=last).map(|frame| middle[frame] - middle[0] + shortfall * frame as f32 / last as f32).collect()
+/// By frame, whether the character stays where it is: it stands, its feet rest anywhere, or it sits and shuffles them.
+fn settled(rig: &Rig, motion: &Frames, contacts: &Contacts) -> Vec<bool> {
+    let path = |bone: usize| motion.poses().map(|pose| rig.model_of(pose, bone).position).collect::<Vec<_>>();
+    let (hips, ankles) = (path(rig.hips()), Side::BOTH.map(|side| path(rig.leg(side).end)));
+    let is_slow = |path: &[Vec3], frame: usize| {
+        path[frame.max(1)].distance(path[frame.max(1) - 1]) < SETTLED * rig.leg_length * motion.step()
+    };
+    let seat_height = rig.rest_model[rig.hips()].position.y - CROUCH / 2.0 * rig.leg_length;
+    let rests = |frame: usize| {
+        ankles.iter().all(|ankle| is_slow(ankle, frame)) || (hips[frame].y < seat_height && is_slow(&hips, frame))
+    };
+    let (resting, mut settled) = ((0..hips.len()).map(rests).collect::<Vec<_>>(), contacts.standing());
+    let is_long = |run: &std::ops::Range<usize>| run.len() as f32 * motion.step() >= SETTLING_TIME;
+    runs(&resting).filter(is_long).for_each(|run| settled[run].fill(true));
+    settled
 }

@@ -14,7 +14,7 @@ use self::stand_in::StandIn;
 use self::units::{ToRigid, Units};
 use crate::pose::{self, Frames, LocalPose, ModelPose};
 use crate::transform::{Rigid, project_onto_floor};
-use crate::{BoneMap, Clip, Deformity, Error, Humanoid, Role, Side, Skeleton, Transform, limits};
+use crate::{Clip, Deformity, Error, Humanoid, Role, Side, Skeleton, Transform, limits};
 
 /// Metres. This allows for a file in any wrong unit, and keeps squares of lengths well within a float.
 const LEG_LENGTHS: Range<f32> = 1e-4..1e5;
@@ -45,23 +45,13 @@ pub struct Rig {
     pub(crate) rest_model: ModelPose,
     /// Thigh and shin together, in metres: the measure of a character's size.
     pub(crate) leg_length: f32,
+    /// How many bones at the end of the skeleton stand in for hands that the character lacks.
+    pub(crate) added_bones: usize,
+    /// Whether this rest pose was worked out from a stance.
+    pub(crate) was_in_a_stance: bool,
 }
 
 impl Rig {
-    pub fn new(skeleton: Skeleton) -> Result<Self, Error> {
-        Self::with_bone_map(skeleton, &BoneMap::new())
-    }
-
-    /// The roles that `chosen` leaves out are found as usual.
-    pub fn with_bone_map(skeleton: Skeleton, chosen: &BoneMap) -> Result<Self, Error> {
-        let humanoid = Humanoid::find(&skeleton, &Default::default(), chosen)?;
-        let rig = Self::with_roles(skeleton, humanoid)?;
-        if chosen.is_empty() {
-            rig.check_is_biped()?;
-        }
-        Ok(rig)
-    }
-
     pub(crate) fn with_roles(skeleton: Skeleton, humanoid: Humanoid) -> Result<Self, Error> {
         let positions = skeleton.rest_positions();
         let at = |role: Role| positions[humanoid.bone(role)];
@@ -89,6 +79,8 @@ impl Rig {
             rest_local,
             rest_model: ModelPose::default(),
             leg_length,
+            added_bones: 0,
+            was_in_a_stance: false,
         };
         rig.rest_model = rig.model_pose(&rig.rest_local);
         let is_in_range = |bone: usize| rig.rest_offset(rig.hips(), bone).length() < FURTHEST * leg_length;
@@ -118,6 +110,15 @@ impl Rig {
     /// A velocity in this rig's world, as it would be for `other`.
     pub fn scale_velocity_to(&self, other: &Self, velocity: Vec3) -> Vec3 {
         other.model_to_world() * (self.world_to_model.rotation * velocity) * other.leg_length / self.leg_length
+    }
+
+    /// The bones that clips may key.
+    pub(crate) fn own_bone_count(&self) -> usize {
+        self.skeleton.bones().len() - self.added_bones
+    }
+
+    pub(crate) fn world_to_model(&self) -> Rigid {
+        self.world_to_model
     }
 
     pub(crate) fn model_to_world(&self) -> Quat {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{postures, takes};
-use crate::{BoneMap, Clip, Error, Humanoid, Rig, Role, Skeleton, Transform, Warning};
+use crate::{BoneMap, Clip, Error, Humanoid, Rig, Role, Skeleton, Transform, Warning, humanoid};
 
 /// The contents of a motion file, in no particular format.
 #[derive(Clone, Debug)]
@@ -23,6 +23,15 @@ impl Source {
     /// Without a skin or declared roles.
     pub fn new(skeleton: Skeleton, takes: Vec<Clip>) -> Self {
         Self { skeleton, bind_pose: None, takes, declared_roles: BTreeMap::new(), warnings: Vec::new() }
+    }
+
+    /// With a bone at each wrist, if the arms end at the forearms.
+    pub(super) fn with_wrists(mut self) -> Result<Self, Error> {
+        self.skeleton = humanoid::with_wrists(self.skeleton)?;
+        if let Some(pose) = &mut self.bind_pose {
+            pose.extend(self.skeleton.bones().iter().skip(pose.len()).map(|bone| bone.rest));
+        }
+        Ok(self)
     }
 
     /// Detects roles on the most neutral pose: a T-pose take, else the bind pose, else the nodes' defaults. Those may be

@@ -14,14 +14,16 @@ const ASTRAY: f32 = 0.3;
 /// The share of the time for which a foot is down, even in a run.
 const LEAST_TIME_DOWN: f32 = 0.2;
 
+pub(super) type Stood = Result<(Rig, Option<Repair>), Error>;
+
 /// Leaves alone a rest pose that is on a floor, or that is roughly where the takes are.
-pub(super) fn mend(rig: Rig, source: &Source) -> Result<(Rig, Option<Repair>), Error> {
+pub(super) fn mend(rig: Rig, source: &Source) -> Stood {
     let is_astray = !rig.rests_on_the_floor() && rise(&rig, source).abs() > ASTRAY * rig.leg_length;
-    if is_astray { stand_on(&rig, source) } else { Ok((rig, None)) }
+    if is_astray { stand_on(rig, source) } else { Ok((rig, None)) }
 }
 
-pub(super) fn stand_on(rig: &Rig, source: &Source) -> Result<(Rig, Option<Repair>), Error> {
-    let metres = rise(rig, source);
+pub(super) fn stand_on(rig: Rig, source: &Source) -> Stood {
+    let metres = rise(&rig, source);
     let mut local = rig.rest_local.clone();
     rig.displace(&mut local, rig.hips(), Rigid { position: Vec3::Y * metres, ..Rigid::IDENTITY });
     let stood = Rig::with_roles(rig.skeleton().resting_in(&rig.to_native_pose(&local))?, rig.humanoid().clone())?;

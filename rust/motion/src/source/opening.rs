@@ -1,19 +1,23 @@
-//! The T-pose with which motion capture opens.
+//! The T-pose with which motion capture, and some keyed takes, open.
 
-use super::postures::{alike, is_t_pose};
-use crate::pose::ModelPose;
+use super::postures::{difference, is_t_pose};
 use crate::{Clip, Repair, Rig};
 
-/// Radians or leg lengths that no bone moves in one frame of real motion.
-const JUMP: f32 = 0.5;
+/// A pose is a flash if the joints move this many leg lengths from it, on top of so many times their next step.
+const JUMP: f32 = 0.03;
+const SUDDEN: f32 = 2.0;
+/// Leg lengths within which a pose is the rest pose.
+const AS_AT_REST: f32 = 0.01;
 
-/// Cuts it, if the next frame jumps away from it and the one after that does not.
+/// Cuts it, if the take jumps away from it. A flash of an A-pose in which the rig rests is cut too.
 pub(super) fn cut_t_pose(take: &mut Clip, rig: &Rig) -> Option<Repair> {
     let step = 1.0 / take.frame_rate;
-    let at = |frame: f32| rig.model_pose(&rig.to_rigid(&take.pose(rig.skeleton(), frame * step)));
-    let jumps = |from: &ModelPose, to: &ModelPose| !alike(rig, from, to, JUMP);
+    let [first, second, third] =
+        [0.0, step, 2.0 * step].map(|time| rig.model_pose(&rig.to_rigid(&take.pose(rig.skeleton(), time))));
+    let is_rest = is_t_pose(rig, &first) || difference(rig, &first, &rig.rest_model) < AS_AT_REST;
+    let jumps = difference(rig, &first, &second) > JUMP + SUDDEN * difference(rig, &second, &third);
     let has_frames_to_spare = (take.duration / step).round() >= 3.0;
-    if !(has_frames_to_spare && is_t_pose(rig, &at(0.0)) && jumps(&at(0.0), &at(1.0)) && !jumps(&at(1.0), &at(2.0))) {
+    if !(has_frames_to_spare && is_rest && jumps) {
         return None;
     }
     take.duration -= step;

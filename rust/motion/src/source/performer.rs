@@ -5,11 +5,9 @@ use std::sync::Arc;
 use super::contents::Source;
 use super::reference::Reference;
 use super::rest::{self, RestOrigin};
-use super::takes::{self, DroppedTake};
-use super::{names, opening, postures};
-use crate::{
-    Analysis, BoneMap, Clip, Error, Mismatch, Options, Repair, Retargeted, Rig, Warning, analyse, compress, solve,
-};
+use super::takes::{self, DropReason, DroppedTake};
+use super::{figures, names, opening, postures};
+use crate::{Analysis, BoneMap, Clip, Error, Humanoid, Mismatch, Options, Repair, Retargeted, Rig, Warning, analyse};
 
 /// What is known of a source from outside its file.
 #[derive(Clone, Copy, Default)]
@@ -35,6 +33,8 @@ pub struct Performer {
     pub is_skinned: bool,
     /// Whether [`Hints::neighbours`] were asked for a rest pose.
     pub looked_at_neighbours: bool,
+    /// The file's other humanoids that move.
+    pub others: Vec<Self>,
     reading_warnings: Vec<Warning>,
 }
 
@@ -45,9 +45,29 @@ impl Performer {
 
     pub fn with_hints(source: Source, hints: Hints) -> Result<Self, Error> {
         takes::check_total_length(&source.takes, source.skeleton.bones().len())?;
-        let chosen = hints.roles.cloned().unwrap_or_default();
+        let (source, chosen) = (source.with_wrists()?, hints.roles.cloned().unwrap_or_default());
         let humanoid = source.humanoid(&chosen)?;
-        if let Some(pose) = source.bind_pose.as_ref().filter(|_| chosen.is_empty()) {
+        let mut figures = figures::split(&source, &humanoid).into_iter();
+        let Some(first) = figures.next() else { return Self::of_figure(source, humanoid, hints) };
+
+        let alone = |source: Source, hints: Hints| {
+            let humanoid = source.humanoid(hints.roles.unwrap_or(&BoneMap::new()))?;
+            Self::of_figure(source, humanoid, hints)
+        };
+        let mut first = alone(first, hints)?;
+        // The user's roles and reference file speak of one rig.
+        let hints = Hints { roles: None, reference: None, ..hints };
+        let others = figures.filter_map(|figure| alone(figure, hints).ok());
+        let mut others: Vec<Self> = others.filter(|other| !other.takes.is_empty()).collect();
+        if first.takes.is_empty() && !others.is_empty() {
+            first = others.remove(0);
+        }
+        first.looked_at_neighbours |= others.iter().any(|other| other.looked_at_neighbours);
+        Ok(Self { others, ..first })
+    }
+
+    fn of_figure(source: Source, humanoid: Humanoid, hints: Hints) -> Result<Self, Error> {
+        if let Some(pose) = source.bind_pose.as_ref().filter(|_| hints.roles.is_none_or(BoneMap::is_empty)) {
             let bound = source.skeleton.resting_in(pose).and_then(|bound| Rig::with_roles(bound, humanoid.clone()));
             bound.map_or(Ok(()), |rig| rig.check_is_biped())?;
         }
@@ -65,8 +85,18 @@ impl Performer {
                 None => takes.push(take),
             }
         }
-        let (looked_at_neighbours, reading_warnings) = (looked.get(), source.warnings);
-        Ok(Self { rig, rest_origin, takes, dropped, repairs, is_skinned, looked_at_neighbours, reading_warnings })
+        let (looked_at_neighbours, others, reading_warnings) = (looked.get(), Vec::new(), source.warnings);
+        Ok(Self {
+            rig,
+            rest_origin,
+            takes,
+            dropped,
+            repairs,
+            is_skinned,
+            looked_at_neighbours,
+            others,
+            reading_warnings,
+        })
     }
 
     /// What was guessed, for the user to check.
@@ -75,28 +105,47 @@ impl Performer {
         self.reading_warnings.iter().cloned().chain(self.rig.humanoid().warning()).chain(inferred).collect()
     }
 
-    /// Whether this is a character to look at, and not a source of motion.
+    /// Whether this is a character or a skeleton on its own, and not an export that was meant to hold motion.
     pub fn is_only_a_model(&self) -> bool {
-        self.is_skinned && self.takes.is_empty()
+        let has_placeholder = self.dropped.iter().any(|take| take.reason == DropReason::Placeholder);
+        self.takes.is_empty() && (self.is_skinned || !has_placeholder)
     }
 
-    /// Each take's analysis, made as it is asked for. A single take is named after the file, and several after
-    /// themselves. A `chosen_name` replaces the file's, or goes before the takes' names. It has no say in what loops.
+    /// The takes of this figure and then of the others, with the names of their clips.
+    ///
+    /// A single take is named after the file, and several after themselves. A `chosen_name` replaces the file's, or
+    /// goes before the takes' names. Those of the second figure end in `_Actor2`, and so on.
+    pub fn named_takes(&self, file_stem: &str, chosen_name: &str) -> Vec<NamedTake<'_>> {
+        let figures = std::iter::once(self).chain(&self.others).zip(1..);
+        let takes = figures.flat_map(|(performer, number)| {
+            let names =
+                names::clip_names(file_stem, performer.takes.iter().map(|take| take.name.as_str()), chosen_name);
+            performer.takes.iter().zip(names).map(move |(take, name)| NamedTake {
+                name: if number == 1 { name } else { format!("{name}_Actor{number}") },
+                performer,
+                take,
+            })
+        });
+        takes.collect()
+    }
+
+    /// Each of the [`Self::named_takes`], analysed as it is asked for. A `chosen_name` has no say in what loops.
     pub fn analyses<'a>(
         &'a self,
         file_stem: &str,
         chosen_name: &str,
         options: &'a Options,
     ) -> impl Iterator<Item = Result<Analysis, Error>> + use<'a> {
-        let names = |chosen| names::clip_names(file_stem, self.takes.iter().map(|take| take.name.as_str()), chosen);
-        self.takes.iter().zip(names("")).zip(names(chosen_name)).map(|((take, own_name), name)| {
-            let mut analysis = analyse(&self.rig, take, &own_name, options)?;
-            analysis.name = name;
-            Ok(analysis)
-        })
+        self.named_takes(file_stem, "").into_iter().zip(self.named_takes(file_stem, chosen_name)).map(
+            |(own, chosen)| {
+                let mut analysis = analyse(&own.performer.rig, own.take, &own.name, options)?;
+                analysis.name = chosen.name;
+                Ok(analysis)
+            },
+        )
     }
 
-    /// Every take on `target`, named as by [`Self::analyses`].
+    /// The [`Self::named_takes`] on `target`. One that fails its check is left out with a warning, unless all do.
     pub fn clips(
         &self,
         target: &Rig,
@@ -104,16 +153,28 @@ impl Performer {
         chosen_name: &str,
         options: &Options,
     ) -> Result<Vec<Retargeted>, Error> {
-        if self.takes.is_empty() {
-            return Err(Error::NoMotion);
+        let (mut clips, mut refusals) = (Vec::new(), Vec::new());
+        for (analysis, named) in self.analyses(file_stem, chosen_name, options).zip(self.named_takes(file_stem, "")) {
+            match analysis?.onto(target, options) {
+                Ok(mut made) => {
+                    made.warnings.splice(..0, named.performer.warnings());
+                    clips.push(made);
+                }
+                Err(refusal @ Error::Flawed { .. }) => refusals.push(refusal),
+                Err(error) => return Err(error),
+            }
         }
-        let clip = |analysis: Result<Analysis, Error>| {
-            let mut solution = solve(&analysis?, target, options)?;
-            solution.warnings.splice(..0, self.warnings());
-            compress(&solution, options)
-        };
-        self.analyses(file_stem, chosen_name, options).map(clip).collect()
+        let Some(first) = clips.first_mut() else { return Err(refusals.into_iter().next().unwrap_or(Error::NoMotion)) };
+        first.warnings.extend(refusals.into_iter().map(|refusal| Warning::TakeRefused(Box::new(refusal))));
+        Ok(clips)
     }
+}
+
+/// A take, whose it is, and the name of its clip.
+pub struct NamedTake<'a> {
+    pub name: String,
+    pub performer: &'a Performer,
+    pub take: &'a Clip,
 }
 
 impl Reference {

@@ -24,6 +24,13 @@ pub(super) fn alike(rig: &Rig, one: &ModelPose, other: &ModelPose, tolerance: f3
     })
 }
 
+/// The mean distance between the main joints of two poses, in leg lengths.
+pub(super) fn difference(rig: &Rig, one: &ModelPose, other: &ModelPose) -> f32 {
+    let joints = rig.humanoid().roles().filter(|(role, _)| role.is_required());
+    let distances: Vec<f32> = joints.map(|(_, bone)| one[bone].position.distance(other[bone].position)).collect();
+    distances.iter().sum::<f32>() / distances.len() as f32 / rig.leg_length
+}
+
 pub(super) fn is_t_pose(rig: &Rig, model: &ModelPose) -> bool {
     let points = |from: Role, to: Role, way: Vec3| {
         let [from, to] = [from, to].map(|role| model[rig.humanoid().bone(role)].position);

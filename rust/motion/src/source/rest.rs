@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::contents::Source;
 use super::postures::{is_t_pose, is_upright_rest, stands_at_ease};
 use super::reference::Reference;
-use super::{floor, infer, takes};
+use super::{floor, infer, space, takes};
 use crate::{Error, Humanoid, Repair, Rig, Side, Transform};
 
 /// Where a source's rest pose came from.
@@ -48,9 +48,10 @@ pub(super) fn choose(
 ) -> Result<(Rig, RestOrigin), Error> {
     let skeleton = &source.skeleton;
     let rig_in = |pose: &[Transform]| Rig::with_roles(skeleton.resting_in(pose)?, humanoid.clone());
-    let mut noted = |(rig, repair): (Rig, Option<Repair>)| {
+    let mut settled = |rig: Rig, stand: fn(Rig, &Source) -> floor::Stood| {
+        let (rig, repair) = stand(space::mend(rig, source, repairs)?, source)?;
         repairs.extend(repair);
-        rig
+        Ok::<_, Error>(rig)
     };
     if let Some(reference) = reference {
         let rig = rig_in(&reference.pose_for(source, humanoid)?)?;
@@ -67,7 +68,7 @@ pub(super) fn choose(
             continue;
         }
         if origin != RestOrigin::NodeDefaults || is_plainly_a_rest(&rig) {
-            return Ok((noted(floor::mend(rig, source)?), origin));
+            return Ok((settled(rig, floor::mend)?, origin));
         }
         doubtful = Some(rig);
     }
@@ -81,7 +82,7 @@ pub(super) fn choose(
     };
     let opening = rig_in(&take.pose(skeleton, 0.0));
     if let Some(rig) = opening.as_ref().ok().filter(|rig| stands_at_ease(rig) && is_t_pose(rig, &rig.rest_model)) {
-        return Ok((noted(floor::stand_on(rig, source)?), RestOrigin::FirstFrame));
+        return Ok((settled(rig.clone(), floor::stand_on)?, RestOrigin::FirstFrame));
     }
     for neighbour in neighbours() {
         let rig = neighbour.pose_for(source, humanoid).and_then(|pose| rig_in(&pose));
@@ -90,10 +91,10 @@ pub(super) fn choose(
         }
     }
     if let Some(rig) = doubtful.filter(|rig| splay(rig) < MOST_SPLAY) {
-        return Ok((noted(floor::mend(rig, source)?), RestOrigin::NodeDefaults));
+        return Ok((settled(rig, floor::mend)?, RestOrigin::NodeDefaults));
     }
     let inferred = rig_in(&infer::rest_pose(&opening?, &source.takes)?)?;
-    Ok((noted(floor::stand_on(&inferred, source)?), RestOrigin::Inferred))
+    Ok((settled(inferred, floor::stand_on)?, RestOrigin::Inferred))
 }
 
 /// Degrees from the vertical at which resting legs still have their feet flat. CMU's skeleton has 20, and has not.

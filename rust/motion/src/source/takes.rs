@@ -63,7 +63,16 @@ pub(super) fn may_move(take: &Clip) -> bool {
 
 /// A few hundred poses, from all over the takes.
 pub(super) fn survey<'a>(takes: &'a [Clip], skeleton: &'a Skeleton) -> impl Iterator<Item = Vec<Transform>> + 'a {
-    let each = (SURVEYED_POSES / takes.len().max(1)).max(FEWEST_POSES_OF_A_TAKE);
+    survey_of(SURVEYED_POSES, takes, skeleton)
+}
+
+/// About `count` poses, or more if there are many takes.
+pub(super) fn survey_of<'a>(
+    count: usize,
+    takes: &'a [Clip],
+    skeleton: &'a Skeleton,
+) -> impl Iterator<Item = Vec<Transform>> + 'a {
+    let each = (count / takes.len().max(1)).max(FEWEST_POSES_OF_A_TAKE);
     takes.iter().filter(|take| may_move(take)).take(MOST_SURVEYED_TAKES).flat_map(move |take| {
         (0..each).map(move |at| take.pose(skeleton, take.duration * (at as f32 + 0.5) / each as f32))
     })
@@ -109,8 +118,9 @@ pub(super) fn why_drop(take: &Clip, rig: &Rig, model: Option<&Skeleton>) -> Opti
     if (1..frames).any(|frame| !alike(rig, &first, &at(frame), STILL)) {
         return None;
     }
-    let is_as_modelled =
-        model.is_some_and(|skeleton| alike(rig, &first, &in_model_space(skeleton.rest_pose()), AS_AT_REST));
+    // A file's nodes are often saved in the pose of its take, so a pose that is held for a while is meant.
+    let is_as_modelled = (frames < PLACEHOLDER_FRAMES || is_at_ease(rig, &first))
+        && model.is_some_and(|skeleton| alike(rig, &first, &in_model_space(skeleton.rest_pose()), AS_AT_REST));
     // On a rig that rests in a T-pose already, another one is a pose of the hands or the head.
     let is_other_rest = rig.arm_droop() > A_POSE_DROOP && is_t_pose(rig, &first);
     let is_named_rest = is_named_as_rest(&take.name) && is_at_ease(rig, &first);

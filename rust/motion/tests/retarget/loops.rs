@@ -130,6 +130,19 @@ fn a_missing_closing_key_is_supplied() {
 }
 
 #[test]
+fn a_short_cycle_that_ends_a_frame_before_it_closes_gets_that_frame() {
+    for name in ["Walk", "Clip7"] {
+        let mut short = performer(&Actor::mixamo().clip(Motion::Walk, 12));
+        let whole = try_play(&short, name, &Options::default()).unwrap();
+        short.takes[0].duration = 11.0 / 12.0;
+        let played = try_play(&short, name, &Options::default()).unwrap();
+        assert_eq!(played.0.repairs, [Repair::ClosingFrameAdded], "{name}");
+        assert_in!(played.0.clip.duration, 0.999..1.001, "{name}");
+        assert_in!(crate::workshop::apart(&played, &whole, &["ball_l", "ball_r", "wrist_l"]), ..0.015, "{name}");
+    }
+}
+
+#[test]
 fn a_cycle_that_jumps_back_on_its_last_key_travels_on() {
     let mut performer = walk();
     let hips = &mut track(&mut performer, "Hips").translation;

@@ -1,12 +1,14 @@
 //! The solver against the fixtures' known answers: from an FBX file to a clip on the mannequin.
 
 mod capture;
+mod checks;
 mod contacts;
 mod goals;
 mod hostile;
 mod keys;
 mod loops;
 mod mapping;
+mod odd_rigs;
 mod options;
 mod pairwise;
 mod pose;

@@ -125,12 +125,8 @@ fn the_user_has_the_last_word_on_a_role() {
 #[test]
 fn a_body_on_all_fours_is_refused_whatever_its_names() {
     let mut animal = Armature::mannequin();
-    let skeleton = MANNEQUIN.skeleton();
-    for (joint, turn) in [("upperarm_l", -Vec3::Y), ("upperarm_r", Vec3::Y), ("spine_01", Vec3::X)] {
-        let pivot = glam::Mat4::from_translation(animal.frames[0][bone(joint)].w_axis.truncate());
-        let change = pivot * glam::Mat4::from_axis_angle(turn, 1.55) * pivot.inverse();
-        let below = (0..animal.bones.len()).filter(|&it| skeleton.lineage(it).any(|above| above == bone(joint)));
-        below.for_each(|it| animal.frames[0][it] = change * animal.frames[0][it]);
+    for (joint, axis) in [("upperarm_l", -Vec3::Y), ("upperarm_r", Vec3::Y), ("spine_01", Vec3::X)] {
+        animal.turn_at_rest(joint, Quat::from_axis_angle(axis, 1.55));
     }
     assert!(rig(&animal).unwrap_err().to_string().contains("on all fours"));
     animal.anonymise();

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::Quat;
+use glam::{Mat4, Quat, Vec3};
 use understudy_fixtures::{JOINTS, Motion, Rig as Actor};
-use understudy_motion::{BoneMap, Hints, Performer, Reference, Repair, RestOrigin, Source, Warning};
+use understudy_motion::{BoneMap, Hints, Performer, Reference, Repair, RestOrigin, Role, Side, Source, Warning};
 
 use crate::stage::*;
 use crate::workshop::{Armature, apart};
@@ -53,6 +53,38 @@ fn an_opening_t_pose_is_the_rest_and_is_cut_from_the_clip() {
     assert_eq!(performer.rest_origin, RestOrigin::FirstFrame);
     assert!(performer.repairs.contains(&Repair::OpeningTPoseCut { take: "Take".into() }), "{:?}", performer.repairs);
     assert_in!(error(&actor, &performer), ..0.005, "metres apart");
+}
+
+#[test]
+fn a_flash_of_the_rest_pose_is_cut_also_before_fast_motion() {
+    for (name, actor) in actors() {
+        let mut walk = Armature::of(&source(&actor.clip(Motion::Walk, 30)));
+        let plain = Performer::new(walk.source()).unwrap();
+        assert_eq!(plain.repairs, [], "{name}");
+        let hand = plain.rig.humanoid().bone(Role::Hand(Side::Left));
+        walk.frames[2][hand] *= Mat4::from_rotation_x(1.0);
+        walk.frames.insert(1, walk.frames[0].clone());
+        let repairs = Performer::new(walk.source()).unwrap().repairs;
+        assert_eq!(repairs, [Repair::OpeningTPoseCut { take: "Take".into() }], "{name}");
+    }
+}
+
+#[test]
+fn soles_are_taken_from_the_stances_and_not_from_kneeling() {
+    let mut take = Armature::mannequin();
+    let standing = take.frames[0].clone();
+    for side in ["l", "r"] {
+        take.turn_at_rest(&format!("calf_{side}"), Quat::from_rotation_x(1.57));
+        take.turn_at_rest(&format!("foot_{side}"), Quat::from_rotation_x(0.9));
+    }
+    let kneeling: Vec<Mat4> =
+        take.frames[0].iter().map(|bone| Mat4::from_translation(Vec3::NEG_Y * 0.5) * *bone).collect();
+    take.frames = [vec![kneeling; 41], vec![standing; 41]].concat();
+    let performer = Performer::new(take.source()).unwrap();
+    assert_eq!(performer.rest_origin, RestOrigin::Inferred);
+    let played = try_play(&performer, "Take", &keep()).unwrap();
+    let sole = played.at("ball_l", 2.5) - played.at("ankle_l", 2.5);
+    assert_in!(sole.angle_between(rest("ball_l") - rest("ankle_l")).to_degrees(), ..2.0, "degrees pitched");
 }
 
 #[test]

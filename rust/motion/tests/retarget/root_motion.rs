@@ -1,8 +1,8 @@
 //! What each mode does with travel and turning.
 
-use glam::{Quat, Vec3};
+use glam::{Mat4, Quat, Vec3};
 use understudy_fixtures::{Motion, Rig as Actor};
-use understudy_motion::{LoopMode, Options, Performer, Rig, RootMotion, Skeleton, Warning, retarget};
+use understudy_motion::{LoopMode, Options, Performer, Rig, RootMotion, Skeleton, Warning, retarget, smoothstep};
 
 use crate::stage::*;
 use crate::workshop::Armature;
@@ -171,4 +171,76 @@ fn a_target_without_a_root_bone_keeps_the_travel_and_says_so() {
         .map(|options| retarget(&performer.rig, &performer.takes[0], &target, "Walk", &options).unwrap());
     assert_eq!(asked.clip, kept.clip);
     assert_eq!(asked.warnings, [Warning::NoRootBone]);
+}
+
+#[test]
+fn in_place_keeps_up_with_a_sudden_move() {
+    let roll = shifted(&Actor::mixamo(), Motion::Jump, |_, time| Vec3::X * 3.6 * smoothstep(0.8, 1.2, time));
+    let played = try_play(&roll, "Roll", &Options::default()).unwrap();
+    assert_in!(spread(played.path("pelvis").iter().map(|at| at.with_y(0.0))), ..0.35, "metres strayed");
+}
+
+#[test]
+fn in_place_removes_a_walk_there_and_back() {
+    let mut walk = Armature::of(&source(&Actor::mixamo().clip(Motion::LongWalk { seconds: 1.5 }, 30)));
+    walk.frames.extend(walk.frames.clone().into_iter().skip(1).rev());
+    let there_and_back = Performer::new(walk.source()).unwrap();
+    let played = try_play(&there_and_back, "Walk_Start", &Options::default()).unwrap();
+    assert_in!(spread(played.path("pelvis")), ..0.3, "metres strayed");
+}
+
+#[test]
+fn in_place_leaves_the_feet_of_a_body_that_lies_down_where_they_are() {
+    let mut fall = Armature::mannequin();
+    let upright = fall.frames[0].clone();
+    for frame in 0..=45u8 {
+        let tilt = Mat4::from_rotation_x(-1.5 * smoothstep(5.0, 40.0, frame.into()));
+        let lean = Mat4::from_translation(Vec3::NEG_Z * 0.1 * smoothstep(5.0, 40.0, frame.into()));
+        fall.frames.push(upright.iter().map(|bone| lean * tilt * *bone).collect());
+    }
+    let played = try_play(&Performer::new(fall.source()).unwrap(), "Fall", &Options::default()).unwrap();
+    assert_in!(spread(played.path("ankle_l").iter().map(|at| at.with_y(0.0))), ..0.25, "metres");
+}
+
+/// The mannequin, turning by 50° over a second: all of it but the bones that `stay`.
+fn turning_but_for(stay: &[&str]) -> Played {
+    let mut turning = Armature::mannequin();
+    let root = turning.find("root");
+    let (rest, stay) = (turning.frames[0].clone(), stay.iter().map(|name| turning.find(name)).collect::<Vec<_>>());
+    for frame in 0..=30u8 {
+        let turn = Mat4::from_rotation_y(50f32.to_radians() * smoothstep(0.0, 30.0, frame.into()));
+        let pose = rest.iter().enumerate().map(|(at, &bone)| match stay.contains(&at) {
+            true => Mat4 { w_axis: turn * bone.w_axis, ..bone },
+            false => turn * bone,
+        });
+        let sway = Mat4::from_translation(Vec3::X * 0.03 * (f32::from(frame) / 30.0 * std::f32::consts::PI).sin());
+        turning.frames.push(pose.enumerate().map(|(at, bone)| if at == root { bone } else { sway * bone }).collect());
+    }
+    try_play(&Performer::new(turning.source()).unwrap(), "Take", &on_root()).unwrap()
+}
+
+#[test]
+fn a_change_of_stance_is_no_turn_unless_the_files_own_root_turns() {
+    for (stay, degrees) in [(&["root"][..], 50.0), (&["root", "Head"], 0.0), (&["Head"], 50.0)] {
+        let played = turning_but_for(stay);
+        let [first, last] = [0.0, 1.0].map(|time| Quat::from_mat4(&played.matrices(time)[bone("root")]));
+        assert_in!(first.angle_between(last).to_degrees(), degrees - 1.0..degrees + 1.0, "{stay:?} stay");
+    }
+}
+
+#[test]
+fn the_path_of_the_files_own_root_is_believed() {
+    let mut lunge = Armature::mannequin();
+    let (rest, root) = (lunge.frames[0].clone(), lunge.find("root"));
+    for frame in 0..=30u8 {
+        let shift = |end: f32| Mat4::from_translation(Vec3::Z * 0.6 * smoothstep(0.0, end, frame.into()));
+        lunge.frames.push((0..rest.len()).map(|at| shift(if at == root { 30.0 } else { 10.0 }) * rest[at]).collect());
+    }
+    let played = try_play(&Performer::new(lunge.source()).unwrap(), "Lunge_Attack", &on_root()).unwrap();
+    let given = lunge.frames[1..].iter().map(|pose| pose[root].w_axis.truncate());
+    assert_in!(
+        most(played.path("root").into_iter().zip(given).map(|(got, given)| got.distance(given))),
+        ..0.003,
+        "root"
+    );
 }

@@ -50,6 +50,21 @@ fn a_file_without_motion_is_an_error_and_with_a_skin_a_model() {
 }
 
 #[test]
+fn a_skeleton_on_its_own_is_a_model_too() {
+    assert!(performer(&Actor::mixamo().fbx(&[], 30)).is_only_a_model());
+}
+
+#[test]
+fn a_held_pose_that_the_nodes_share_is_a_clip() {
+    let mut held = crate::workshop::Armature::of(&source(&Actor::mixamo().clip(Motion::Sit, 30)));
+    let bind_pose = held.source().skeleton.rest_pose();
+    held.frames = vec![held.frames[50].clone(); 32];
+    let mut source = held.source();
+    source.bind_pose = Some(bind_pose);
+    assert_eq!(Performer::new(source).unwrap().takes.len(), 1);
+}
+
+#[test]
 fn props_and_animals_are_no_humanoids() {
     for file in ["Crate.fbx", "Dog.fbx"] {
         let bytes = std::fs::read(repository_root().join("fixtures/odd").join(file)).unwrap();

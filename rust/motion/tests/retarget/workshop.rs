@@ -52,6 +52,30 @@ impl Armature {
         self.hang(child, name);
     }
 
+    fn with_all_below(&self, top: usize) -> Vec<bool> {
+        let is_below =
+            |bone| std::iter::successors(Some(bone), |&it: &usize| self.bones[it].parent).any(|it| it == top);
+        (0..self.bones.len()).map(is_below).collect()
+    }
+
+    /// With all that hangs from it.
+    pub(crate) fn remove(&mut self, bone: &str) {
+        let is_gone = self.with_all_below(self.find(bone));
+        let kept: Vec<usize> = (0..is_gone.len()).filter(|&bone| !is_gone[bone]).collect();
+        let moved =
+            |bone: &Bone| Bone { parent: bone.parent.and_then(|it| kept.binary_search(&it).ok()), ..bone.clone() };
+        self.bones = kept.iter().map(|&bone| moved(&self.bones[bone])).collect();
+        self.frames.iter_mut().for_each(|pose| *pose = kept.iter().map(|&bone| pose[bone]).collect());
+    }
+
+    /// Turns `bone` and all below it about its joint, in the world.
+    pub(crate) fn turn_at_rest(&mut self, bone: &str, turn: Quat) {
+        let (top, is_below) = (self.find(bone), self.with_all_below(self.find(bone)));
+        let pivot = Mat4::from_translation(self.frames[0][top].w_axis.truncate());
+        let turned = self.frames[0].iter_mut().zip(is_below).filter(|(_, is_below)| *is_below);
+        turned.for_each(|(bone, _)| *bone = pivot * Mat4::from_quat(turn) * pivot.inverse() * *bone);
+    }
+
     pub(crate) fn anonymise(&mut self) {
         self.bones.iter_mut().enumerate().for_each(|(at, bone)| bone.name = format!("Bone{at:03}"));
     }
@@ -79,7 +103,7 @@ impl Armature {
             let keys = self.frames[1..].iter().zip(0u16..).map(|(it, frame)| (f32::from(frame) / 30.0, local(it, at)));
             let translation = keys.clone().map(|(time, key)| (time, key.translation)).collect();
             let rotation = keys.map(|(time, key)| (time, key.rotation)).collect();
-            Track { bone, translation, rotation, scale: Curve::default() }
+            Track { bone, translation, rotation, scale: Curve::constant(local(&self.frames[1], at).scale) }
         };
         let take = (self.frames.len() > 2).then(|| Clip {
             info: Default::default(),

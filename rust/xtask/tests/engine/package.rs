@@ -54,5 +54,9 @@ fn every_class_has_an_icon_and_help_for_each_member_and_setting() -> Result<()> 
 
 #[test]
 fn every_import_option_has_help() -> Result<()> {
-    Project::new()?.run_windowed_editor_tests("tests/editor/option_help_test.gd").map(drop)
+    let mut project = Project::new()?;
+    // Godot has no help for extensions during the launch in which it first caches its own.
+    project.write("first.gd", "@tool\nextends 'res://tests/harness/suite.gd'\nfunc test_open():\n\tEditorInterface.get_script_editor().goto_help('class_name:Node')\n\tcheck(ClassDB.class_exists('RetargetImporter'))\n")?;
+    project.run_windowed_editor_tests("first.gd")?;
+    project.run_windowed_editor_tests("tests/editor/option_help_test.gd").map(drop)
 }

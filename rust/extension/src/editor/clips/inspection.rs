@@ -1,7 +1,7 @@
 //! One file's import, run again to keep what the report and the preview show.
 
 use understudy_formats::Report;
-use understudy_motion::{BoneMap, Clip, Performer, Retargeted};
+use understudy_motion::{BoneMap, NamedTake, Performer, Retargeted};
 
 use crate::editor::import::{ImportError, Job};
 
@@ -15,8 +15,9 @@ pub(super) struct Inspection {
 pub(super) struct Findings {
     pub report: Report,
     pub performer: Performer,
-    /// One for each of the performer's takes.
     pub clips: Vec<Retargeted>,
+    stem: String,
+    chosen_name: String,
 }
 
 impl Inspection {
@@ -24,7 +25,7 @@ impl Inspection {
         let findings = job.read().and_then(|(header, performer)| {
             let (mut report, clips) = (Report::new(&header, &performer), job.retarget(&performer)?);
             report.add_clips(&clips);
-            Ok(Findings { report, performer, clips })
+            Ok(Findings { report, performer, clips, stem: job.stem(), chosen_name: job.options.clip_name.clone() })
         });
         let skeleton = match &findings {
             Ok(findings) => Some(findings.performer.rig.skeleton().clone()),
@@ -40,8 +41,12 @@ impl Inspection {
 }
 
 impl Findings {
-    /// The take that the clip of this name was made from, and the clip.
-    pub(super) fn find(&self, name: &str) -> Option<(&Clip, &Retargeted)> {
-        self.performer.takes.iter().zip(&self.clips).find(|(_, made)| made.clip.name == name)
+    pub(super) fn clip(&self, name: &str) -> Option<&Retargeted> {
+        self.clips.iter().find(|made| made.clip.name == name)
+    }
+
+    /// The one that the clip of this name was made from.
+    pub(super) fn take(&self, name: &str) -> Option<NamedTake<'_>> {
+        self.performer.named_takes(&self.stem, &self.chosen_name).into_iter().find(|take| take.name == name)
     }
 }

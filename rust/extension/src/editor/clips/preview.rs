@@ -118,8 +118,8 @@ impl Preview {
         let length = self.transport.length() as f32;
         let corners = vec![Vector2::ZERO, Vector2::new(length, 2.0)];
         let mut series = vec![Series { points: corners, colour: "dark_color_2", radius: 0.1 }];
-        let made = inspection.and_then(|inspection| inspection.findings.as_ref().ok()?.find(clip));
-        for stance in made.iter().flat_map(|(_, made)| &made.clip.info.stances) {
+        let made = inspection.and_then(|inspection| inspection.findings.as_ref().ok()?.clip(clip));
+        for stance in made.iter().flat_map(|made| &made.clip.info.stances) {
             let (row, colour) = if stance.side == Side::Left { (1.0, "success_color") } else { (0.0, "error_color") };
             let points = [stance.seconds.start, stance.seconds.end].map(|time| Vector2::new(time, row)).to_vec();
             series.push(Series { points: points.clone(), colour, radius: 0.0 });
@@ -145,7 +145,7 @@ impl Preview {
 
         let sketch = inspection.and_then(|inspection| {
             let findings = inspection.findings.as_ref().ok()?;
-            let (rig, (take, _)) = (&findings.performer.rig, findings.find(clip)?);
+            let (rig, take) = findings.take(clip).map(|it| (&it.performer.rig, it.take))?;
             let pose = take.pose(rig.skeleton(), inspection.job.options.solver.trim_start + time as f32);
             Some(rig.sketch(&pose, &actor.target.rig))
         });

@@ -19,6 +19,8 @@ pub(super) enum Verdict {
     Clips,
     /// It stays a scene, whose clips are for the target already.
     ReadyMade,
+    /// It stays a scene, and may give a rest pose to the clips beside it.
+    Model,
     Scene(SceneReason),
 }
 
@@ -69,9 +71,7 @@ fn judge_model(file: &Path, is_in_rig: bool, targets: Option<&[Skeleton]>, parse
     match SourceReader::default().read(file) {
         Err(Error::Motion(error)) if error.is_no_humanoid() => Verdict::Scene(SceneReason::NoHumanoidMotion(error)),
         Ok((_, performer)) if is_in_rig && performer.is_skinned => Verdict::Scene(SceneReason::IsPartOfTheRig),
-        Ok((_, performer)) if performer.is_only_a_model() => {
-            Verdict::Scene(SceneReason::NoHumanoidMotion(understudy_motion::Error::NoMotion))
-        }
+        Ok((_, performer)) if performer.is_only_a_model() => Verdict::Model,
         Ok((_, performer)) if suits_target(performer.rig.skeleton()) => Verdict::ReadyMade,
         Ok(_) if targets.is_some() && understudy_formats::is_pack(file) => Verdict::ReadyMade,
         Ok((_, performer)) => {

@@ -40,9 +40,13 @@ impl Job {
         Ok(self.options.reader.read(&self.file)?)
     }
 
+    /// The file's name without its ending.
+    pub fn stem(&self) -> String {
+        Format::of(&self.file).map(|(_, stem)| stem).unwrap_or_default()
+    }
+
     pub fn retarget(&self, performer: &Performer) -> Result<Vec<Retargeted>, ImportError> {
-        let stem = Format::of(&self.file).map(|(_, stem)| stem).unwrap_or_default();
-        Ok(performer.clips(&self.target.rig, &stem, &self.options.clip_name, &self.options.solver)?)
+        Ok(performer.clips(&self.target.rig, &self.stem(), &self.options.clip_name, &self.options.solver)?)
     }
 
     /// `parsed` is the file as the default reader gave it, if it has been read already.

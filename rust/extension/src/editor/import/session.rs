@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 use godot::classes::FileAccess;
 use godot::prelude::*;
 use understudy_formats::Format;
+use understudy_motion::Error;
 
 use super::batch::{Batch, Task};
 use super::claim::{self, SceneReason, Verdict};
@@ -159,6 +160,7 @@ impl ImportSession {
     pub fn catch_up(&self) {
         let mut stale = Vec::from_iter(self.release_rig());
         self.record_newcomers();
+        self.report_misnamed();
         stale.extend(self.stale_files());
         editor_state::reimport(&stale);
         let clips_by_file = self.history.borrow().clips_by_file();
@@ -198,6 +200,21 @@ impl ImportSession {
                 );
             }
             self.history.borrow_mut().set(&path, if is_ours { Record::Stale } else { Record::LeftToGodot });
+        }
+    }
+
+    /// Godot offers an importer no file such as `wave.emote (1).json`, since it goes by the whole ending.
+    fn report_misnamed(&self) {
+        let is_misnamed =
+            |path: &String| Format::of(path.as_ref()).is_none() && Format::of_any_copy(path.as_ref()).is_some();
+        for path in settings::folders().iter().flat_map(|folder| files::list(folder)).filter(is_misnamed) {
+            if self.history.borrow().get(&path).is_none() {
+                report_warning(
+                    &path,
+                    "it is not imported, because its ending has more in it. Move that part to before the first dot",
+                );
+                self.history.borrow_mut().set(&path, Record::LeftToGodot);
+            }
         }
     }
 
@@ -253,6 +270,7 @@ impl ImportSession {
                     continue;
                 }
                 Verdict::ReadyMade => godot_print!("Understudy: {path} stays a scene, and is a ready-made pack."),
+                Verdict::Model => godot_print!("Understudy: {path} stays a scene, because {}.", Error::OnlyAModel),
                 Verdict::Scene(reason) => report_warning(&path, format_args!("it stays a scene, because {reason}")),
             }
             self.history.borrow_mut().set(&path, Record::LeftToGodot);

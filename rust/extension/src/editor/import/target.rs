@@ -86,7 +86,7 @@ impl Target {
             let mut character = read_character(&files.scene)?;
             character.roles = bone_map::load(&files.bone_map)?;
             let rig = character.rig()?;
-            rig.humanoid().warning().inspect(|warning| report_warning(&files.scene, warning));
+            rig.warnings().iter().for_each(|warning| report_warning(&files.scene, warning));
             Ok(Self { fingerprint: character.fingerprint(), rig, character })
         };
         read().map_err(|cause| TargetError { scene: files.scene.clone(), cause })

@@ -30,6 +30,7 @@ const SLIGHT_LEAD: f32 = 0.02;
 type Roles = BTreeMap<Role, (usize, Evidence)>;
 
 /// A skeleton as a stick figure.
+#[derive(Clone)]
 pub(super) struct Figure<'a> {
     skeleton: &'a Skeleton,
     positions: Vec<Vec3>,
@@ -49,6 +50,19 @@ impl<'a> Figure<'a> {
             reaches[parent] = reaches[parent].max(reaches[bone] + positions[bone].distance(positions[parent]));
         }
         Self { skeleton, positions, children, reaches, words: OnceCell::new() }
+    }
+
+    /// Without the IK and FK chains, and other controls, that no bone of the body hangs from.
+    pub(super) fn without_controls(&self) -> Self {
+        let mut figure = self.clone();
+        let mut is_control = vec![false; self.children.len()];
+        for bone in (0..is_control.len()).rev() {
+            figure.children[bone].retain(|&child| !is_control[child]);
+            let only_tips =
+                figure.children[bone].iter().all(|&child| self.words(child).is_helper() && self.reaches[child] == 0.0);
+            is_control[bone] = self.words(bone).is_control() && only_tips;
+        }
+        figure
     }
 
     /// Every role but the spine's and the fingers'.
@@ -135,6 +149,10 @@ impl<'a> Figure<'a> {
         let is_crossed = self.across(arms.upper).dot(self.across(legs.upper)) < 0.0;
         let named = [legs.upper[0], arms.upper[usize::from(is_crossed)]].map(|bone| self.words(bone).side());
         shown(CLEAR_LEAD).or(named[0]).or(named[1]).or(shown(SLIGHT_LEAD))
+    }
+
+    pub(super) fn named_toes(&self, side: Side, foot: usize) -> Option<usize> {
+        self.toes(foot).filter(|&toes| self.words(toes).suits(Role::Toes(side)) && !self.words(toes).is_helper())
     }
 
     fn toes(&self, foot: usize) -> Option<usize> {

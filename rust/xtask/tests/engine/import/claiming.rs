@@ -37,16 +37,38 @@ fn one_import_sorts_a_fresh_clone_with_or_without_sidecars() -> Result<()> {
         ("animations_old/Walk.fbx", "scene"),
         ("elsewhere/Clap.fbx", &on_hero("Applause")),
     ];
-    project.expect_warning("Character.fbx: it stays a scene, because it was exported without motion");
     project.expect_warning("Crate.fbx: it stays a scene, because it is not a humanoid");
     project.expect_warning("Dog.fbx: it stays a scene, because it is not a humanoid");
     for has_sidecars in [false, true] {
         project.fresh_clone()?;
         let log = expect_failure(&mut project, "animations/NoMotion.fbx", "it was exported without motion").import()?;
+        assert_eq!(log.contains("Character.fbx stays a scene, because it is a model"), !has_sidecars, "{log}");
         assert!(log.contains("Mine.fbx gives no retargeted clips"), "{log}");
         assert_eq!(log.matches("Dog.fbx: it stays a scene").count(), usize::from(!has_sidecars), "{log}");
         assert_outcomes(&mut project, &expected)?;
     }
+    Ok(())
+}
+
+/// A light whose brightness is keyed.
+const LAMP: &str = r#"{"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
+  "extensionsUsed": ["KHR_lights_punctual", "KHR_animation_pointer"],
+  "extensions": {"KHR_lights_punctual": {"lights": [{"type": "point"}]}},
+  "nodes": [{"name": "Lamp", "extensions": {"KHR_lights_punctual": {"light": 0}}}],
+  "buffers": [{"byteLength": 8, "uri": "data:application/octet-stream;base64,AAAAAAAAgD8="}],
+  "bufferViews": [{"buffer": 0, "byteLength": 8}],
+  "accessors": [{"bufferView": 0, "componentType": 5126, "count": 2, "type": "SCALAR", "min": [0], "max": [1]}],
+  "animations": [{"samplers": [{"input": 0, "output": 0}], "channels": [{"sampler": 0, "target": {"path": "pointer",
+    "extensions": {"KHR_animation_pointer": {"pointer": "/extensions/KHR_lights_punctual/lights/0/intensity"}}}}]}]}"#;
+
+#[test]
+fn a_lamp_stays_a_scene_and_a_misnamed_copy_is_pointed_out() -> Result<()> {
+    let mut project = Project::new()?;
+    project.write("animations/Lamp.gltf", LAMP)?;
+    project.copy("fixtures/emotes/march.emote.json", "animations/march.emote (1).json")?;
+    project.expect_warning("Lamp.gltf: it stays a scene, because it is not a humanoid");
+    project.expect_warning("march.emote (1).json: it is not imported").import()?;
+    assert!(project.read("animations/Lamp.gltf.import")?.contains("importer=\"scene\""));
     Ok(())
 }
 

@@ -21,6 +21,7 @@ fn real_motion_gives_clips_and_real_models_stay_scenes() -> Result<()> {
     for complaint in ["Resource file not found", "open file from path", "surfaces.is_empty()", "get_mesh().is_null()"] {
         project.tolerate_error(complaint);
     }
+    project.tolerate_warning("FBX: ").tolerate_warning("it stays a scene, because it is not a humanoid");
     let log = project.import()?;
     let outcomes = outcomes(&mut project)?;
     assert!(outcomes.len() > MODELS.len() + UNDECIDED.len());
@@ -28,7 +29,7 @@ fn real_motion_gives_clips_and_real_models_stay_scenes() -> Result<()> {
         let is_among = |names: &[&str]| names.iter().any(|name| path.contains(name));
         if is_among(&MODELS) || path.contains("/negative/") {
             assert_eq!(outcome, "scene", "{path}");
-            assert!(log.contains(&format!("{path}: it stays a scene, because")), "{path}:\n{log}");
+            assert!(log.lines().any(|line| line.contains(&path) && line.contains("stays a scene")), "{path}:\n{log}");
         } else if !is_among(&UNDECIDED) {
             assert!(outcome.ends_with(" on Armature/Skeleton3D"), "{path}: {outcome}");
         }

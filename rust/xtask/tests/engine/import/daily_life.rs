@@ -129,6 +129,7 @@ fn the_addon_is_turned_off_and_on_again() -> Result<()> {
     project.tolerate_error("Attempt to open script 'res://addons/understudy/fallback/plugin.gd'");
     project.run_editor_tests("tests/editor/removal_test.gd")?;
     assert!(!project.path(paths::ADDON).exists());
+    project.fresh_clone()?;
     project.expect_warning("fallback/plugin.cfg' failed to load").import()?;
     assert!(project.read(format!("{}.import", STROLL.0))?.contains("importer=\"scene\""));
     project.read("project.godot")?.find("uid://bq4jx2n7c1rig").context("the setting is lost")?;

@@ -24,7 +24,7 @@ fn project() -> Result<Project> {
     choose_importer(&project, "animations/moves/Walk.fbx", "reference_file=\"res://animations/secret/Villain.fbx\"")?;
     project.copy(CLAP, SECRET)?;
     choose_importer(&project, SECRET, "clip_name=\"Betrayal\"")?;
-    project.expect_warning("Villain.fbx: it stays a scene").import()?;
+    project.import()?;
     Ok(project)
 }
 

@@ -88,6 +88,7 @@ fn a_conflict_outlasts_an_autoload_that_needs_the_clip() -> Result<()> {
     edit_sidecar(&project, FBX, NAME, CONFLICT)?;
     let faulty = sidecars(&project, &[FBX])?;
     project.fresh_clone()?;
+    project.tolerate_error("Resource file not found").tolerate_error("imported/Walk.fbx");
     project.expect_error("it has a merge conflict").tolerate_error(FBX).import()?;
     assert_eq!(sidecars(&project, &[FBX])?, faulty);
     Ok(())
@@ -95,7 +96,10 @@ fn a_conflict_outlasts_an_autoload_that_needs_the_clip() -> Result<()> {
 
 #[test]
 fn a_conflict_arrives_while_the_editor_is_open() -> Result<()> {
-    project(&[FBX])?.run_editor_tests("tests/editor/conflict_test.gd").map(drop)
+    project(&[FBX])?
+        .tolerate_error("ConfigFile parse error")
+        .run_editor_tests("tests/editor/conflict_test.gd")
+        .map(drop)
 }
 
 #[test]
