@@ -2,14 +2,15 @@
 
 use glam::{Mat4, Quat, Vec3};
 
-use crate::statistics::median;
 use crate::transform::{Rigid, unit};
 use crate::{Clip, Rig, Role, Side, Track, Transform};
 
 /// A cosine, of 45 degrees: a body this near to an axis stands along it.
 const STANDING: f32 = 0.7;
-/// Leg lengths from the floor at which the hips of a lying body are.
-const LYING: std::ops::Range<f32> = 0.06..0.5;
+/// Leg lengths above the floor at which the hips of a lying body are, up to a bed. No hips are lower.
+const LYING: std::ops::Range<f32> = 0.06..1.0;
+/// Leg lengths above the floor at which an ankle bears weight.
+const SUPPORTING: std::ops::Range<f32> = -0.15..0.35;
 
 /// One pose, in metres.
 #[derive(Clone, Copy, Debug)]
@@ -115,15 +116,22 @@ pub(crate) fn play_body(rig: &Rig, clip: &Clip, times: impl Iterator<Item = f32>
     }
 }
 
-/// Whether the body stands along the world's Y, although its rest pose stands along `rest_up`. A body that lies on the
-/// rest pose's floor can point that way too.
+/// Whether the world's Y is up for this body, although its rest pose stands along `rest_up`.
+///
+/// A body that lies on one floor can seem to stand on the other. Then the floor that it never sinks into is the true one.
 pub(crate) fn stands_in_the_world(frames: &[Joints], rest_up: Vec3) -> bool {
-    let stands_along = |axis: Vec3| {
-        let upwards = |joints: &Joints| (joints.trunk() + joints.hip_centre() - joints.legs[0][2]).normalize_or_zero();
-        frames.iter().filter(|joints| upwards(joints).dot(axis) > STANDING).count()
+    let height = |joints: &Joints, joint: Vec3, up: Vec3| joint.dot(up) / joints.leg_length();
+    let ever_stands = |up: Vec3| {
+        frames.iter().any(|joints| {
+            let body = (joints.trunk() + joints.hip_centre() - joints.legs[0][2]).normalize_or_zero();
+            body.dot(up) > STANDING && joints.legs.iter().any(|leg| SUPPORTING.contains(&height(joints, leg[2], up)))
+        })
     };
-    let is_lying =
-        frames.iter().all(|joints| LYING.contains(&(joints.hip_centre().dot(rest_up) / joints.leg_length())));
-    let is_on_its_feet = median(frames.iter().map(Joints::hip_height)) > LYING.end;
-    stands_along(rest_up) == 0 && 2 * stands_along(Vec3::Y) > frames.len() && is_on_its_feet && !is_lying
+    let hip_heights = |up: Vec3| frames.iter().map(move |joints| height(joints, joints.hip_centre(), up));
+    let frames_sunk = |up: Vec3| hip_heights(up).filter(|&height| height < LYING.start).count();
+    match (ever_stands(Vec3::Y), ever_stands(rest_up)) {
+        (false, _) => false,
+        (true, false) => !hip_heights(rest_up).all(|height| LYING.contains(&height)),
+        (true, true) => frames_sunk(Vec3::Y) < frames_sunk(rest_up),
+    }
 }

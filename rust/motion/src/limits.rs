@@ -4,6 +4,8 @@
 pub const BONES: usize = 4096;
 /// Bones from the top of a hierarchy to its deepest leaf.
 pub const DEPTH: usize = 256;
+/// Humanoids that are read from one file. Each costs a search of all its bones.
+pub const FIGURES: usize = 16;
 /// Seconds in one clip.
 pub const DURATION: f32 = 3600.0;
 /// Layers in one composite.

@@ -1,3 +1,4 @@
+use std::f32::consts::{PI, TAU};
 use std::ops::Mul;
 
 use glam::{Mat3, Mat4, Quat, Vec3};
@@ -133,6 +134,22 @@ pub(crate) fn angle_about(axis: Vec3, from: Vec3, to: Vec3) -> f32 {
 pub(crate) fn twist_about(axis: Vec3, rotation: Quat) -> f32 {
     let rotation = if rotation.w < 0.0 { -rotation } else { rotation };
     2.0 * rotation.xyz().dot(axis).atan2(rotation.w)
+}
+
+/// Radians about Y from the first of the `rotations` to each, counting whole turns.
+pub(crate) fn twists(rotations: impl Iterator<Item = Quat>) -> Vec<f32> {
+    let (mut first, mut previous) = (None, 0.0);
+    let unwrapped = rotations.map(|rotation| {
+        let angle = twist_about(Vec3::Y, rotation * first.get_or_insert(rotation).conjugate());
+        previous += shorter_way(angle - previous);
+        previous
+    });
+    unwrapped.collect()
+}
+
+/// The same angle, in -π..π.
+pub(crate) fn shorter_way(angle: f32) -> f32 {
+    (angle + PI).rem_euclid(TAU) - PI
 }
 
 /// The part of a vector that lies along the floor.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Error;
+use crate::{Error, limits};
 
 /// Each message gives the cause and, where there is one, the remedy; callers add the file.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,8 +39,14 @@ pub enum Warning {
     /// With those contacts, the clip of this name failed its check.
     HandsNotHeld(String),
     FeetNotHeld(String),
-    /// One take of several failed its check.
-    TakeRefused(Box<Error>),
+    /// One take of several gave no clip.
+    TakeRefused {
+        clip: String,
+        cause: Box<Error>,
+    },
+    /// Another humanoid than the first gave no rig.
+    FigureRefused(Box<Error>),
+    TooManyFigures,
     /// The target rests in a pose, such as a fighter's.
     StanceUndone,
 }
@@ -84,7 +90,11 @@ impl fmt::Display for Warning {
             ),
             Self::HandsNotHeld(clip) => write!(out, "the hands of \"{clip}\" are not held, since that bent it out of shape"),
             Self::FeetNotHeld(clip) => write!(out, "the feet of \"{clip}\" are not held, since that bent it out of shape"),
-            Self::TakeRefused(cause) => write!(out, "a take is left out, because {cause}"),
+            Self::TakeRefused { clip, cause } => write!(out, "\"{clip}\" is left out, because {cause}"),
+            Self::FigureRefused(cause) => write!(out, "one of its figures is left out, because {cause}"),
+            Self::TooManyFigures => {
+                write!(out, "only {} of its figures are read. Export the others in another file", limits::FIGURES)
+            }
             Self::StanceUndone => out.write_str(
                 "it rests in a stance, so a neutral pose was worked out. For a truer posture, export it in a T-pose",
             ),

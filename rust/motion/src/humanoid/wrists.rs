@@ -3,15 +3,19 @@
 use super::Words;
 use crate::{Bone, Error, Role, Side, Skeleton, Transform};
 
-/// Adds a bone at the end of each forearm, if no bone is called a hand. It comes after all the others.
+/// Adds a bone at the end of each forearm, if no bone on that side is called a hand. It comes after all the others.
 pub(crate) fn with_wrists(skeleton: Skeleton) -> Result<Skeleton, Error> {
     let bones = skeleton.bones();
-    let words = bones.iter().map(|bone| Words::of(&bone.name));
-    if words.clone().any(|words| words.suits(Role::Hand(Side::Left)) && !words.is_helper()) {
+    let words: Vec<Words> = bones.iter().map(|bone| Words::of(&bone.name)).collect();
+    let has_hand =
+        |side| words.iter().any(|it| it.side() == side && it.suits(Role::Hand(Side::Left)) && !it.is_helper());
+    let handless = Side::BOTH.map(|side| Some(side).filter(|&side| !has_hand(Some(side))));
+    if handless == [None; 2] {
         return Ok(skeleton);
     }
-    let forearms =
-        words.enumerate().filter(|(bone, words)| words.is_forearm() && skeleton.children(*bone).count() == 0);
+    let forearms = words.iter().enumerate().filter(|(bone, words)| {
+        words.is_forearm() && handless.contains(&words.side()) && skeleton.children(*bone).count() == 0
+    });
     // A forearm is about as long as the upper arm, and lies along the same one of its own axes.
     let wrists = forearms.map(|(forearm, _)| Bone {
         name: format!("{} wrist", bones[forearm].name),

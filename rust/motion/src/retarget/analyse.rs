@@ -8,6 +8,9 @@ use crate::contacts::Contacts;
 use crate::pose::Frames;
 use crate::{Clip, Error, Repair, Rig};
 
+/// Seconds. More than this takes the swing out of a run, and leaves only the first frame as the source has it.
+const HEAVY_SMOOTHING: f32 = 0.1;
+
 /// A take that has been sampled, mended and searched for contacts. Keep it to solve for several targets, or drop it to
 /// save memory: it holds a pose for every frame.
 #[derive(Clone, Debug)]
@@ -52,6 +55,7 @@ pub fn analyse(source: &Rig, take: &Clip, name: &str, options: &Options) -> Resu
     }
 
     let mut repairs = Vec::from_iter(ends::mend_jump_back(&rig, &mut motion));
+    let has_jumped_back = !repairs.is_empty();
     let is_loop = loop_detection::is_loop(&rig, &motion, [name, &take.name], options.loop_mode);
     if is_loop {
         let mended = ends::release_held_frame(&rig, &mut motion);
@@ -66,13 +70,10 @@ pub fn analyse(source: &Rig, take: &Clip, name: &str, options: &Options) -> Resu
 
     let times = (0..motion.frame_count()).map(|frame| options.trim_start + motion.time(frame));
     let mut witness = Witness::new(source, take, times.clone(), options.mirror);
-    if options.smoothing > 0.0 {
-        witness.unaltered = 1;
-    } else if !repairs.iter().all(|repair| matches!(repair, Repair::FeetLifted { .. })) {
-        witness.unaltered = looping::frames_before_blend(&motion);
-    }
-    // A loop's ends have been changed, and it is best served by a steady path in any case.
-    let root = if is_loop { None } else { SourceRoot::find(source, take, times, options.mirror) };
+    witness.unaltered =
+        if options.smoothing > HEAVY_SMOOTHING { 1 } else { looping::unaltered_frames(&rig, &motion, &repairs) };
+    // The file's root knows nothing of a mended end, and a loop is best served by a steady path in any case.
+    let root = if is_loop || has_jumped_back { None } else { SourceRoot::find(source, take, times, options.mirror) };
     let (name, is_mirrored) = (name.into(), options.mirror);
     Ok(Analysis { name, rig, motion, frame_rate, is_mirrored, is_loop, contacts, root, witness, repairs })
 }

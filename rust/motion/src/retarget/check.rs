@@ -61,10 +61,10 @@ impl<'a> Comparison<'a> {
 
         if has_spine && lean > MOST_LEAN {
             Err(Flaw::Leaning { degrees: lean })
-        } else if degrees > MOST_BONE_ERROR || mean > MOST_MEAN_ERROR {
-            Err(Flaw::Limb { role, degrees })
         } else if has_spine && shoulders > most_shoulder_error {
             Err(Flaw::Spine { degrees: shoulders })
+        } else if degrees > MOST_BONE_ERROR || mean > MOST_MEAN_ERROR {
+            Err(Flaw::Limb { role, degrees })
         } else if !HIP_HEIGHTS.contains(&height) && (height - given_height).abs() > MOST_HEIGHT_ERROR {
             Err(Flaw::HipHeight { metres: height * target.leg_length })
         } else {

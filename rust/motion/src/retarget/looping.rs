@@ -11,6 +11,8 @@ use crate::{Repair, Rig, Role};
 pub(super) const SAME: f32 = 0.004;
 /// A gap up to this can be spread over a clip unseen.
 pub(super) const SPREADABLE: f32 = 0.16;
+/// A gap up to this turns no limb far.
+const UNNOTICED: f32 = 0.02;
 /// Seconds over which a larger gap is blended away.
 const BLEND: f32 = 0.3;
 /// Ends nearer than this along the floor have only drifted apart.
@@ -81,9 +83,16 @@ pub(super) fn close(rig: &Rig, motion: &mut Frames) -> Option<Repair> {
     (gap >= SAME).then_some(Repair::LoopClosed { metres: gap * rig.leg_length })
 }
 
-/// How many frames come before those in which [`close`] may blend a large gap away. It is at least one.
-pub(super) fn frames_before_blend(motion: &Frames) -> usize {
-    1 + ((motion.duration() - BLEND).max(0.0) / motion.step()) as usize
+/// How many frames, from the first, stay near the source's after these `repairs` to the ends. It is at least one.
+pub(super) fn unaltered_frames(rig: &Rig, motion: &Frames, repairs: &[Repair]) -> usize {
+    let before_blend = (motion.duration() - BLEND).max(0.0) / motion.step();
+    let kept = |repair: &Repair| match repair {
+        Repair::FeetLifted { .. } => motion.last_frame() as f32,
+        // The gap may all be in one limb, which then drifts from the source's all the way.
+        Repair::LoopClosed { metres } if *metres > UNNOTICED * rig.leg_length => before_blend / 5.0,
+        _ => before_blend,
+    };
+    1 + repairs.iter().map(kept).fold(motion.last_frame() as f32, f32::min) as usize
 }
 
 /// Removes what rounding left of the gap, on every bone but the one that carries the travel.

@@ -9,6 +9,7 @@ mod analyse;
 mod check;
 mod compress;
 mod ends;
+mod file;
 mod loop_detection;
 mod looping;
 mod options;

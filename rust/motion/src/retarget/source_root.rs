@@ -2,9 +2,8 @@
 
 use glam::Vec3;
 
-use super::turning::twists;
 use crate::joints::{self, Joints};
-use crate::transform::project_onto_floor;
+use crate::transform::{project_onto_floor, twists};
 use crate::{Clip, Rig, Transform};
 
 /// A root that goes no further than this, and turns no more than so many radians, is not in use.
@@ -44,7 +43,7 @@ impl SourceRoot {
             let first = points.next().unwrap_or_default();
             points.map(|point| point.distance(first)).fold(0.0, f32::max)
         };
-        let from_hips = [0, 1].map(|point| spread(&mut to_body.iter().map(|offsets| offsets[point])));
+        let [from_hip_centre, from_hips_bone] = [0, 1].map(|point| spread(&mut to_body.iter().map(|to| to[point])));
         let arrives = to_body.last()?.iter().zip(to_body[0]).any(|(last, first)| last.distance(first) < ARRIVED);
         let mut headings = twists(rotations.into_iter());
         if headings.last()?.abs() < LEAST_TURN {
@@ -56,8 +55,8 @@ impl SourceRoot {
             headings: headings.into_iter().map(|heading| heading * side).collect(),
         };
         let is_in_use = found.turns() || spread(&mut places.into_iter()) > LEAST_TRAVEL;
-        let is_shadow = from_hips[0].min(from_hips[1]) < SHADOW;
-        (is_in_use && arrives && !is_shadow && from_hips[0] < LEFT_BEHIND).then_some(found)
+        let is_shadow = from_hip_centre.min(from_hips_bone) < SHADOW;
+        (is_in_use && arrives && !is_shadow && from_hip_centre < LEFT_BEHIND).then_some(found)
     }
 
     pub(super) fn turns(&self) -> bool {

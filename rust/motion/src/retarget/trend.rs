@@ -11,8 +11,8 @@ const STANDING_STILL: f32 = 10.0;
 const TIGHTENING: f32 = 3.0;
 const MOST_ROUNDS: usize = 12;
 
-/// A smooth curve that shares the ends of `values`, less the first of them. It does not move into any frame that is
-/// `still`, and in the others it gives up smoothness to stay within `leash` of them.
+/// A smooth curve through the first and the last of `values`, shifted to start at zero. It does not move into any frame
+/// that is `still`, and in the others it gives up smoothness to stay within `leash` of the values.
 pub(super) fn trend(values: &[f32], still: &[bool], step: f32, leash: f32) -> Vec<f32> {
     let stiffness = (SMOOTHING / step).powi(2);
     let firmly = PINNED * stiffness.max(1.0);

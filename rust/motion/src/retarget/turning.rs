@@ -1,14 +1,12 @@
 //! Which way a character faces over a clip, as opposed to how its hips swing and stand.
 
-use std::f32::consts::{PI, TAU};
-
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 use super::analyse::Analysis;
 use super::looping;
 use super::trend::{cyclic_trend, trend};
 use crate::pose::Frames;
-use crate::transform::{Rigid, twist_about};
+use crate::transform::{Rigid, shorter_way, twist_about, twists};
 use crate::{Rig, Role, Side};
 
 /// Radians a second. Standing hips that turn slower than this are at rest.
@@ -41,21 +39,6 @@ pub(super) fn headings(rig: &Rig, motion: &Frames, analysis: &Analysis) -> Vec<f
         stands && (angles[frame] - angles[frame.saturating_sub(1)]).abs() < SLOWEST_TURN * motion.step()
     });
     trend(&angles, &at_rest.collect::<Vec<_>>(), motion.step(), f32::INFINITY)
-}
-
-/// Radians about Y from the first of the `rotations` to each, counting whole turns.
-pub(super) fn twists(rotations: impl Iterator<Item = Quat>) -> Vec<f32> {
-    let (mut first, mut previous) = (None, 0.0);
-    let unwrapped = rotations.map(|rotation| {
-        let angle = twist_about(Vec3::Y, rotation * first.get_or_insert(rotation).conjugate());
-        previous += shorter_way(angle - previous);
-        previous
-    });
-    unwrapped.collect()
-}
-
-fn shorter_way(angle: f32) -> f32 {
-    (angle + PI).rem_euclid(TAU) - PI
 }
 
 fn changes_course(angles: &[f32]) -> bool {

@@ -1,7 +1,7 @@
 //! The source's own joint positions, against which the finished clip is checked.
 //!
-//! They come from the file's keys through plain matrices, with no rest pose, alignment or model space on the way. So
-//! a wrong guess at any of those shows as a difference.
+//! They come from the file's keys through plain matrices, with no rest pose or alignment on the way, so a wrong guess
+//! at those shows as a difference. Only the choice of which way is up is shared with the solver.
 
 use glam::{Quat, Vec3};
 

@@ -3,10 +3,8 @@
 use super::contents::Source;
 use super::takes;
 use crate::humanoid::Words;
-use crate::{Bone, BoneMap, Clip, Humanoid, Role, Side, Skeleton, Track};
+use crate::{Bone, BoneMap, Clip, Humanoid, Role, Side, Skeleton, Track, Warning, limits};
 
-/// More than this is a crowd, which costs a search for each.
-const MOST_FIGURES: usize = 16;
 /// Thigh lengths between two pairs of hips. A figure that is never further from another is its control rig, or a copy.
 const APART: f32 = 0.5;
 
@@ -15,7 +13,7 @@ pub(super) fn split(source: &Source, first: &Humanoid) -> Vec<Source> {
     let mut figures = vec![first.clone()];
     let mut taken = body(&source.skeleton, first);
     let required = Role::all().filter(|role| role.is_required()).count();
-    for _ in 1..MOST_FIGURES {
+    for _ in 0..limits::FIGURES {
         let left: Vec<usize> = (0..taken.len()).filter(|&bone| !taken[bone]).collect();
         let found = (left.len() >= required).then(|| only(source, &left)?.humanoid(&BoneMap::new()).ok()).flatten();
         let Some(found) = found.filter(Humanoid::is_sure).map(|found| found.reordered(&left)) else { break };
@@ -32,7 +30,11 @@ pub(super) fn split(source: &Source, first: &Humanoid) -> Vec<Source> {
         let own = body(&source.skeleton, figure);
         only(source, &(0..own.len()).filter(|&bone| own[bone] || !taken[bone]).collect::<Vec<_>>())
     };
-    figures.iter().filter_map(alone).collect()
+    let mut sources: Vec<Source> = figures.iter().take(limits::FIGURES).filter_map(alone).collect();
+    if let Some(first) = sources.first_mut().filter(|_| figures.len() > limits::FIGURES) {
+        first.warnings.push(Warning::TooManyFigures);
+    }
+    sources
 }
 
 /// By bone, whether it is part of the figure or hangs from it.

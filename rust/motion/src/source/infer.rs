@@ -34,7 +34,7 @@ pub(super) fn rest_pose(rig: &Rig, takes: &[Clip]) -> Result<LocalPose<Transform
     Ok(rig.to_native_pose(&t_pose(rig, &locals)?))
 }
 
-/// For a character that was saved in a stance: the same rig, resting in a T-pose on the same floor.
+/// For a character that was saved in a fighter's stance: the same rig, resting in a T-pose on the same floor.
 pub(crate) fn stood_at_ease(rig: &Rig) -> Result<Rig, Error> {
     let mut pose = t_pose(rig, std::slice::from_ref(&rig.rest_local))?;
     let [left, right] = Side::BOTH.map(|side| rig.leg(side).end);
@@ -116,7 +116,7 @@ impl Survey<'_> {
         let chest = rig.humanoid().nearest(Role::UpperChest);
         let chain = [vec![rig.hips()], rig.skeleton().between(rig.hips(), head), vec![head]].concat();
         // Over many poses the shoulders stray from the chest's own axes. One pose is all that there is to go by.
-        let is_stance = self.frames.len() == 1;
+        let is_one_pose = self.frames.len() == 1;
         let stand = |(at, &bone): (usize, &usize)| {
             let left =
                 self.seen_by(bone, |frame| self.across(frame, if at == 0 { Role::UpperLeg } else { Role::UpperArm }));
@@ -130,7 +130,7 @@ impl Survey<'_> {
                 None if at == 0 || bone == head => squared(along_trunk),
                 None => along_trunk,
             };
-            (bone, turning([up, if at == 0 || is_stance { left } else { squared(left) }], [Vec3::Y, Vec3::X]))
+            (bone, turning([up, if at == 0 || is_one_pose { left } else { squared(left) }], [Vec3::Y, Vec3::X]))
         };
         chain.iter().enumerate().map(stand).collect()
     }

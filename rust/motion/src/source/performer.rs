@@ -7,7 +7,7 @@ use super::reference::Reference;
 use super::rest::{self, RestOrigin};
 use super::takes::{self, DropReason, DroppedTake};
 use super::{figures, names, opening, postures};
-use crate::{Analysis, BoneMap, Clip, Error, Humanoid, Mismatch, Options, Repair, Retargeted, Rig, Warning, analyse};
+use crate::{BoneMap, Clip, Error, Humanoid, Mismatch, Repair, Rig, Warning};
 
 /// What is known of a source from outside its file.
 #[derive(Clone, Copy, Default)]
@@ -57,11 +57,13 @@ impl Performer {
         let mut first = alone(first, hints)?;
         // The user's roles and reference file speak of one rig.
         let hints = Hints { roles: None, reference: None, ..hints };
-        let others = figures.filter_map(|figure| alone(figure, hints).ok());
+        let mut refusals = Vec::new();
+        let others = figures.filter_map(|figure| alone(figure, hints).map_err(|cause| refusals.push(cause)).ok());
         let mut others: Vec<Self> = others.filter(|other| !other.takes.is_empty()).collect();
         if first.takes.is_empty() && !others.is_empty() {
             first = others.remove(0);
         }
+        first.reading_warnings.extend(refusals.into_iter().map(|cause| Warning::FigureRefused(cause.into())));
         first.looked_at_neighbours |= others.iter().any(|other| other.looked_at_neighbours);
         Ok(Self { others, ..first })
     }
@@ -127,46 +129,6 @@ impl Performer {
             })
         });
         takes.collect()
-    }
-
-    /// Each of the [`Self::named_takes`], analysed as it is asked for. A `chosen_name` has no say in what loops.
-    pub fn analyses<'a>(
-        &'a self,
-        file_stem: &str,
-        chosen_name: &str,
-        options: &'a Options,
-    ) -> impl Iterator<Item = Result<Analysis, Error>> + use<'a> {
-        self.named_takes(file_stem, "").into_iter().zip(self.named_takes(file_stem, chosen_name)).map(
-            |(own, chosen)| {
-                let mut analysis = analyse(&own.performer.rig, own.take, &own.name, options)?;
-                analysis.name = chosen.name;
-                Ok(analysis)
-            },
-        )
-    }
-
-    /// The [`Self::named_takes`] on `target`. One that fails its check is left out with a warning, unless all do.
-    pub fn clips(
-        &self,
-        target: &Rig,
-        file_stem: &str,
-        chosen_name: &str,
-        options: &Options,
-    ) -> Result<Vec<Retargeted>, Error> {
-        let (mut clips, mut refusals) = (Vec::new(), Vec::new());
-        for (analysis, named) in self.analyses(file_stem, chosen_name, options).zip(self.named_takes(file_stem, "")) {
-            match analysis?.onto(target, options) {
-                Ok(mut made) => {
-                    made.warnings.splice(..0, named.performer.warnings());
-                    clips.push(made);
-                }
-                Err(refusal @ Error::Flawed { .. }) => refusals.push(refusal),
-                Err(error) => return Err(error),
-            }
-        }
-        let Some(first) = clips.first_mut() else { return Err(refusals.into_iter().next().unwrap_or(Error::NoMotion)) };
-        first.warnings.extend(refusals.into_iter().map(|refusal| Warning::TakeRefused(Box::new(refusal))));
-        Ok(clips)
     }
 }
 

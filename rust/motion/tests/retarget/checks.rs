@@ -1,7 +1,7 @@
 //! A clip that is unlike its source's own joints is refused, with the cause.
 
 use glam::{Mat4, Quat, Vec3};
-use understudy_fixtures::{Motion, Rig as Actor};
+use understudy_fixtures::{Motion, Rig as Actor, Take};
 use understudy_motion::pose::Frames;
 use understudy_motion::{
     Error, Flaw, Options, Performer, Retargeted, Rig, Warning, analyse, compress, retarget, solve,
@@ -12,7 +12,8 @@ use crate::workshop::Armature;
 
 /// The wave, with its solved frames changed.
 fn spoilt(spoil: impl FnOnce(&mut Frames)) -> Result<Retargeted, Flaw> {
-    let (wave, options) = (performer(&Actor::mixamo().clip(Motion::Wave, 30)), keep());
+    let wave = performer(&Actor::mixamo().clip(Motion::Wave, 30));
+    let options = options(understudy_motion::RootMotion::Keep, |set| set.smoothing = 0.05);
     let analysis = analyse(&wave.rig, &wave.takes[0], "Wave_Start", &options).unwrap();
     let mut solution = solve(&analysis, &MANNEQUIN, &options).unwrap();
     spoil(&mut solution.motion);
@@ -31,7 +32,7 @@ fn each_kind_of_flaw_is_found() {
     assert!(spoilt(|_| {}).is_ok());
     assert!(matches!(turned("pelvis", Quat::from_rotation_x(1.5)), Err(Flaw::Leaning { degrees: 70.0..100.0 })));
     assert!(matches!(turned("knee_l", Quat::from_rotation_x(1.26)), Err(Flaw::Limb { degrees: 60.0..80.0, .. })));
-    assert!(matches!(turned("spine_01", Quat::from_rotation_y(0.9)), Err(Flaw::Spine { .. })));
+    assert!(matches!(turned("spine_01", Quat::from_rotation_y(1.3)), Err(Flaw::Spine { .. })));
 
     let raised = spoilt(|motion| motion.poses_mut().for_each(|pose| pose[bone("pelvis")].position *= 4.0));
     assert!(matches!(raised, Err(Flaw::HipHeight { .. })), "{raised:?}");
@@ -73,8 +74,17 @@ fn one_flawed_take_of_several_is_left_out_with_its_cause() {
     odd.name = "Odd".into();
     both.takes.push(odd);
     let clips = both.clips(&MANNEQUIN, "File", "", &keep()).unwrap();
-    let [Warning::TakeRefused(cause)] = &clips[0].warnings[..] else { panic!("{:?}", clips[0].warnings) };
+    let [Warning::TakeRefused { cause, .. }] = &clips[0].warnings[..] else { panic!("{:?}", clips[0].warnings) };
     assert!(clips.len() == 1 && cause.to_string().contains("\"Odd\""), "{cause}");
+}
+
+#[test]
+fn a_take_that_is_too_short_to_trim_does_not_cost_the_others() {
+    let takes = [Take::Motion("Walk", Motion::Walk), Take::Motion("Idle", Motion::Idle)];
+    let trimmed = options(understudy_motion::RootMotion::Keep, |set| set.trim_start = 1.1);
+    let clips = performer(&Actor::kevin().fbx(&takes, 30)).clips(&MANNEQUIN, "File", "", &trimmed).unwrap();
+    assert_eq!((clips.len(), clips[0].clip.name.as_str()), (1, "Idle"));
+    assert!(clips[0].warnings[0].to_string().starts_with("\"Walk\" is left out, because trimming"));
 }
 
 #[test]

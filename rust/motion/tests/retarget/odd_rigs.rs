@@ -83,7 +83,10 @@ fn control_chains_beside_the_deforming_ones_are_passed_over() {
 fn a_figure_without_hands_gives_and_takes_motion() {
     let whole = armature(Motion::Wave);
     let mut handless = whole.clone();
-    ["LeftHand", "RightHand"].iter().for_each(|hand| handless.remove(hand));
+    handless.remove("RightHand");
+    assert_in!(apart(&played(&whole), &played(&handless), &["elbow_r", "wrist_r"]), ..0.02, "with one hand");
+    handless.remove("LeftHand");
+    handless.add("Handle", "Hips", "Spine", 0.5);
     assert_in!(apart(&played(&whole), &played(&handless), &["elbow_r", "wrist_r", "wrist_l"]), ..0.02, "as a source");
 
     let (skeleton, source) = (handless.source().skeleton, Performer::new(whole.source()).unwrap());
@@ -146,6 +149,29 @@ fn a_rest_that_lies_down_or_has_another_scale_is_brought_to_the_takes() {
         let repairs = &performer.repairs;
         assert!(matches!(repairs[..], [Repair::RestStoodUp | Repair::RestScaled { .. }]), "{repairs:?}");
         assert_in!(apart(&played(&plain), &played(&odd), &JOINTS), ..0.003, "{repairs:?}");
+    }
+}
+
+#[test]
+fn the_floor_of_a_body_that_lies_down_is_the_one_that_it_stays_out_of() {
+    let on_its_back = Mat4::from_rotation_x(-std::f32::consts::FRAC_PI_2);
+    let take = |start: f32, height: f32| {
+        let mut take = Armature::mannequin();
+        for frame in 0..=30u8 {
+            let share = start.max(f32::from(frame) / 30.0);
+            let lying = Mat4::from_translation(Vec3::Y * height * share) * Mat4::from_rotation_x(-1.57 * share);
+            take.frames.push(take.frames[0].iter().map(|bone| lying * *bone).collect());
+        }
+        take
+    };
+    let (fall, on_a_bed) = (take(0.0, 0.12), take(1.0, 0.7));
+    let mut rest_lies = fall.clone();
+    rest_lies.frames[0].iter_mut().for_each(|bone| *bone = on_its_back * *bone);
+    assert_in!(apart(&played(&fall), &played(&rest_lies), &JOINTS), ..0.003, "with a rest that lies");
+    for plain in [fall, on_a_bed] {
+        let mut z_up = plain.clone();
+        z_up.transform(1.0, Quat::from_rotation_x(std::f32::consts::FRAC_PI_2));
+        assert_in!(apart(&played(&plain), &played(&z_up), &JOINTS), ..0.003, "with Z up");
     }
 }
 

@@ -229,6 +229,15 @@ fn a_change_of_stance_is_no_turn_unless_the_files_own_root_turns() {
 }
 
 #[test]
+fn a_root_that_jumps_back_on_its_last_key_is_not_believed() {
+    let mut walk = Armature::of(&source(&Actor::kevin().clip(Motion::WalkOnRoot, 30)));
+    *walk.frames.last_mut().unwrap() = walk.frames[1].clone();
+    let once = options(RootMotion::InPlace, |set| set.loop_mode = LoopMode::None);
+    let played = try_play(&Performer::new(walk.source()).unwrap(), "Walk", &once).unwrap();
+    assert_in!(spread(played.path("pelvis")), ..0.1, "metres strayed");
+}
+
+#[test]
 fn the_path_of_the_files_own_root_is_believed() {
     let mut lunge = Armature::mannequin();
     let (rest, root) = (lunge.frames[0].clone(), lunge.find("root"));
