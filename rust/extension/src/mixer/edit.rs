@@ -147,6 +147,10 @@ impl Mixers {
             self.notes(player.instance_id(), |notes| notes.fade = Some((clip.clone(), fade)));
         }
         player.play_ex().name(clip).custom_blend(blend).custom_speed(speed).done();
+        // A handler of `current_animation_changed` may have released the clip, which the engine goes on to start.
+        if player.is_instance_valid() && player.is_playing() && !player.is_animation_active() {
+            player.stop_ex().keep_state(true).done();
+        }
     }
 
     /// Lets a dancer step the player by hand, or with None the player step itself again. The player's own mode stays,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 
 use crate::Project;
 
@@ -10,9 +10,13 @@ use crate::Project;
 pub fn monkey(seeds: Range<u32>) -> Result<()> {
     let mut project = Project::new()?;
     project.import()?;
+    let mut failures = Vec::new();
     for seed in seeds {
         project.set_setting("monkey/seed", seed)?;
-        project.run_tests("tests/runtime/monkey_test.gd").with_context(|| format!("seed {seed}"))?;
+        failures.extend(
+            project.run_tests("tests/runtime/monkey_test.gd").err().map(|error| format!("seed {seed}: {error}")),
+        );
     }
+    ensure!(failures.is_empty(), "{}", failures.join("\n"));
     Ok(())
 }
