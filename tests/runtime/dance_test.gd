@@ -9,6 +9,17 @@ var _hero: Figure
 var _heard: Array[String]
 
 
+func test_a_dance_is_added_without_a_file() -> void:
+	var library := DanceLibrary.new()
+	check(library.add_dance({"name": "Clap stomp", "bpm": 77, "moves": [{"clip": "mixamo/Walk"}]}))
+	library.poll()
+	check_eq(library.get_dance("Clap stomp").bpm, 77.0)
+	expect_error("the dance has no name")
+	check(not library.add_dance({"bpm": 77, "moves": [{"clip": "mixamo/Walk"}]}))
+	expect_error("the dance cannot be added")
+	check(not library.add_dance({"name": "Slow", "bpm": 0, "moves": [{"clip": "mixamo/Walk"}]}))
+
+
 func test_the_library_lists_the_projects_dances() -> void:
 	var library := DanceLibrary.new()
 	check_eq(library.list_dances(), ["Clap stomp", "Commented"])

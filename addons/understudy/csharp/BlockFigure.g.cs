@@ -6,13 +6,24 @@ using Godot;
 namespace Understudy;
 
 /// <summary>A Minecraft-style figure that plays Emotecraft emotes, with bending limbs.</summary>
-public sealed class BlockFigure : Wrapper<Node3D>
+public partial class BlockFigure : Node3D
 {
     /// <summary>Makes a new one.</summary>
-    public BlockFigure() : base("BlockFigure") { }
+    public BlockFigure()
+    {
+        Instance = Native.Behind<Node3D>(this, "BlockFigure");
+        Instance.Connect(Names.Finished, Callable.From(EmitSignalFinished));
+    }
 
-    /// <summary>Wraps one that exists.</summary>
-    public BlockFigure(GodotObject instance) : base("BlockFigure", instance) { }
+    /// <summary>Wraps one that cannot have this script, as it has another or is in the editor. Keep the result.</summary>
+    public BlockFigure(GodotObject instance)
+    {
+        Instance = Native.Adopting<Node3D>(this, instance, "BlockFigure");
+        Instance.Connect(Names.Finished, Callable.From(EmitSignalFinished));
+    }
+
+    /// <summary>The extension's node, for GDScript. It is this one, unless this was made with <c>new</c>.</summary>
+    public Node3D Instance { get; }
 
     /// <summary>An Emotecraft JSON file. Setting it starts the emote from its beginning.</summary>
     public string Emote
@@ -43,11 +54,8 @@ public sealed class BlockFigure : Wrapper<Node3D>
     }
 
     /// <summary>Emitted when an emote that does not loop has played to its end.</summary>
-    public event Action Finished
-    {
-        add => Instance.Connect(Names.Finished, Callable.From(value));
-        remove => Instance.Disconnect(Names.Finished, Callable.From(value));
-    }
+    [Signal]
+    public delegate void FinishedEventHandler();
 
     /// <summary>Seconds until the emote ends or first repeats.</summary>
     public double GetLength() =>

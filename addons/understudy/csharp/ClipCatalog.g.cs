@@ -6,13 +6,24 @@ using Godot;
 namespace Understudy;
 
 /// <summary>Finds clips by <c>"pack/Clip"</c>, and fits them to the skeleton that <c>Player</c> drives.</summary>
-public sealed class ClipCatalog : Wrapper<Node>
+public partial class ClipCatalog : Node
 {
     /// <summary>Makes a new one.</summary>
-    public ClipCatalog() : base("ClipCatalog") { }
+    public ClipCatalog()
+    {
+        Instance = Native.Behind<Node>(this, "ClipCatalog");
+        Instance.Connect(Names.PackLoaded, Callable.From<string>(EmitSignalPackLoaded));
+    }
 
-    /// <summary>Wraps one that exists.</summary>
-    public ClipCatalog(GodotObject instance) : base("ClipCatalog", instance) { }
+    /// <summary>Wraps one that cannot have this script, as it has another or is in the editor. Keep the result.</summary>
+    public ClipCatalog(GodotObject instance)
+    {
+        Instance = Native.Adopting<Node>(this, instance, "ClipCatalog");
+        Instance.Connect(Names.PackLoaded, Callable.From<string>(EmitSignalPackLoaded));
+    }
+
+    /// <summary>The extension's node, for GDScript. It is this one, unless this was made with <c>new</c>.</summary>
+    public Node Instance { get; }
 
     /// <summary>The <c>AnimationPlayer</c> or <c>AnimationTree</c> that clips are for. Without one, clips keep the paths that they have.</summary>
     public AnimationMixer? Player
@@ -57,11 +68,8 @@ public sealed class ClipCatalog : Wrapper<Node>
     }
 
     /// <summary>Emitted when <c>PreloadPack</c> has finished, also if the pack has been released meanwhile.</summary>
-    public event Action<string> PackLoaded
-    {
-        add => Instance.Connect(Names.PackLoaded, Callable.From(value));
-        remove => Instance.Disconnect(Names.PackLoaded, Callable.From(value));
-    }
+    [Signal]
+    public delegate void PackLoadedEventHandler(string pack);
 
     /// <summary>The names of the packs that have clips, sorted.</summary>
     public string[] ListPacks() =>

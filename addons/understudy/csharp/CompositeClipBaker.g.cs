@@ -6,7 +6,7 @@ using Godot;
 namespace Understudy;
 
 /// <summary>Bakes parts of several clips into one looping <c>Animation</c>, such as one clip's upper body on another's legs.</summary>
-public sealed class CompositeClipBaker : Wrapper<RefCounted>
+public partial class CompositeClipBaker : Wrapper<RefCounted>
 {
     /// <summary>Makes a new one.</summary>
     public CompositeClipBaker() : base("CompositeClipBaker") { }
@@ -17,7 +17,7 @@ public sealed class CompositeClipBaker : Wrapper<RefCounted>
     /// <summary>Where the layers' clips come from. The result is for that catalog's player.</summary>
     public ClipCatalog? Catalog
     {
-        get => Instance.Get(Names.Catalog).As<GodotObject?>() is { } found ? new ClipCatalog(found) : null;
+        get => Native.View(Instance.Get(Names.Catalog), found => new ClipCatalog(found));
         set => Instance.Set(Names.Catalog, Variant.From(value?.Instance));
     }
 

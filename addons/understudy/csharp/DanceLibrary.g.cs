@@ -6,7 +6,7 @@ using Godot;
 namespace Understudy;
 
 /// <summary>Reads a folder of dances, and reloads them as they are edited.</summary>
-public sealed class DanceLibrary : Wrapper<Resource>
+public partial class DanceLibrary : Wrapper<Resource>
 {
     /// <summary>Makes a new one.</summary>
     public DanceLibrary() : base("DanceLibrary") { }
@@ -14,7 +14,7 @@ public sealed class DanceLibrary : Wrapper<Resource>
     /// <summary>Wraps one that exists.</summary>
     public DanceLibrary(GodotObject instance) : base("DanceLibrary", instance) { }
 
-    /// <summary>Where the dances are, searched with its subfolders.</summary>
+    /// <summary>Where the dances are, searched with its subfolders. Changing it also forgets those of <c>AddDance</c>.</summary>
     public string Folder
     {
         get => Instance.Get(Names.Folder).As<string>();
@@ -48,6 +48,11 @@ public sealed class DanceLibrary : Wrapper<Resource>
     public Godot.Collections.Dictionary GetDance(string dance) =>
         Instance.Call(Names.GetDance, Variant.From(dance)).As<Godot.Collections.Dictionary>();
 
+    /// <summary>Adds a dance that has no file, from a dictionary with the keys of one. It needs a <c>name</c>, and replaces any dance
+    /// of that name. A mistake logs an error and gives false.</summary>
+    public bool AddDance(Godot.Collections.Dictionary dance) =>
+        Instance.Call(Names.AddDance, Variant.From(dance)).As<bool>();
+
     /// <summary>The file, line and cause for each file that is broken now.</summary>
     public string[] GetErrors() =>
         Instance.Call(Names.GetErrors).As<string[]>();
@@ -64,6 +69,7 @@ public sealed class DanceLibrary : Wrapper<Resource>
         internal static readonly StringName ListDances = "list_dances";
         internal static readonly StringName HasDance = "has_dance";
         internal static readonly StringName GetDance = "get_dance";
+        internal static readonly StringName AddDance = "add_dance";
         internal static readonly StringName GetErrors = "get_errors";
         internal static readonly StringName Poll = "poll";
     }

@@ -6,25 +6,40 @@ using Godot;
 namespace Understudy;
 
 /// <summary>Plays dances on a catalog's <c>AnimationPlayer</c>, fading from move to move on the beat.</summary>
-public sealed class DancePlayer : Wrapper<Node>
+public partial class DancePlayer : Node
 {
     /// <summary>Makes a new one.</summary>
-    public DancePlayer() : base("DancePlayer") { }
+    public DancePlayer()
+    {
+        Instance = Native.Behind<Node>(this, "DancePlayer");
+        Instance.Connect(Names.Beat, Callable.From<long>(EmitSignalBeat));
+        Instance.Connect(Names.MoveStarted, Callable.From<long>(EmitSignalMoveStarted));
+        Instance.Connect(Names.Finished, Callable.From(EmitSignalFinished));
+    }
 
-    /// <summary>Wraps one that exists.</summary>
-    public DancePlayer(GodotObject instance) : base("DancePlayer", instance) { }
+    /// <summary>Wraps one that cannot have this script, as it has another or is in the editor. Keep the result.</summary>
+    public DancePlayer(GodotObject instance)
+    {
+        Instance = Native.Adopting<Node>(this, instance, "DancePlayer");
+        Instance.Connect(Names.Beat, Callable.From<long>(EmitSignalBeat));
+        Instance.Connect(Names.MoveStarted, Callable.From<long>(EmitSignalMoveStarted));
+        Instance.Connect(Names.Finished, Callable.From(EmitSignalFinished));
+    }
+
+    /// <summary>The extension's node, for GDScript. It is this one, unless this was made with <c>new</c>.</summary>
+    public Node Instance { get; }
 
     /// <summary>Where the clips come from. Its player must be an <c>AnimationPlayer</c>.</summary>
     public ClipCatalog? Catalog
     {
-        get => Instance.Get(Names.Catalog).As<GodotObject?>() is { } found ? new ClipCatalog(found) : null;
+        get => Native.View(Instance.Get(Names.Catalog), found => new ClipCatalog(found));
         set => Instance.Set(Names.Catalog, Variant.From(value?.Instance));
     }
 
     /// <summary>Where the dances come from. If it is not set, <c>Play</c> makes one for <c>res://dances</c>.</summary>
     public DanceLibrary? Library
     {
-        get => Instance.Get(Names.Library).As<GodotObject?>() is { } found ? new DanceLibrary(found) : null;
+        get => DanceLibrary.View(Instance.Get(Names.Library), found => new DanceLibrary(found));
         set => Instance.Set(Names.Library, Variant.From(value?.Instance));
     }
 
@@ -64,25 +79,16 @@ public sealed class DancePlayer : Wrapper<Node>
     }
 
     /// <summary>Emitted on each beat, counted from 0 and on through repeats.</summary>
-    public event Action<long> Beat
-    {
-        add => Instance.Connect(Names.Beat, Callable.From(value));
-        remove => Instance.Disconnect(Names.Beat, Callable.From(value));
-    }
+    [Signal]
+    public delegate void BeatEventHandler(long index);
 
     /// <summary>Emitted as a move starts, just before its first beat. Moves count from 0.</summary>
-    public event Action<long> MoveStarted
-    {
-        add => Instance.Connect(Names.MoveStarted, Callable.From(value));
-        remove => Instance.Disconnect(Names.MoveStarted, Callable.From(value));
-    }
+    [Signal]
+    public delegate void MoveStartedEventHandler(long index);
 
     /// <summary>Emitted when the dance ends, if it is not <c>Looping</c>.</summary>
-    public event Action Finished
-    {
-        add => Instance.Connect(Names.Finished, Callable.From(value));
-        remove => Instance.Disconnect(Names.Finished, Callable.From(value));
-    }
+    [Signal]
+    public delegate void FinishedEventHandler();
 
     /// <summary>Starts a dance from its first beat. A mistake logs an error and gives false.</summary>
     public bool Play(string dance) =>

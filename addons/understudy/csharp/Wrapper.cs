@@ -1,28 +1,32 @@
 #nullable enable
 using System;
+using System.Runtime.CompilerServices;
 using Godot;
 
 namespace Understudy;
 
-/// <summary>A typed view of one of Understudy's objects, which C# otherwise sees as its base class.</summary>
-public abstract class Wrapper<T> where T : GodotObject
+/// <summary>A typed view of one of Understudy's objects that is not a node.</summary>
+public abstract class Wrapper<T> where T : RefCounted
 {
-    private protected Wrapper(string className) : this(className, Instantiate(className)) { }
+    private static readonly ConditionalWeakTable<T, Wrapper<T>> ByInstance = new();
+
+    private protected Wrapper(string className) : this(className, Native.Instantiate(className)) { }
 
     private protected Wrapper(string className, GodotObject instance)
     {
-        Instance = instance is T typed && typed.IsClass(className)
-            ? typed
-            : throw new ArgumentException($"The object is not a {className}.", nameof(instance));
+        Instance = Native.Checked<T>(instance, className);
+        ByInstance.TryAdd(Instance, this);
     }
 
     /// <summary>The engine's object.</summary>
     public T Instance { get; }
 
-    /// <summary>Lets a wrapper go wherever its object can, such as to <c>AddChild</c>.</summary>
+    /// <summary>Lets a wrapper go wherever its object can.</summary>
     public static implicit operator T(Wrapper<T> wrapper) => wrapper.Instance;
 
-    private static GodotObject Instantiate(string className) =>
-        ClassDB.Instantiate(className).As<GodotObject?>()
-            ?? throw new InvalidOperationException($"There is no {className}. Is Understudy's library in its bin folder?");
+    /// <summary>The wrapper that an object has already, or else a new one.</summary>
+    internal static TView? View<TView>(Variant value, Func<GodotObject, TView> wrap) where TView : Wrapper<T> =>
+        value.As<T?>() is not { } instance ? null
+        : ByInstance.TryGetValue(instance, out var known) ? (TView)known
+        : wrap(instance);
 }

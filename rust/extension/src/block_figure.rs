@@ -3,10 +3,12 @@
 use godot::classes::base_material_3d::{CullMode, TextureFilter, TextureParam, Transparency};
 use godot::classes::mesh::PrimitiveType;
 use godot::classes::node::InternalMode;
+use godot::classes::notify::Node3DNotification;
 use godot::classes::{FileAccess, ImmediateMesh, MeshInstance3D, StandardMaterial3D, Texture2D};
 use godot::prelude::*;
 use understudy_figure::{Emote, EmoteError, Figure, Model, Pose, Skin, TICK};
 
+use crate::csharp;
 use crate::engine::{describe, files, pictures, report_error, vector_to_engine};
 
 /// A Minecraft-style figure that plays Emotecraft emotes, with bending limbs.
@@ -149,7 +151,20 @@ impl BlockFigure {
 
 #[godot_api]
 impl INode3D for BlockFigure {
-    fn enter_tree(&mut self) {
+    /// Notifications leave `_enter_tree` and `_process` free for a script that extends this node.
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_TREE => self.make_surface(),
+            Node3DNotification::INTERNAL_PROCESS => self.advance(self.base().get_process_delta_time()),
+            _ if csharp::is_time_to_attach(i32::from(what).into()) => csharp::attach_script(self.base_mut()),
+            _ => {}
+        }
+    }
+}
+
+impl BlockFigure {
+    fn make_surface(&mut self) {
+        self.base_mut().set_process_internal(true);
         if self.surface.is_some() {
             return;
         }
@@ -164,7 +179,7 @@ impl INode3D for BlockFigure {
         self.show_skin(self.shown_skin().clone());
     }
 
-    fn process(&mut self, delta: f64) {
+    fn advance(&mut self, delta: f64) {
         let Some(emote) = self.loaded.as_ref().filter(|_| self.playing) else { return };
         if godot::classes::Engine::singleton().is_editor_hint() {
             return;

@@ -8,6 +8,7 @@
 mod block_figure;
 mod catalog;
 mod composite;
+mod csharp;
 mod dance;
 #[cfg(feature = "editor")]
 mod editor;
@@ -15,13 +16,29 @@ mod engine;
 mod mixer;
 mod problem;
 mod settings;
+mod trimmed_engine;
 
 use godot::prelude::*;
+use godot::sys;
 
 struct Understudy;
 
-// SAFETY: this is the library's one entry point, and no engine object is used outside the engine's lifetime.
-#[gdextension]
+/// The entry point that the manifest names.
+///
+/// # Safety
+/// Only Godot may call it.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn gdext_rust_init(
+    get_proc_address: sys::GDExtensionInterfaceGetProcAddress,
+    library: sys::GDExtensionClassLibraryPtr,
+    initialization: *mut sys::GDExtensionInitialization,
+) -> sys::GDExtensionBool {
+    // SAFETY: these are Godot's own arguments, and the lookup that replaces one gives functions of the same types.
+    unsafe { understudy_start_bindings(trimmed_engine::forgiving(get_proc_address), library, initialization) }
+}
+
+// SAFETY: only [`gdext_rust_init`] calls this, and no engine object is used outside the engine's lifetime.
+#[gdextension(entry_symbol = understudy_start_bindings)]
 unsafe impl ExtensionLibrary for Understudy {
     fn on_stage_init(stage: InitStage) {
         match stage {

@@ -61,6 +61,11 @@ pub(crate) enum Problem {
     NoDances { dance: String, folder: String },
     #[error("there is no dance \"{dance}\". It may be in a file that did not load: {file}: {cause}")]
     DanceInBrokenFile { dance: String, file: String, cause: understudy_formats::TextError },
+    /// The cause is the JSON parser's.
+    #[error("the dance cannot be added: {cause}")]
+    BadDance { cause: String },
+    #[error("the dance has no name. Give it one")]
+    UnnamedDance,
     #[error("its name \"{dance}\" clashes with {first}, which is used. Rename one")]
     DanceClash { dance: String, first: String },
 }

@@ -51,6 +51,8 @@ enum Task {
     },
     /// Generate the C# wrappers again, from the extension's classes.
     Csharp,
+    /// Build a headless .NET Godot, in which the tests then run C#. It takes half an hour, as root on x86-64 Debian.
+    GodotDotnet,
     /// Run a command for a benchmark, and print what it cost.
     #[command(hide = true)]
     Measure { program: OsString, arguments: Vec<OsString> },
@@ -69,6 +71,7 @@ fn main() -> Result<()> {
             tasks::monkey(first..first + seeds).map(|()| println!("{seeds} seeds passed"))
         }
         Task::Csharp => xtask::csharp::update(),
+        Task::GodotDotnet => xtask::engine::dotnet::build(),
         Task::Bench { names, runs } => bench::run(&names, runs.into()),
         Task::Measure { program, arguments } => bench::print_cost(&program, &arguments),
     }

@@ -11,7 +11,7 @@ use super::{project, registry};
 use crate::engine::{Link, bone_map, describe, files, report_error};
 use crate::mixer::nodes;
 use crate::problem::Problem;
-use crate::settings;
+use crate::{csharp, settings};
 
 /// Finds clips by `"pack/Clip"`, and fits them to the skeleton that [member player] drives.
 ///
@@ -286,6 +286,7 @@ impl INode for ClipCatalog {
                 catalog.supply_autoplay();
             },
             NodeNotification::READY => |catalog| catalog.supply_trees(|problem| catalog.report(problem)),
+            _ if csharp::is_time_to_attach(what) => return csharp::attach_script(self.base_mut()),
             _ => return,
         };
         if std::mem::take(&mut self.is_configured_elsewhere) {

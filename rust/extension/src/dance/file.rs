@@ -25,6 +25,11 @@ pub(super) struct DanceFile {
 pub(super) type ClipCheck<'a> = &'a dyn Fn(&str) -> Result<(), Miss>;
 
 impl DanceFile {
+    /// For a dance that a script made.
+    pub(super) fn holding(dance: Dance) -> Self {
+        Self { dance: Some(Arc::new(dance)), ..Self::default() }
+    }
+
     /// Gives the error, but only the first time that it sees those contents.
     pub(super) fn reload(&mut self, path: &str, check: ClipCheck) -> Option<TextError> {
         let is_too_large = FileAccess::get_size(path) > Dance::MAX_SIZE as i64;

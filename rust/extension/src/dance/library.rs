@@ -2,6 +2,7 @@ use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use godot::classes::Json;
 use godot::prelude::*;
 use understudy_catalog::Miss;
 use understudy_catalog::names::Nearest;
@@ -16,6 +17,9 @@ use crate::problem::Problem;
 /// By path.
 type Files = BTreeMap<String, DanceFile>;
 
+/// Goes before the name of a dance that has no file, in place of its path. It sorts first, so such a dance wins.
+const ADDED: &str = "(added) ";
+
 /// Reads a folder of dances, and reloads them as they are edited.
 ///
 /// A dance goes by its `name`, or by its file's name without `.json`.
@@ -23,7 +27,7 @@ type Files = BTreeMap<String, DanceFile>;
 #[class(base = Resource, tool, init)]
 pub(super) struct DanceLibrary {
     base: Base<Resource>,
-    /// Where the dances are, searched with its subfolders.
+    /// Where the dances are, searched with its subfolders. Changing it also forgets those of [method add_dance].
     #[export(dir)]
     #[var(set = set_folder)]
     #[init(val = "res://dances".into())]
@@ -65,6 +69,22 @@ impl DanceLibrary {
         vdict! { "name" => dance.name.as_str(), "bpm" => dance.bpm, "file" => file.as_str(), "moves" => &moves }
     }
 
+    /// Adds a dance that has no file, from a dictionary with the keys of one. It needs a `name`, and replaces any dance
+    /// of that name. A mistake logs an error and gives false.
+    #[func(gd_self)]
+    fn add_dance(mut this: Gd<Self>, dance: VarDictionary) -> bool {
+        let parsed = registry::check_thread().and_then(|()| {
+            let dance = Dance::parse(Json::stringify(&dance.to_variant()).to_string().as_bytes());
+            let dance = dance.map_err(|error| Problem::BadDance { cause: error.cause })?;
+            if dance.name.is_empty() { Err(Problem::UnnamedDance) } else { Ok(dance) }
+        });
+        let Ok(dance) = parsed.inspect_err(|problem| report_error("DanceLibrary", problem)) else { return false };
+        let mut files = Self::files(&this);
+        Arc::make_mut(&mut files).insert(format!("{ADDED}{}", dance.name), DanceFile::holding(dance));
+        this.bind_mut().files = Some(files);
+        true
+    }
+
     /// The file, line and cause for each file that is broken now.
     #[func(gd_self)]
     fn get_errors(this: Gd<Self>) -> PackedStringArray {
@@ -85,7 +105,8 @@ impl DanceLibrary {
         }
         let folder = files::normalize(&this.bind().folder.to_string());
         let old = this.bind_mut().files.get_or_insert_default().clone();
-        let (mut new, mut failures) = (Files::new(), Vec::new());
+        let added = old.iter().filter(|(path, _)| path.starts_with(ADDED)).map(|(path, it)| (path.clone(), it.clone()));
+        let (mut new, mut failures): (Files, _) = (added.collect(), Vec::new());
         with_clip_check(|check| {
             for path in files::list(&folder).into_iter().filter(|path| path.to_lowercase().ends_with(".json")) {
                 let mut file = old.get(&path).cloned().unwrap_or_default();

@@ -11,6 +11,7 @@ use super::library::DanceLibrary;
 use super::performance::{Performance, Stride};
 use super::routine::Routine;
 use crate::catalog::{Catalog, ClipCatalog, registry};
+use crate::csharp;
 use crate::engine::{Link, describe, report_error};
 use crate::problem::Problem;
 
@@ -346,6 +347,7 @@ impl INode for DancePlayer {
                     set_stepper(&mut player, Some(self.base().instance_id()));
                 }
             }
+            _ if csharp::is_time_to_attach(what) => csharp::attach_script(self.base_mut()),
             _ => {}
         }
     }

@@ -24,6 +24,12 @@ pub(super) struct Class {
     pub signals: Vec<Function>,
 }
 
+impl Class {
+    pub(super) fn is_node(&self) -> bool {
+        self.inherits.starts_with("Node")
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Function {

@@ -1,5 +1,6 @@
 //! Drives Godot and judges what it prints. The GDScript half is in `tests/harness`.
 
+pub mod dotnet;
 mod export;
 mod launch;
 mod log;

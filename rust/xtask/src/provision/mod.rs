@@ -3,7 +3,6 @@
 mod cargo_fuzz;
 mod debian;
 mod display;
-mod dotnet;
 mod gdlint;
 mod godot;
 mod npm;
@@ -11,7 +10,6 @@ mod npm;
 pub use cargo_fuzz::cargo_fuzz;
 pub use debian::program;
 pub use display::{Display, has_display};
-pub use dotnet::dotnet;
 pub use gdlint::gdlint;
 pub use godot::{godot, release_template};
 pub use npm::node_modules;

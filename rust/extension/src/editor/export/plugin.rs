@@ -13,7 +13,7 @@ use crate::editor::file_kinds::motion_format;
 use crate::editor::import::{self, ImportSession};
 use crate::engine::parts::parts;
 use crate::engine::{files, report_warning};
-use crate::{catalog, settings};
+use crate::{catalog, csharp, settings};
 
 /// Adds what a game needs but no scene refers to: clips, dances, the clip index, the library and its licences.
 #[derive(GodotClass)]
@@ -123,6 +123,10 @@ impl IEditorExportPlugin for UnderstudyExport {
             self.add_extension(&selection, &features);
         }
         LICENCES.into_iter().filter(|&path| FileAccess::file_exists(path)).for_each(|path| self.add_as_it_is(path));
+        if features.contains("dotnet") {
+            // As for Godot's own, the class is in the assembly, and an empty file would log an error.
+            csharp::scripts().iter().for_each(|path| self.base_mut().add_file(path, &b"\n".as_slice().into(), false));
+        }
         let index = catalog::editor::exported_index(|path| added.contains(path) || selection.ships(path));
         self.base_mut().add_file(&catalog::editor::index_path(), &index.into(), false);
     }
