@@ -12,6 +12,7 @@ mod frame_rate;
 mod gltf;
 mod landmarks;
 mod layer;
+mod names;
 mod read;
 pub mod report;
 mod source_reader;

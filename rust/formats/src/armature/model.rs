@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use understudy_motion::{Role, Skeleton};
+use understudy_motion::{Role, Skeleton, Transform};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Importer {
@@ -11,19 +11,16 @@ pub(crate) enum Importer {
     Fbx,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Part {
-    Mesh,
-    SkinnedMesh,
-    Other,
-}
-
 /// A character file. Numbers are indices into `nodes`.
 pub(crate) struct Model {
     pub importer: Importer,
+    /// With the rests that Godot gives them.
     pub nodes: Skeleton,
-    /// By node.
-    pub parts: Vec<Part>,
+    /// By node, the local transform that it has when the scene opens.
+    pub opening_pose: Vec<Transform>,
+    /// Likewise, when the skin was bound.
+    pub bind_pose: Option<Vec<Transform>>,
+    pub has_mesh: Vec<bool>,
     /// The nodes as the file lists them, which decides who keeps a name.
     pub file_order: Vec<usize>,
     /// Each skin's joints.
@@ -78,7 +75,7 @@ impl Model {
         let mut taken = Taken::default();
         let name_others = |names: &mut [String], taken: &mut Taken| {
             for &node in self.file_order.iter().filter(|node| !bones.contains(node)) {
-                let unnamed = if self.parts[node] == Part::Other { "Node" } else { "Mesh" };
+                let unnamed = if self.has_mesh[node] { "Mesh" } else { "Node" };
                 names[node] = taken.claim(&names[node], unnamed, "", ".:@/\"%");
             }
         };

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use understudy_motion::{Skeleton, Transform};
 
-use super::{bone_index, bones, load, matrix, transform};
+use super::{bind_pose, bone_index, bones, load, matrix, transform};
 use crate::Error;
-use crate::armature::{Importer, Model, Part};
+use crate::armature::{Importer, Model};
 
 /// The largest difference, in any entry, between two skins' matrices for a bone that still agree.
 const SAME_BIND: f32 = 0.01;
@@ -44,16 +44,15 @@ pub(crate) fn model(bytes: &[u8]) -> Result<Model, Error> {
     // A bone that no skin uses is a joint all the same.
     let lone_bones =
         scene.nodes.into_iter().filter(|node| node.bone.is_some()).filter_map(bone_index).map(|bone| vec![bone]);
-    let part = |node: &ufbx::Node| match &node.mesh {
-        Some(mesh) if mesh.skin_deformers.is_empty() => Part::Mesh,
-        Some(_) => Part::SkinnedMesh,
-        None => Part::Other,
-    };
+    let nodes = Skeleton::new(nodes, Transform::IDENTITY)?;
+    let count = defaults.len();
     Ok(Model {
         importer: Importer::Fbx,
-        file_order: (0..nodes.len()).collect(),
-        nodes: Skeleton::new(nodes, Transform::IDENTITY)?,
-        parts: scene.nodes.into_iter().skip(1).map(part).collect(),
+        file_order: (0..count).collect(),
+        bind_pose: bind_pose(&scene, &nodes, &vec![false; count]),
+        opening_pose: defaults,
+        nodes,
+        has_mesh: scene.nodes.iter().skip(1).map(|node| node.mesh.is_some()).collect(),
         skins: skins.iter().map(|skin| skin.keys().copied().collect()).chain(lone_bones).collect(),
         scene_root: None,
         roles: BTreeMap::new(),

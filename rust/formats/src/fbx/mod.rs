@@ -14,7 +14,7 @@ pub(crate) use self::character::model;
 use self::inheritance::Inheritance;
 use self::keys::Keys;
 use self::takes::Sampler;
-use crate::{Defect, Document, Error, Header};
+use crate::{Defect, Document, Error, Header, names};
 
 /// Bytes that `ufbx` may allocate, once for parsing and once for the result.
 const MEMORY_LIMIT: usize = 2 << 30;
@@ -73,7 +73,11 @@ fn load(bytes: &[u8], conversions: ufbx::LoadOpts) -> Result<ufbx::SceneRoot, Er
 /// The first node is the scene's root, which holds the change of axes and units. The others follow their parents.
 fn bones(scene: &ufbx::Scene, rests: &[Transform]) -> Vec<Bone> {
     let bone = |(node, &rest): (&ufbx::Node, &Transform)| Bone {
-        name: node.element.name.to_string(),
+        name: names::apart_from_its_bone(
+            &node.element.name,
+            node.parent.as_ref().map(|parent| &*parent.element.name),
+            node.mesh.is_some() && node.children.is_empty(),
+        ),
         parent: node.parent.as_deref().and_then(bone_index),
         rest,
     };

@@ -69,20 +69,21 @@ impl Skin<'_> {
         let is_at_default = |(&bone, in_mesh): (&usize, &Mat4)| {
             (by_top * in_mesh).w_axis.distance(self.defaults[bone].w_axis) <= SAME * size
         };
-        if self.joints.iter().all(is_at_default) {
+        let up = self.up();
+        if self.joints.iter().all(is_at_default) && self.is_upright(by_top, up) {
             return Some(by_top);
         }
 
         let holder = self.skeleton.bones()[top].parent.map_or(Mat4::IDENTITY, |parent| self.defaults[parent]);
         let scale = self.scale().unwrap_or_else(|| scale_of(by_top));
-        let fits = [mesh_node, Mat4::IDENTITY, holder].map(|space| self.fit(space, scale, top, holder));
-        let best = fits.into_iter().filter(|(space, _)| self.is_upright(*space)).min_by(|one, other| {
+        let fits = [mesh_node, Mat4::IDENTITY, holder].map(|space| self.fit(space, scale, top, holder, up));
+        let best = fits.into_iter().filter(|(space, _)| self.is_upright(*space, up)).min_by(|one, other| {
             one.1
                 .cmp(&other.1)
                 .then(self.distance_from_defaults(one.0).total_cmp(&self.distance_from_defaults(other.0)))
         });
         let along_axes = || Mat4::from_mat3_translation(nearest_axes(by_top), holder.w_axis.truncate());
-        Some(best.unwrap_or_else(|| self.fit(along_axes(), scale, top, holder)).0).filter(Mat4::is_finite)
+        Some(best.unwrap_or_else(|| self.fit(along_axes(), scale, top, holder, up)).0).filter(Mat4::is_finite)
     }
 
     /// The mesh's space, if that joint's default is where it was bound.
@@ -103,10 +104,10 @@ impl Skin<'_> {
     }
 
     /// `space` at the right scale with the body on its floor, and whether it had to be changed for that.
-    fn fit(&self, space: Mat4, scale: f32, top: usize, holder: Mat4) -> (Mat4, bool) {
+    fn fit(&self, space: Mat4, scale: f32, top: usize, holder: Mat4, up: usize) -> (Mat4, bool) {
         let stands = |space: Mat4| {
             let (low, size) = self.extent(space);
-            SOLE_HEIGHTS.contains(&((low.y - space.w_axis.y) / size.y))
+            SOLE_HEIGHTS.contains(&((low[up] - space.w_axis[up]) / size[up]))
         };
         let resize = scale / scale_of(space);
         if (resize - 1.0).abs() < SAME_SIZE && stands(space) {
@@ -116,29 +117,47 @@ impl Skin<'_> {
         let (top_in_world, (low, size)) = ((resized * self.joints[&top]).w_axis.truncate(), self.extent(resized));
         let is_unturned = (Mat3::from_mat4(by_top) / scale).abs_diff_eq(Mat3::from_mat4(resized) / scale, SAME);
         // A root on the floor stays where it is in any pose, and hips do not.
-        if is_unturned && (top_in_world.y - low.y) / size.y < SOLE_HEIGHTS.end {
+        if is_unturned && (top_in_world[up] - low[up]) / size[up] < SOLE_HEIGHTS.end {
             return (by_top, true);
         }
-        let lowest_default = self.joints.keys().map(|&bone| self.defaults[bone].w_axis.y).fold(f32::MAX, f32::min);
-        let rise = if stands(resized) { 0.0 } else { lowest_default - low.y };
-        (Mat4::from_translation((holder.w_axis.truncate() - top_in_world).with_y(rise)) * resized, true)
+        let lowest_default = self.joints.keys().map(|&bone| self.defaults[bone].w_axis[up]).fold(f32::MAX, f32::min);
+        let mut shift = holder.w_axis.truncate() - top_in_world;
+        shift[up] = if stands(resized) { 0.0 } else { lowest_default - low[up] };
+        (Mat4::from_translation(shift) * resized, true)
     }
 
-    /// The low corner and the size of the box round the joints.
+    /// The scene's vertical axis. The format says Y, but Blender can write Z, and a body then stands on Z = 0 with a
+    /// part of it below Y = 0.
+    fn up(&self) -> usize {
+        let (low, size) = bounds(self.joints.keys().map(|&bone| self.defaults[bone].w_axis.truncate()));
+        let is_on_floor = |axis: usize| SOLE_HEIGHTS.contains(&(low[axis] / size.z));
+        if size.z > size.y && is_on_floor(2) && !(is_on_floor(1) && low.y > 0.0) { 2 } else { 1 }
+    }
+
     fn extent(&self, space: Mat4) -> (Vec3, Vec3) {
-        let joints = self.joints.values().map(|in_mesh| (space * in_mesh).w_axis.truncate());
-        let low = joints.clone().fold(Vec3::MAX, Vec3::min);
-        (low, joints.fold(Vec3::MIN, Vec3::max) - low)
+        bounds(self.joints.values().map(|in_mesh| (space * in_mesh).w_axis.truncate()))
     }
 
     /// A body is thinnest from front to back, so it lies down if that is the vertical.
-    fn is_upright(&self, space: Mat4) -> bool {
-        self.extent(space).1.min_position() != 1
+    fn is_upright(&self, space: Mat4, up: usize) -> bool {
+        self.extent(space).1.min_position() != up
     }
 
+    /// In radians and in sizes of the body. Distance alone says little of a body that was saved after a few steps.
     fn distance_from_defaults(&self, space: Mat4) -> f32 {
-        self.joints.iter().map(|(&bone, in_mesh)| (space * in_mesh).w_axis.distance(self.defaults[bone].w_axis)).sum()
+        let size = self.extent(space).1.max_element();
+        let distance = |(&bone, in_mesh): (&usize, &Mat4)| {
+            let [bound, default] = [space * in_mesh, self.defaults[bone]].map(Transform::from_matrix);
+            bound.rotation.angle_between(default.rotation) + bound.translation.distance(default.translation) / size
+        };
+        self.joints.iter().map(distance).sum()
     }
+}
+
+/// The low corner and the size of the box round the points.
+fn bounds(points: impl Iterator<Item = Vec3> + Clone) -> (Vec3, Vec3) {
+    let low = points.clone().fold(Vec3::MAX, Vec3::min);
+    (low, points.fold(Vec3::MIN, Vec3::max) - low)
 }
 
 fn scale_of(matrix: Mat4) -> f32 {

@@ -13,6 +13,7 @@ mod extras;
 mod nodes;
 mod pack;
 mod pack_index;
+mod pivots;
 mod root;
 mod vrm;
 
@@ -42,7 +43,7 @@ pub(crate) fn parse(bytes: &[u8], folder: &Path) -> Result<Document, Error> {
     let takes = takes.collect::<Result<_, _>>()?;
     let bind_pose = bind_pose::read(&root, &nodes, &mut accessors)?;
     let declared_roles = vrm::declared_roles(&root, &nodes);
-    let source = Source { bind_pose, declared_roles, ..Source::new(nodes.skeleton, takes) };
+    let source = pivots::fold(Source { bind_pose, declared_roles, ..Source::new(nodes.skeleton, takes) })?;
     Ok(Document { header: Header { format: "glTF 2.0".into(), unit: Some(1.0), up_axis: "+Y" }, source })
 }
 

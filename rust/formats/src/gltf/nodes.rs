@@ -6,7 +6,7 @@ use understudy_motion::{Bone, Skeleton, Transform, limits};
 
 use super::container::item;
 use super::root::Root;
-use crate::Error;
+use crate::{Error, names};
 
 /// Every node of a file as a bone.
 pub(super) struct Nodes {
@@ -21,7 +21,7 @@ impl Nodes {
         if count > limits::BONES {
             return Err(understudy_motion::Error::TooManyBones(count).into());
         }
-        let mut parents = vec![None; count];
+        let mut parents: Vec<Option<usize>> = vec![None; count];
         for (index, node) in root.nodes.iter().enumerate() {
             for child in node.children.iter().flatten() {
                 item(&root.nodes, "node", child.value())?;
@@ -29,7 +29,17 @@ impl Nodes {
             }
         }
         let bones = root.nodes.iter().zip(parents).enumerate().map(|(index, (node, parent))| Bone {
-            name: node.name.clone().unwrap_or_else(|| format!("Node{index}")),
+            name: node.name.as_deref().map_or_else(
+                || format!("Node{index}"),
+                |name| {
+                    let is_leaf_mesh = node.mesh.is_some() && node.children.is_none();
+                    names::apart_from_its_bone(
+                        name,
+                        parent.and_then(|parent| root.nodes[parent].name.as_deref()),
+                        is_leaf_mesh,
+                    )
+                },
+            ),
             parent,
             rest: local_transform(node),
         });

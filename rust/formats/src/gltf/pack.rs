@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use glam::{Affine3A, Mat4, Quat, Vec4};
 use serde_json::{Value, json};
-use understudy_motion::{Clip, Curve, Interpolate, Skeleton, Track, Transform};
+use understudy_motion::{Clip, Curve, Interpolate, Track, Transform};
 
 use super::SINGLE_ROOT;
 use super::container::malformed;
@@ -27,7 +27,7 @@ pub fn write_pack_with_origin(armature: &Armature, clips: &[&Clip], origin: &Pac
     let needs_root =
         armature.holders.is_empty() && skeleton.bones().iter().filter(|it| it.parent.is_none()).count() > 1;
     let first_bone = usize::from(needs_root);
-    let animations: Vec<Value> = clips.iter().map(|clip| animation(clip, skeleton, first_bone, &mut buffer)).collect();
+    let animations: Vec<Value> = clips.iter().map(|clip| animation(clip, armature, first_bone, &mut buffer)).collect();
     let (mut nodes, tops) = nodes(armature, first_bone);
     if let Some(first_joint) = nodes.get_mut(first_bone) {
         first_joint["extras"] = extras::of_first_joint(clips);
@@ -79,8 +79,11 @@ fn nodes(armature: &Armature, first_bone: usize) -> (Vec<Value>, Vec<usize>) {
     let children = |parent: Option<usize>| {
         (0..bones.len()).filter(|&bone| bones[bone].parent == parent).map(|bone| first_bone + bone).collect::<Vec<_>>()
     };
-    let mut nodes: Vec<Value> =
-        bones.iter().enumerate().map(|(index, bone)| node(&bone.name, &bone.rest, &children(Some(index)))).collect();
+    let mut nodes: Vec<Value> = bones
+        .iter()
+        .enumerate()
+        .map(|(index, bone)| node(&bone.name, &armature.imported_rest(index), &children(Some(index))))
+        .collect();
     let mut tops = children(None);
     if first_bone > 0 {
         nodes.insert(0, node("Pack", &Transform::IDENTITY, &tops));
@@ -93,17 +96,19 @@ fn nodes(armature: &Armature, first_bone: usize) -> (Vec<Value>, Vec<usize>) {
     (nodes, tops)
 }
 
-fn animation(clip: &Clip, skeleton: &Skeleton, first_bone: usize, buffer: &mut Buffer) -> Value {
+fn animation(clip: &Clip, armature: &Armature, first_bone: usize, buffer: &mut Buffer) -> Value {
     // An animation needs a channel, even if the clip only holds the rest pose.
-    let is_keyless = clip.key_count() == 0;
-    let at_rest = skeleton
+    let tracks = armature.tracks_of(clip);
+    let is_keyless = clip.key_count() == 0 && tracks.len() == clip.tracks.len();
+    let at_rest = armature
+        .skeleton
         .bones()
         .first()
         .filter(|_| is_keyless)
         .map(|bone| Track { rotation: Curve::constant(bone.rest.rotation), ..Track::default() });
     buffer.start_view();
     let (mut channels, mut samplers) = (Vec::new(), Vec::new());
-    for track in clip.tracks.iter().chain(&at_rest) {
+    for track in tracks.iter().chain(&at_rest) {
         let parts = [
             ("translation", buffer.add_curve("VEC3", &track.translation, clip.duration, |value| value.to_array())),
             ("rotation", buffer.add_curve("VEC4", &track.rotation, clip.duration, unit)),
