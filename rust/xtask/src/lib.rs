@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod csharp;
 pub mod engine;
+pub mod exporters;
 mod files;
 pub mod paths;
 mod process;

@@ -49,6 +49,8 @@ enum Task {
         #[arg(long, default_value_t = 0)]
         first: u32,
     },
+    /// Pass the fixtures through Blender, gltfpack, assimp and Godot under each setting, and check what comes back.
+    Sweep,
     /// Generate the C# wrappers again, from the extension's classes.
     Csharp,
     /// Build a headless .NET Godot, in which the tests then run C#. It takes half an hour, as root on x86-64 Debian.
@@ -70,6 +72,7 @@ fn main() -> Result<()> {
             tasks::build(Libraries::EditorOnly)?;
             tasks::monkey(first..first + seeds).map(|()| println!("{seeds} seeds passed"))
         }
+        Task::Sweep => tasks::sweep(),
         Task::Csharp => xtask::csharp::update(),
         Task::GodotDotnet => xtask::engine::dotnet::build(),
         Task::Bench { names, runs } => bench::run(&names, runs.into()),

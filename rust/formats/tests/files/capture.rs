@@ -65,7 +65,7 @@ fn a_bad_bvh_names_its_line() {
         ("CHANNELS 6", "CHANNELS 5", "line 5: it promises 5 channels"),
         ("\t}\n", "", "\"Bip01 Hips\" has no closing brace"),
         (".0083333", "0", "line 13: a frame time of 0 s"),
-        ("Frames: 2", "Frames: 3", "truncated"),
+        ("Frames: 2", "Frames: 4", "truncated"),
         ("Frames: 2", "Frames: 99999999999", "past the limit"),
         ("\tEnd Site", &"JOINT Deep\n{\n".repeat(5000), "the limit is 4096"),
     ] {

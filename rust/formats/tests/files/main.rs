@@ -2,5 +2,10 @@
 
 mod capture;
 mod corpus;
+mod document;
 mod fbx;
+mod odd_capture;
+mod odd_fbx;
+mod odd_gltf;
 mod pack;
+mod validity;

@@ -7,6 +7,7 @@ mod gdscript;
 mod monkey;
 mod notices;
 mod package;
+mod sweep;
 mod test;
 
 pub use build::{Libraries, build};
@@ -14,4 +15,5 @@ pub use demo::demo;
 pub use fuzz::fuzz;
 pub use monkey::monkey;
 pub use package::{package, write_package};
+pub use sweep::sweep;
 pub use test::test;

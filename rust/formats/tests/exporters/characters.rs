@@ -1,0 +1,75 @@
+//! Characters that Godot makes something else of than their files say. A pack must still find their bones.
+
+use anyhow::Result;
+use glam::{Mat4, Quat};
+use serde_json::json;
+use understudy_fixtures::{Motion, Quirk, Rig, Take};
+use understudy_formats::write_whole;
+
+use crate::document::Glb;
+use crate::measure::{Export, check};
+use crate::{folder, originals};
+
+type Edit = fn(&mut Glb);
+
+const EDITS: [(&str, Edit); 8] = [
+    ("with a prop's armature first", add_prop_first),
+    ("with a mesh named Head", |glb| glb.node("Mannequin")["name"] = json!("Head")),
+    ("with a hat named Head", |glb| {
+        let hat = glb.push("/nodes", json!({"name": "Head", "mesh": 0}));
+        glb.node("Head")["children"] = json!([hat]);
+    }),
+    ("with a holder named as a bone", |glb| glb.node("Armature")["name"] = json!("pelvis")),
+    ("with holders of one name", |glb| wrap(glb, json!({"name": "Armature"}))),
+    ("with a nameless holder", |glb| wrap(glb, json!({}))),
+    ("with a holder that is turned and scaled", |glb| {
+        wrap(glb, json!({"name": "Sketchfab.model", "rotation": Quat::from_rotation_y(1.0), "scale": [2.5, 2.5, 2.5]}));
+        glb.change_inverse_binds(|_, inverse| inverse * Mat4::from_rotation_x(-std::f32::consts::FRAC_PI_2));
+    }),
+    ("with a bone that its skin leaves out", |glb| {
+        let (spare, left_out) = (glb.node_index("spine_01"), glb.node_index("spine_02"));
+        let helper = glb.push("/nodes", json!({"name": "Helper"}));
+        glb.push(&format!("/nodes/{spare}/children"), json!(helper));
+        glb.json["skins"][0]["joints"][left_out] = json!(helper);
+    }),
+];
+
+fn wrap(glb: &mut Glb, mut holder: serde_json::Value) {
+    holder["children"] = glb.json["scenes"][0]["nodes"].clone();
+    glb.json["scenes"][0]["nodes"] = json!([glb.push("/nodes", holder)]);
+}
+
+/// The prop's bone takes the place of the first node, which is the character's root.
+fn add_prop_first(glb: &mut Glb) {
+    let root = std::mem::replace(&mut glb.json["nodes"][0], json!({"name": "Blade"}));
+    let root = glb.push("/nodes", root);
+    glb.node("Armature")["children"][0] = json!(root);
+    glb.json["skins"][0]["joints"][0] = json!(root);
+    for channel in glb.json["animations"][0]["channels"].as_array_mut().unwrap() {
+        if channel["target"]["node"] == 0 {
+            channel["target"]["node"] = json!(root);
+        }
+    }
+    glb.push("/skins", json!({"joints": [0]}));
+    let holder = glb.push("/nodes", json!({"name": "Sword", "children": [0], "translation": [1, 0, 0]}));
+    glb.push("/scenes/0/nodes", json!(holder));
+}
+
+#[test]
+fn a_pack_finds_the_bones_as_godot_names_them() -> Result<()> {
+    let folder = folder("characters")?;
+    let [mixamo, reallusion, mannequin] = originals(&folder)?;
+    let mut exports = Vec::from([mixamo, reallusion].map(|file| Export { original: file.clone(), file }));
+    for (label, edit) in EDITS {
+        let (export, mut glb) = (Export::of(&mannequin, label, "glb"), Glb::new(&std::fs::read(&mannequin)?));
+        edit(&mut glb);
+        write_whole(&export.file, &glb.to_bytes())?;
+        exports.push(export);
+    }
+    let (rig, takes) = (Rig::mixamo().with_prefix("").skinned(), [Take::Motion("Walk", Motion::Walk)]);
+    let export = Export::of(&folder.join("Plain.fbx"), "with a mesh named Head", "fbx");
+    write_whole(&export.original, &rig.fbx(&takes, 30))?;
+    write_whole(&export.file, &rig.fbx_with(&takes, 30, Quirk::MeshNamed("Head")))?;
+    exports.push(export);
+    check(&exports)
+}
