@@ -13,11 +13,6 @@ const MOST_ROUNDING: f64 = 0.025;
 /// Frames by which a baked key may miss its frame. Some tools round times to a millisecond.
 const OFF_FRAME: f64 = 0.15;
 
-/// Whether tools offer that rate. Unreal writes keys at others, such as 29 a second, into files that are at 30.
-pub(crate) fn is_known(rate: f32) -> bool {
-    known_rates().any(|known| known as f32 == rate)
-}
-
 fn known_rates() -> impl Iterator<Item = f64> {
     COMMON.into_iter().chain(SLOWED.map(|rate| rate / 1.001))
 }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use understudy_emote::{Capture, FinishOptions, Measurement, finish, read_skin};
 use understudy_figure::Emote;
-use understudy_formats::{Armature, Dance, Format};
+use understudy_formats::{Armature, Dance, Format, write_pack};
 use understudy_motion::{Options, Performer, Rig};
 
 /// Longer takes are read but not solved, so that the time goes into new inputs.
@@ -62,8 +62,8 @@ impl Kind {
             Self::Emote => {
                 Emote::parse(bytes).is_ok_and(|it| it.main_ticks().len() > 100 || retarget(Format::Emote, bytes))
             }
-            Self::Fbx => retarget(Format::Fbx, bytes),
-            Self::Gltf => retarget(Format::Gltf, bytes),
+            Self::Fbx => pack_for("target.fbx", bytes) | retarget(Format::Fbx, bytes),
+            Self::Gltf => pack_for("target.glb", bytes) | retarget(Format::Gltf, bytes),
             Self::Landmarks => retarget(Format::Landmarks, bytes),
             Self::Rig => Measurement::read(&on_disk("rig.json", bytes)).inspect(finish_to_an_emote).is_ok(),
             Self::Skin => read_skin(&on_disk("skin.png", bytes)).is_ok(),
@@ -76,6 +76,10 @@ fn on_disk(name: &str, bytes: &[u8]) -> PathBuf {
     let path = FOLDER.with(|folder| folder.path().join(name));
     std::fs::write(&path, bytes).expect("the temporary folder can be written");
     path
+}
+
+fn pack_for(name: &str, character: &[u8]) -> bool {
+    Armature::read(&on_disk(name, character)).and_then(|armature| write_pack(&armature, &[])).is_ok()
 }
 
 fn retarget(format: Format, bytes: &[u8]) -> bool {

@@ -23,7 +23,7 @@ impl Kind {
             Self::Dance => vec![read("godot-demo/dances/clap_stomp.json"), read("godot-demo/dances/parade.json")],
             Self::Emote => vec![read(MARCH), read("fixtures/emotes/handstand.emote.json")],
             Self::Fbx => vec![rig.clip(Motion::Walk, FRAME_RATE), Rig::cc().skinned().clip(Motion::Wave, FRAME_RATE)],
-            Self::Gltf => vec![pack(&rig.clip(Motion::Walk, FRAME_RATE))],
+            Self::Gltf => vec![pack(&rig.clip(Motion::Walk, FRAME_RATE)), read("fixtures/exported/Blender.glb")],
             Self::Landmarks => {
                 vec![landmarks_json(&Rig::mixamo().landmarks(Motion::Walk, FRAME_RATE), FRAME_RATE).into()]
             }

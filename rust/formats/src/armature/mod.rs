@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use glam::{Quat, Vec3};
 use understudy_motion::{Bone, BoneMap, Clip, Curve, Interpolate, Rig, Skeleton, Track, Transform};
 
 pub(crate) use self::model::{Importer, Model};
@@ -15,6 +16,8 @@ use crate::{Error, Format, fbx, gltf};
 const MOST_SKELETONS: usize = 16;
 /// Radians, or shares of a length, by which two transforms differ through rounding alone.
 const ROUNDING: f32 = 1e-4;
+/// A share of a length: three times the least that Godot takes for a difference.
+const HAIR: f32 = 3e-5;
 
 /// The joints of a character's skin, and the nodes above them.
 #[derive(Clone, Debug)]
@@ -114,9 +117,21 @@ impl Armature {
         with_bound(&|bone| body.contains(&bone) && is_posed(bone))
     }
 
-    /// A bone's rest once Godot has imported the character.
-    pub(crate) fn imported_rest(&self, bone: usize) -> Transform {
-        self.imported.get(bone).map_or(self.skeleton.bones()[bone].rest, |&[rest, _]| rest)
+    /// A bone's rest in a pack: the one that Godot gives the character's.
+    ///
+    /// Godot drops a track that only holds the rest. A bone that opens in another pose needs that track, so it rests a
+    /// hair aside.
+    pub(crate) fn rest_in_pack(&self, bone: usize) -> Transform {
+        let Some(&[rest, opening]) = self.imported.get(bone) else { return self.skeleton.bones()[bone].rest };
+        let length = rest.translation.length();
+        if is_near(rest, opening, length) {
+            return rest;
+        }
+        Transform {
+            translation: rest.translation + Vec3::splat(HAIR * length.max(1.0)),
+            rotation: rest.rotation * Quat::from_rotation_x(4.0 * HAIR),
+            scale: rest.scale * (1.0 + HAIR),
+        }
     }
 
     /// The clip's tracks, with keys for all that it leaves at rest and that Godot would leave elsewhere.

@@ -67,11 +67,7 @@ fn rate(settings: &ufbx::SceneSettings, keys: &Keys) -> f32 {
         (Some(stated), Some(baked)) => {
             let frames_a_key = stated / baked;
             let hits_every_key = (frames_a_key - frames_a_key.round()).abs() < 0.01;
-            if hits_every_key || !frame_rate::is_known(baked) || times.len() < FEWEST_BAKED_KEYS {
-                stated
-            } else {
-                baked
-            }
+            if hits_every_key || times.len() < FEWEST_BAKED_KEYS { stated } else { baked }
         }
         _ => stated.or(baked).unwrap_or(frame_rate::USUAL),
     }

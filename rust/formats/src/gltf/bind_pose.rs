@@ -19,6 +19,8 @@ use crate::Error;
 const SAME: f32 = 1e-3;
 /// The share by which bones may be longer or shorter in the bind pose than by default, and still be of one scale.
 const SAME_SIZE: f32 = 0.05;
+/// Sizes of the body between joints that cannot have been bound in one place.
+const APART: f32 = 0.1;
 /// Heights of the body above a mesh's origin at which its lowest joint is, if that origin is on the floor.
 const SOLE_HEIGHTS: std::ops::Range<f32> = -0.05..0.2;
 
@@ -40,10 +42,8 @@ pub(super) fn read(root: &Root, nodes: &Nodes, accessors: &mut Accessors) -> Res
         let Some(inverses) = skin.inverse_bind_matrices.filter(|_| is_new) else { continue };
         let inverses = accessors.read(inverses, 16)?;
         let in_mesh = inverses.chunks_exact(16).map(|inverse| Mat4::from_cols_slice(inverse).inverse());
-        // Exporters give the identity to joints that no vertex follows.
-        let is_given = |(_, matrix): &(usize, Mat4)| matrix.is_finite() && *matrix != Mat4::IDENTITY;
-        let skin =
-            Skin { skeleton, defaults: &defaults, joints: bones.into_iter().zip(in_mesh).filter(is_given).collect() };
+        let joints = without_placeholders(bones.into_iter().zip(in_mesh).collect(), &defaults);
+        let skin = Skin { skeleton, defaults: &defaults, joints };
         let shared = skin.joints.iter().find_map(|(&bone, in_mesh)| Some(bound[bone]? * in_mesh.inverse()));
         let Some(mesh_to_world) = shared.or_else(|| skin.mesh_to_world(defaults[*mesh])) else { continue };
         for (&bone, in_mesh) in &skin.joints {
@@ -51,6 +51,20 @@ pub(super) fn read(root: &Root, nodes: &Nodes, accessors: &mut Accessors) -> Res
         }
     }
     Ok(skins.first().map(|_| skeleton.pose_through(&bound).unwrap_or_else(|| skeleton.rest_pose())))
+}
+
+/// Exporters give the identity to joints that no vertex follows. Quantising the mesh turns that into some other matrix,
+/// which joints in different places then share.
+fn without_placeholders(mut joints: BTreeMap<usize, Mat4>, defaults: &[Mat4]) -> BTreeMap<usize, Mat4> {
+    let place = |bone: &usize| defaults[*bone].w_axis.truncate();
+    let size = bounds(joints.keys().map(place)).1.max_element();
+    let bits = |matrix: &Mat4| matrix.to_cols_array().map(f32::to_bits);
+    let mut sharers: BTreeMap<_, Vec<Vec3>> = BTreeMap::new();
+    joints.iter().for_each(|(bone, matrix)| sharers.entry(bits(matrix)).or_default().push(place(bone)));
+    // Two may be a root and hips that have walked away from it.
+    sharers.retain(|_, places| places.len() > 2 && bounds(places.iter().copied()).1.max_element() > APART * size);
+    joints.retain(|_, matrix| matrix.is_finite() && *matrix != Mat4::IDENTITY && !sharers.contains_key(&bits(matrix)));
+    joints
 }
 
 struct Skin<'a> {
@@ -74,16 +88,21 @@ impl Skin<'_> {
             return Some(by_top);
         }
 
-        let holder = self.skeleton.bones()[top].parent.map_or(Mat4::IDENTITY, |parent| self.defaults[parent]);
+        // A skin may leave out the hips, and a bone that leans is nobody's idea of a space.
+        let is_level =
+            |space: &Mat4| Mat3::from_mat4(*space).row(up).normalize().abs().max_element() > 1.0 - SAME * SAME;
+        let mut above = self.skeleton.lineage(top).skip(1).map(|bone| self.defaults[bone]);
+        let holder = above.find(is_level).unwrap_or_default();
         let scale = self.scale().unwrap_or_else(|| scale_of(by_top));
-        let fits = [mesh_node, Mat4::IDENTITY, holder].map(|space| self.fit(space, scale, top, holder, up));
-        let best = fits.into_iter().filter(|(space, _)| self.is_upright(*space, up)).min_by(|one, other| {
-            one.1
-                .cmp(&other.1)
-                .then(self.distance_from_defaults(one.0).total_cmp(&self.distance_from_defaults(other.0)))
+        let fits = [(mesh_node, false), (Mat4::IDENTITY, false), (holder, true)].map(|(space, is_seldom_used)| {
+            let (space, is_changed) = self.fit(space, scale, top, holder, up);
+            // A pose seldom turns the root, while a fighter's stance turns the whole body.
+            let doubts = [!is_turned_alike(space, by_top), is_changed, is_seldom_used];
+            (space, (doubts, self.distance_from_defaults(space).to_bits()))
         });
+        let best = fits.into_iter().filter(|fit| self.is_upright(fit.0, up)).min_by_key(|fit| fit.1);
         let along_axes = || Mat4::from_mat3_translation(nearest_axes(by_top), holder.w_axis.truncate());
-        Some(best.unwrap_or_else(|| self.fit(along_axes(), scale, top, holder, up)).0).filter(Mat4::is_finite)
+        Some(best.map_or_else(|| self.fit(along_axes(), scale, top, holder, up).0, |fit| fit.0)).filter(Mat4::is_finite)
     }
 
     /// The mesh's space, if that joint's default is where it was bound.
@@ -115,9 +134,8 @@ impl Skin<'_> {
         }
         let (resized, by_top) = (space * Mat4::from_scale(Vec3::splat(resize)), self.implied_by(top));
         let (top_in_world, (low, size)) = ((resized * self.joints[&top]).w_axis.truncate(), self.extent(resized));
-        let is_unturned = (Mat3::from_mat4(by_top) / scale).abs_diff_eq(Mat3::from_mat4(resized) / scale, SAME);
         // A root on the floor stays where it is in any pose, and hips do not.
-        if is_unturned && (top_in_world[up] - low[up]) / size[up] < SOLE_HEIGHTS.end {
+        if is_turned_alike(resized, by_top) && (top_in_world[up] - low[up]) / size[up] < SOLE_HEIGHTS.end {
             return (by_top, true);
         }
         let lowest_default = self.joints.keys().map(|&bone| self.defaults[bone].w_axis[up]).fold(f32::MAX, f32::min);
@@ -158,6 +176,11 @@ impl Skin<'_> {
 fn bounds(points: impl Iterator<Item = Vec3> + Clone) -> (Vec3, Vec3) {
     let low = points.clone().fold(Vec3::MAX, Vec3::min);
     (low, points.fold(Vec3::MIN, Vec3::max) - low)
+}
+
+fn is_turned_alike(one: Mat4, other: Mat4) -> bool {
+    let [one, other] = [one, other].map(|matrix| Mat3::from_mat4(matrix) / scale_of(matrix));
+    one.abs_diff_eq(other, SAME)
 }
 
 fn scale_of(matrix: Mat4) -> f32 {

@@ -82,7 +82,7 @@ fn nodes(armature: &Armature, first_bone: usize) -> (Vec<Value>, Vec<usize>) {
     let mut nodes: Vec<Value> = bones
         .iter()
         .enumerate()
-        .map(|(index, bone)| node(&bone.name, &armature.imported_rest(index), &children(Some(index))))
+        .map(|(index, bone)| node(&bone.name, &armature.rest_in_pack(index), &children(Some(index))))
         .collect();
     let mut tops = children(None);
     if first_bone > 0 {

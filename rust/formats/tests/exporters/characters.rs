@@ -1,14 +1,16 @@
 //! Characters that Godot makes something else of than their files say. A pack must still find their bones.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use glam::{Mat4, Quat};
 use serde_json::json;
-use understudy_fixtures::{Motion, Quirk, Rig, Take};
-use understudy_formats::write_whole;
+use understudy_fixtures::{Motion, Quirk, Rig, Take, repository_root};
+use understudy_formats::{SourceReader, write_whole};
 
 use crate::document::Glb;
-use crate::measure::{Export, check};
-use crate::{folder, originals};
+use crate::measure::{Export, check, check_in_godot};
+use crate::{WALK, folder, originals};
 
 type Edit = fn(&mut Glb);
 
@@ -72,4 +74,27 @@ fn a_pack_finds_the_bones_as_godot_names_them() -> Result<()> {
     write_whole(&export.file, &rig.fbx_with(&takes, 30, Quirk::MeshNamed("Head")))?;
     exports.push(export);
     check(&exports)
+}
+
+#[test]
+fn a_bone_that_the_clip_leaves_at_rest_does_not_keep_the_saved_pose() -> Result<()> {
+    let source = folder("fingerless")?.join("Walk.fbx");
+    write_whole(&source, &Rig::mixamo().without_fingers().clip(Motion::Walk, 30))?;
+    check_in_godot(
+        &["Blender.fbx", "Blender.glb"].map(|name| repository_root().join("fixtures/exported").join(name)),
+        &source,
+    )
+}
+
+#[test]
+#[ignore = "part of the full sweep"]
+fn other_peoples_characters_play_a_pack_as_we_do() -> Result<()> {
+    let Some(shared) = xtask::shared() else { return Ok(()) };
+    let files = walkdir::WalkDir::new(shared.join("corpus")).sort_by_file_name().into_iter().flatten();
+    let is_humanoid = |file: &PathBuf| SourceReader::default().read(file).is_ok_and(|(_, it)| it.is_skinned);
+    let is_vrm = |file: &PathBuf| file.extension().is_some_and(|ending| ending == "vrm");
+    let characters: Vec<_> =
+        files.map(|entry| entry.into_path()).filter(|file| !is_vrm(file) && is_humanoid(file)).collect();
+    assert!(characters.len() >= 10, "{characters:?}");
+    check_in_godot(&characters, &repository_root().join(WALK))
 }

@@ -8,7 +8,7 @@ use glam::{Mat3, Vec3};
 use understudy_formats::{Armature, SourceReader, write_pack};
 use understudy_motion::{Clip, LoopMode, Options, Rig, Role, RootMotion, Side};
 
-use crate::engine::{self, SAMPLES};
+use crate::engine::{self, Played, SAMPLES};
 
 /// Metres.
 const TOLERANCE: f32 = 0.002;
@@ -68,6 +68,12 @@ impl Character {
         (0..SAMPLES).map(pose).collect()
     }
 
+    fn in_godot(&self, thigh: f32, Played { missed_tracks, poses }: &Played) -> Result<Poses> {
+        ensure!(missed_tracks.is_empty(), "{} tracks miss, such as {}", missed_tracks.len(), missed_tracks[0]);
+        let bones = self.rig.skeleton().bones();
+        Ok(self.poses(thigh, |sample, bone| poses[sample].get(&bones[bone].name.replace(':', "_")).copied()))
+    }
+
     fn playing(&self, clip: &Clip) -> Poses {
         let skeleton = self.rig.skeleton();
         let at = |sample| skeleton.world_matrices(&clip.pose(skeleton, clip.duration * sample as f32 / SAMPLES as f32));
@@ -124,12 +130,8 @@ pub(crate) fn check(exports: &[Export]) -> Result<()> {
         }
     }
     for ((export, target), played) in targets.into_iter().zip(engine::play(&packs)?) {
-        let (known, bones) = (&known[&export.original], target.rig.skeleton().bones());
-        let joint = |sample: usize, bone: usize| played.poses[sample].get(&bones[bone].name.replace(':', "_")).copied();
-        let miss = match played.missed_tracks.first() {
-            Some(track) => Err(anyhow::anyhow!("{} tracks miss, such as {track}", played.missed_tracks.len())),
-            None => furthest(&target.poses(known.thigh, joint), &known.on_itself),
-        };
+        let known = &known[&export.original];
+        let miss = target.in_godot(known.thigh, &played).and_then(|poses| furthest(&poses, &known.on_itself));
         misses.push((export, "target", miss));
     }
 
@@ -142,5 +144,27 @@ pub(crate) fn check(exports: &[Export]) -> Result<()> {
     ensure!(failed.is_empty(), "{} of {} checks failed:\n{}", failed.len(), misses.len(), failed.join("\n"));
     let worst = misses.iter().max_by_key(|it| it.2.as_ref().ok().map(|miss| miss.to_bits())).context("no exports")?;
     println!("{} checks of {} files; the worst is {}", misses.len(), exports.len(), line(worst));
+    Ok(())
+}
+
+/// Godot must put each joint of each character where we do, when it plays a pack that was made from `source`.
+pub(crate) fn check_in_godot(characters: &[PathBuf], source: &Path) -> Result<()> {
+    let (mut made, mut packs) = (Vec::new(), Vec::new());
+    for file in characters {
+        let character = Character::new(Armature::read(file)?).with_context(|| file.display().to_string())?;
+        let clip = character.clip_from(source)?;
+        packs.push((file.as_path(), write_pack(&character.armature, &[&clip])?));
+        made.push((character, clip));
+    }
+    let mut failed = Vec::new();
+    for (((file, pack), (character, clip)), played) in packs.iter().zip(made).zip(engine::play(&packs)?) {
+        let miss =
+            character.in_godot(character.thigh(), &played).and_then(|it| furthest(&it, &character.playing(&clip)));
+        let errors = xtask::exporters::validation_errors(pack)?;
+        if !(errors.is_empty() && miss.as_ref().is_ok_and(|&miss| miss < TOLERANCE)) {
+            failed.push(format!("{}: {miss:?} {errors:?}", file.display()));
+        }
+    }
+    ensure!(failed.is_empty(), "{}", failed.join("\n"));
     Ok(())
 }

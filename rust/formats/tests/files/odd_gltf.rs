@@ -114,12 +114,16 @@ fn inverse_binds_are_of_the_meshs_space_wherever_that_lay() {
         ("quantised with Z up", quantised * z_up, Mat4::IDENTITY),
     ];
     let folder = tempfile::tempdir().unwrap();
-    for ((case, vertices, node), is_posed) in cases.into_iter().flat_map(|case| [(case, false), (case, true)]) {
+    // Whether it is saved in mid-stride, and a joint that no vertex follows.
+    let variants = [(false, "ball_leaf_l"), (true, "ball_leaf_l"), (true, "root")];
+    for ((case, vertices, node), (is_posed, unweighted)) in
+        cases.into_iter().flat_map(|case| variants.map(|it| (case, it)))
+    {
         let mut glb = plain();
         if is_posed {
             in_mid_stride(&mut glb);
         }
-        let unweighted = glb.node_index("ball_leaf_l");
+        let unweighted = glb.node_index(unweighted);
         glb.change_inverse_binds(
             |joint, inverse| if joint == unweighted { Mat4::IDENTITY } else { inverse * vertices },
         );
@@ -132,6 +136,30 @@ fn inverse_binds_are_of_the_meshs_space_wherever_that_lay() {
         let target = Armature::read(&file).unwrap().skeleton;
         assert_as_the_mannequin_rests(&target, &target.rest_pose(), case);
     }
+}
+
+#[test]
+fn joints_without_vertices_are_known_after_quantising_too() {
+    let mut glb = plain();
+    let unweighted = ["ball_leaf_l", "ball_leaf_r", "index_04_leaf_l"].map(|name| glb.node_index(name));
+    let quantised = Mat4::from_scale(Vec3::splat(1e-4));
+    glb.change_inverse_binds(
+        |joint, inverse| if unweighted.contains(&joint) { quantised } else { inverse * quantised },
+    );
+    let source = parse(&glb).unwrap();
+    assert_as_the_mannequin_rests(&source.skeleton, &source.bind_pose.unwrap(), "quantised");
+}
+
+#[test]
+fn a_stance_that_turns_the_body_does_not_turn_its_bind_pose() {
+    let mut glb = plain();
+    in_mid_stride(&mut glb);
+    glb.node("pelvis")["rotation"] = json!(Quat::from_rotation_y(1.2));
+    glb.node("Mannequin")["rotation"] = json!(Quat::from_rotation_y(FRAC_PI_2));
+    // The root's own matrix is the identity, which says nothing.
+    glb.change_inverse_binds(|_, inverse| inverse * Mat4::from_translation(Vec3::Y * 1e-4));
+    let source = parse(&glb).unwrap();
+    assert_as_the_mannequin_rests(&source.skeleton, &source.bind_pose.unwrap(), "in a stance");
 }
 
 #[test]
