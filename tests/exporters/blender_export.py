@@ -54,8 +54,8 @@ def export(path: Path, settings: dict[str, Any]) -> None:
         # By default Blender drops keys, which alone moves a joint by 4 mm.
         bpy.ops.export_scene.fbx(filepath=str(path), bake_anim_simplify_factor=0.0, **settings)
     elif path.suffix == ".bvh":
-        scene = bpy.context.scene
-        bpy.ops.export_anim.bvh(filepath=str(path), frame_start=scene.frame_start, frame_end=scene.frame_end, **settings)
+        first, last = bpy.context.scene.frame_start, bpy.context.scene.frame_end
+        bpy.ops.export_anim.bvh(filepath=str(path), frame_start=first, frame_end=last, **settings)
     else:
         container = "GLB" if path.suffix == ".glb" else "GLTF_SEPARATE"
         bpy.ops.export_scene.gltf(filepath=str(path), export_format=container, **settings)

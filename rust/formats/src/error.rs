@@ -25,13 +25,14 @@ pub enum Error {
     #[error("it has no skeleton. Choose a skinned character")]
     NoSkeleton,
     #[error(
-        "its bone \"{bone}\" has no keys, and follows the constraint \"{constraint}\", which only the tool that made it \
-         can play. Bake the motion onto the skeleton, and export it again (Maya, 3ds Max and Blender: Bake Animation; \
-         MotionBuilder: Plot)"
+        "its bone \"{bone}\" has no keys, and follows the constraint \"{constraint}\", which only the tool that made \
+         it can play. Bake the motion onto the skeleton, and export it again (Maya, 3ds Max and Blender: Bake \
+         Animation; MotionBuilder: Plot)"
     )]
     UnbakedConstraint { bone: String, constraint: String },
     #[error(
-        "its points have no depth, as in [x, y, visibility]. Write MediaPipe's world landmarks, as [x, y, z, visibility]"
+        "its points have no depth, as in [x, y, visibility]. Write MediaPipe's world landmarks, as \
+         [x, y, z, visibility]"
     )]
     FlatLandmarks,
     #[error("the reference file {} cannot be used: {cause}", file.display())]

@@ -62,8 +62,8 @@ impl Kind {
             Self::Emote => {
                 Emote::parse(bytes).is_ok_and(|it| it.main_ticks().len() > 100 || retarget(Format::Emote, bytes))
             }
-            Self::Fbx => pack_for("target.fbx", bytes) | retarget(Format::Fbx, bytes),
-            Self::Gltf => pack_for("target.glb", bytes) | retarget(Format::Gltf, bytes),
+            Self::Fbx => use_both_ways(Format::Fbx, "target.fbx", bytes),
+            Self::Gltf => use_both_ways(Format::Gltf, "target.glb", bytes),
             Self::Landmarks => retarget(Format::Landmarks, bytes),
             Self::Rig => Measurement::read(&on_disk("rig.json", bytes)).inspect(finish_to_an_emote).is_ok(),
             Self::Skin => read_skin(&on_disk("skin.png", bytes)).is_ok(),
@@ -78,8 +78,10 @@ fn on_disk(name: &str, bytes: &[u8]) -> PathBuf {
     path
 }
 
-fn pack_for(name: &str, character: &[u8]) -> bool {
-    Armature::read(&on_disk(name, character)).and_then(|armature| write_pack(&armature, &[])).is_ok()
+/// As a target, which need not succeed, and as a source.
+fn use_both_ways(format: Format, name: &str, bytes: &[u8]) -> bool {
+    _ = Armature::read(&on_disk(name, bytes)).and_then(|armature| write_pack(&armature, &[]));
+    retarget(format, bytes)
 }
 
 fn retarget(format: Format, bytes: &[u8]) -> bool {

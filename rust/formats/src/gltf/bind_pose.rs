@@ -1,8 +1,8 @@
 //! The pose in which a glTF file's skins were bound.
 //!
 //! An inverse bind matrix takes a mesh's vertices to a joint, so it gives the joints in the mesh's space. Where that
-//! space lay in the scene is not recorded: exporters use the mesh's node, the skeleton's parent or the scene itself, and
-//! fold the quantisation of vertices into it. Each is tried against the nodes' default transforms.
+//! space lay in the scene is not recorded: exporters use the mesh's node, the skeleton's parent or the scene itself,
+//! and fold the quantisation of vertices into it. Each is tried against the nodes' default transforms.
 
 use std::collections::BTreeMap;
 

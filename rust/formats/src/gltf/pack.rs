@@ -69,7 +69,8 @@ fn unit(rotation: Quat) -> [f32; 4] {
 /// The scene's root if `first_bone` leaves room for one, the bones, and then the holders; and which are at the top.
 fn nodes(armature: &Armature, first_bone: usize) -> (Vec<Value>, Vec<usize>) {
     let node = |name: &str, rest: &Transform, children: &[usize]| {
-        let mut node = json!({"name": name, "translation": rest.translation, "rotation": unit(rest.rotation), "scale": rest.scale});
+        let Transform { translation, rotation, scale } = *rest;
+        let mut node = json!({"name": name, "translation": translation, "rotation": unit(rotation), "scale": scale});
         if !children.is_empty() {
             node["children"] = json!(children);
         }

@@ -14,7 +14,14 @@ use crate::{WALK, folder, originals};
 
 type Edit = fn(&mut Glb);
 
-const EDITS: [(&str, Edit); 8] = [
+const EDITS: [(&str, Edit); 9] = [
+    ("with two top bones and no holder", |glb| {
+        let aim = glb.push("/nodes", json!({"name": "Aim"}));
+        glb.push("/skins", json!({"joints": [aim]}));
+        let holder = glb.node("Armature").as_object_mut().unwrap();
+        glb.json["scenes"][0]["nodes"] = holder.remove("children").unwrap();
+        glb.push("/scenes/0/nodes", json!(aim));
+    }),
     ("with a prop's armature first", add_prop_first),
     ("with a mesh named Head", |glb| glb.node("Mannequin")["name"] = json!("Head")),
     ("with a hat named Head", |glb| {

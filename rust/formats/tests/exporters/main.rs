@@ -51,8 +51,7 @@ fn the_committed_exports_from_blender() -> Result<()> {
 fn gltfpack() -> Result<()> {
     let [.., mannequin] = originals(&folder("gltfpack")?)?;
     let mut exports = Vec::new();
-    // At its default of 12 bits, the rounding of rotations alone moves a hand further than we allow.
-    for flags in ["-ar 16", "-ar 16 -noq", "-ar 16 -c -vpn", "-ar 16 -cc -kn", "-ar 16 -cz -vpf"] {
+    for flags in ["-vpi", "-noq", "-c -vpn", "-cc -kn", "-cz -vpf"] {
         let export = Export::of(&mannequin, flags, "glb");
         exporters::gltfpack(&mannequin, &export.file, &Vec::from_iter(flags.split(' ')))?;
         exports.push(export);
