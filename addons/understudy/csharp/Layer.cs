@@ -2,6 +2,7 @@
 using System.Collections.Generic;
 using System.Linq;
 using Godot.Collections;
+using Array = Godot.Collections.Array;
 
 namespace Understudy;
 

@@ -59,7 +59,11 @@ internal static class Native
             ? typed
             : throw new ArgumentException($"The object is not a {className}.", nameof(instance));
 
-    internal static GodotObject Instantiate(string className) =>
-        ClassDB.Instantiate(className).As<GodotObject?>()
+    internal static GodotObject Instantiate(string className)
+    {
+        // Left to its finaliser, the variant would keep the object for one more collection.
+        using Variant made = ClassDB.Instantiate(className);
+        return made.AsGodotObject()
             ?? throw new InvalidOperationException($"There is no {className}. Is Understudy's library in its bin folder?");
+    }
 }

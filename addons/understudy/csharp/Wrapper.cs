@@ -26,7 +26,7 @@ public abstract class Wrapper<T> where T : RefCounted
 
     /// <summary>The wrapper that an object has already, or else a new one.</summary>
     internal static TView? View<TView>(Variant value, Func<GodotObject, TView> wrap) where TView : Wrapper<T> =>
-        value.As<T?>() is not { } instance ? null
+        value.AsGodotObject() is not T instance ? null
         : ByInstance.TryGetValue(instance, out var known) ? (TView)known
         : wrap(instance);
 }
