@@ -1,5 +1,6 @@
 use std::io::Write;
 use std::path::Path;
+use std::time::Duration;
 
 /// Why a file's bytes cannot be had. Each message gives the cause and the remedy; callers add the file.
 #[derive(Debug, thiserror::Error)]
@@ -37,8 +38,29 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     // `File::create_new` gives the usual permissions, where a temporary file would be private.
     let mut draft = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
     draft.write_all(bytes)?;
-    draft.persist(path)?;
+    // Not `persist`, which on Windows cannot name a path of more than 260 characters.
+    let mut draft = draft.into_temp_path();
+    replace(&draft, path)?;
+    draft.disable_cleanup(true);
     Ok(())
+}
+
+/// Windows cannot replace a file that is open. A virus scanner lets go of one within a moment, and an editor does not.
+fn replace(draft: &Path, path: &Path) -> std::io::Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    let mut pauses = [10, 40, 150, 300].map(Duration::from_millis).into_iter();
+    loop {
+        let Err(error) = std::fs::rename(draft, path) else { return Ok(()) };
+        if !cfg!(windows) || !matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION)) {
+            return Err(error);
+        }
+        let Some(pause) = pauses.next() else {
+            let cause = format!("another program has it open, or it is read-only: {error}");
+            return Err(std::io::Error::new(error.kind(), cause));
+        };
+        std::thread::sleep(pause);
+    }
 }
 
 /// Whether `path` exists, and is `place` or lies below it, however either is spelt.
