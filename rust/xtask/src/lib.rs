@@ -8,6 +8,7 @@ mod files;
 pub mod paths;
 mod process;
 pub mod provision;
+pub mod release;
 pub mod tasks;
 
 pub use engine::{Game, Log, Project};

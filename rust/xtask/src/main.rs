@@ -32,7 +32,13 @@ enum Task {
         runs: u16,
     },
     /// Build, and make dist/understudy.zip in the Asset Library's layout.
-    Package,
+    Package {
+        /// Cross-build for every platform, on x86-64 Linux, and put each one's `understudy` command in dist/ too.
+        #[arg(long)]
+        all: bool,
+    },
+    /// Run what `package --all` left in dist/: this machine's part, and on Linux others under Wine and QEMU.
+    TestRelease,
     /// Run the parsers under a coverage-guided fuzzer.
     Fuzz {
         /// Which targets to run; all of them if none is named.
@@ -66,7 +72,9 @@ fn main() -> Result<()> {
         Task::Build { editor_only: false } => tasks::build(Libraries::EditorAndGame),
         Task::Demo { picture } => tasks::demo(picture),
         Task::Test => tasks::test(),
-        Task::Package => tasks::package().map(|zip| println!("Wrote {}", zip.display())),
+        Task::Package { all: false } => tasks::package(),
+        Task::Package { all: true } => tasks::package_all(),
+        Task::TestRelease => tasks::test_release(),
         Task::Fuzz { names, minutes } => tasks::fuzz(&names, minutes),
         Task::Monkey { seeds, first } => {
             tasks::build(Libraries::EditorOnly)?;

@@ -24,6 +24,16 @@ pub fn cli() -> PathBuf {
     target_dir().join("release").join(format!("understudy{}", env::consts::EXE_SUFFIX))
 }
 
+/// What a release offers for download.
+pub fn dist() -> PathBuf {
+    repo().join("dist")
+}
+
+/// The add-on's zip, as `cargo xtask package` leaves it.
+pub fn package() -> PathBuf {
+    dist().join("understudy.zip")
+}
+
 /// The folder of other people's files that `$UNDERSTUDY_SHARED` names. Without it, reports the calling test as skipped.
 pub fn shared() -> Option<PathBuf> {
     let folder = env::var_os("UNDERSTUDY_SHARED").map(|folder| repo().join(folder));

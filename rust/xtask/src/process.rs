@@ -25,7 +25,13 @@ pub(crate) fn read(command: &mut Command) -> Result<String> {
 /// Cargo in the workspace, with arguments that hold no spaces.
 pub(crate) fn cargo(arguments: &str) -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    cargo.args(arguments.split_whitespace()).current_dir(paths::repo()).env("CARGO_TARGET_DIR", paths::target_dir());
+    in_workspace(&mut cargo).args(arguments.split_whitespace());
+    cargo
+}
+
+/// Makes any Cargo work on the workspace.
+pub(crate) fn in_workspace(cargo: &mut Command) -> &mut Command {
+    cargo.current_dir(paths::repo()).env("CARGO_TARGET_DIR", paths::target_dir());
     // These describe xtask. Build scripts watch them, and would run again after each plain `cargo` command.
     let is_ours = |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
     for (name, _) in env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_ours)) {

@@ -1,17 +1,22 @@
 //! Finds each outside tool, installs it where that is possible, and otherwise says what to install.
 
 mod cargo_fuzz;
+mod conda;
 mod debian;
 mod display;
+mod emulators;
 mod exporters;
-mod gdlint;
 mod godot;
 mod npm;
+mod python;
 
 pub use cargo_fuzz::cargo_fuzz;
+pub(crate) use conda::conda_prefix;
 pub use debian::program;
 pub use display::{Display, has_display};
+pub(crate) use emulators::{Wine, qemu_arm64};
 pub use exporters::{assimp, blender};
-pub use gdlint::gdlint;
 pub use godot::{godot, release_template};
 pub use npm::node_modules;
+pub use python::gdlint;
+pub(crate) use python::{cargo_zigbuild, zig_folder};

@@ -9,11 +9,13 @@ mod notices;
 mod package;
 mod sweep;
 mod test;
+mod test_release;
 
 pub use build::{Libraries, build};
 pub use demo::demo;
 pub use fuzz::fuzz;
 pub use monkey::monkey;
-pub use package::{package, write_package};
+pub use package::{package, package_all, write_package};
 pub use sweep::sweep;
 pub use test::test;
+pub use test_release::test_release;

@@ -1,4 +1,4 @@
-//! The licences of the crates that are built into the libraries.
+//! The licences of the crates that are built into the libraries and the command.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use crate::process::{self, cargo};
 
-const PREFACE: &str = "Understudy's libraries hold these crates, unchanged. The source of each is at its address.\n";
+const PREFACE: &str = "Understudy holds these crates, unchanged. The source of each is at its address.\n";
 
 #[derive(Deserialize)]
 struct Metadata {
@@ -27,10 +27,18 @@ struct Package {
     manifest_path: PathBuf,
 }
 
-/// A list of the crates, and then each licence text once, under the names of those that carry it.
 pub(super) fn of_the_extension() -> Result<String> {
-    let tree = "tree --locked -p understudy-extension --edges normal,no-proc-macro --target all --prefix none";
-    let tree = process::read(&mut cargo(tree))?;
+    of_package("understudy-extension")
+}
+
+pub(super) fn of_the_command() -> Result<String> {
+    of_package("understudy")
+}
+
+/// A list of the crates, and then each licence text once, under the names of those that carry it.
+fn of_package(name: &str) -> Result<String> {
+    let tree = "tree --locked --edges normal,no-proc-macro --target all --prefix none --package";
+    let tree = process::read(cargo(tree).arg(name))?;
     let linked: BTreeSet<Vec<&str>> = tree.lines().map(|line| line.split(' ').take(2).collect()).collect();
     let Metadata { mut packages } =
         serde_json::from_str(&process::read(&mut cargo("metadata --locked --format-version 1"))?)?;
