@@ -45,7 +45,7 @@ fn serve(files: Vec<(&'static str, Vec<u8>)>) -> (String, Receiver<String>) {
 
 fn options() -> Options {
     let mut options = Options::default();
-    options.browser = Some(provision::program("chromium", "chromium").unwrap());
+    options.browser = provision::chromium().unwrap();
     options
 }
 

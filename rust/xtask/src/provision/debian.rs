@@ -16,6 +16,11 @@ pub fn program(name: &str, package: &str) -> Result<PathBuf> {
     which::which(name).with_context(|| format!("the package {package} did not put `{name}` on the PATH"))
 }
 
+/// Debian's Chromium. Elsewhere None, since a capture finds the user's own browser.
+pub fn chromium() -> Result<Option<PathBuf>> {
+    has_apt().then(|| program("chromium", "chromium")).transpose()
+}
+
 pub(super) fn has_apt() -> bool {
     Path::new("/etc/debian_version").exists()
 }

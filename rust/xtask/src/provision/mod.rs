@@ -8,11 +8,12 @@ mod emulators;
 mod exporters;
 mod godot;
 mod npm;
+mod official_godot;
 mod python;
 
 pub use cargo_fuzz::cargo_fuzz;
 pub(crate) use conda::conda_prefix;
-pub use debian::program;
+pub use debian::{chromium, program};
 pub use display::{Display, has_display};
 pub(crate) use emulators::{Wine, qemu_arm64};
 pub use exporters::{assimp, blender};
