@@ -5,42 +5,70 @@ on:
     tags: ["v*"]
   workflow_dispatch:
 
+permissions:
+  contents: read
+
 jobs:
-  build:
-    strategy:
-      matrix:
-        # The oldest Ubuntu, since a library needs a glibc as new as the one that it was built on.
-        runner: [ubuntu-22.04, ubuntu-22.04-arm, windows-latest, macos-latest, macos-15-intel]
-    runs-on: ${{ matrix.runner }}
+  package:
+    runs-on: ubuntu-latest
+    # As root on Debian, xtask installs Godot, Wine and QEMU itself.
+    container:
+      image: rust:1-bookworm
+      options: --init
+    timeout-minutes: 180
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup update stable --no-self-update
-      - run: cargo xtask build
-      - uses: actions/upload-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v3
         with:
-          name: libraries-${{ matrix.runner }}
-          path: addons/understudy/bin/
+          init-shell: none
+          micromamba-binary-path: /usr/local/bin/micromamba
+      - run: cargo xtask package --all
+      - run: cargo xtask test-release
+      - uses: actions/upload-artifact@v7
+        with:
+          name: dist
+          path: dist/
+          if-no-files-found: error
+      - uses: actions/upload-artifact@v7
+        with:
+          name: reference-packs
+          path: target/reference-packs/
           if-no-files-found: error
 
-  package:
-    needs: build
-    runs-on: ubuntu-22.04
+  # The very files that ship, in the official Godot, on each real system.
+  test:
+    needs: package
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [windows-latest, macos-latest, macos-15-intel, ubuntu-24.04-arm]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v7
+      - run: rustup update stable --no-self-update
+      - uses: actions/download-artifact@v8
+        with:
+          name: dist
+          path: dist/
+      - uses: actions/download-artifact@v8
+        with:
+          name: reference-packs
+          path: target/reference-packs/
+      - run: cargo xtask test-release
+
+  publish:
+    if: github.ref_type == 'tag'
+    needs: test
+    runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup update stable --no-self-update
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
-          pattern: libraries-*
-          merge-multiple: true
-          path: addons/understudy/bin/
-      - run: cargo xtask package
-      - uses: actions/upload-artifact@v4
-        with:
-          name: understudy
-          path: dist/understudy.zip
-      - if: github.ref_type == 'tag'
-        run: gh release create "$GITHUB_REF_NAME" dist/understudy.zip --draft --generate-notes
+          name: dist
+          path: dist/
+      - run: gh release create "$GITHUB_REF_NAME" dist/*.zip --draft --generate-notes --verify-tag
         env:
           GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
