@@ -13,11 +13,11 @@ use crate::release::Platform;
 use crate::{files, paths};
 
 const TOLERANCE_MILLIMETRES: f64 = 0.01;
-/// Whether a key is dropped can hang on the last bit of a sine, in which C libraries differ. That moves a joint by as
-/// much as `--max-error` allows, so it is set far below the tolerance.
-const MAX_ERROR_MILLIMETRES: &str = "0.001";
-/// Twice the rate of the fastest common source, so that the times between keys are compared too.
-const SAMPLES_PER_SECOND: f32 = 240.0;
+/// Whether a key is dropped can hang on the last bit of a sine, in which C libraries differ. That would move a joint by
+/// as much as `--max-error` allows.
+const KEEP_EVERY_KEY: &str = "--max-error=0";
+/// That of the fastest common source.
+const SAMPLES_PER_SECOND: f32 = 120.0;
 
 /// x86-64 Linux leaves its packs for the others, also for those on other machines.
 pub(super) fn check(released: &ReleasedCommand) -> Result<()> {
@@ -46,8 +46,7 @@ pub(super) fn check(released: &ReleasedCommand) -> Result<()> {
 /// Some files of the corpus give no clip. The same ones must on each platform, or the lists of clips differ.
 fn retarget(released: &ReleasedCommand, name: &str, folder: PathBuf) -> Result<Vec<u8>> {
     let out = format!("{name}.glb");
-    let options = ["--out", &out, "--max-error", MAX_ERROR_MILLIMETRES];
-    let output = released.command()?.arg("retarget").arg(folder).args(options).output()?;
+    let output = released.command()?.arg("retarget").arg(folder).args(["--out", &out, KEEP_EVERY_KEY]).output()?;
     let said = String::from_utf8_lossy(&output.stderr);
     fs::read(released.path(out)).with_context(|| format!("it wrote no pack, and ended with {}:\n{said}", output.status))
 }
