@@ -194,7 +194,9 @@ impl Survey<'_> {
         let in_the_air = self.frames.iter().filter(|frame| frame[toes].position.y > lifted);
         let bends: Vec<Quat> =
             in_the_air.map(|frame| frame[foot].rotation.conjugate() * frame[toes].rotation).collect();
-        let spread = |bend: &Quat| bends.iter().map(|other| other.angle_between(*bend)).sum::<f32>();
+        // `Quat::angle_between` is noise below 0.03 degrees, and each processor's noise would choose another frame.
+        let half_angle = |turn: Quat| turn.xyz().length().atan2(turn.w.abs());
+        let spread = |bend: &Quat| bends.iter().map(|other| half_angle(other.conjugate() * *bend)).sum::<f32>();
         bends.iter().map(|bend| (spread(bend), *bend)).min_by(|one, other| one.0.total_cmp(&other.0)).map(|it| it.1)
     }
 }
