@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::rc::{Rc, Weak};
 
-use godot::classes::resource_loader::{CacheMode, ThreadLoadStatus};
+use godot::classes::resource_loader::CacheMode;
 use godot::classes::{DirAccess, ResourceLoader};
 use godot::prelude::*;
 use understudy_catalog::{Clash, ClipStore, FileFacts, Files, PackFile, Packs, Places, insert_weeding};
@@ -13,7 +13,7 @@ use super::animations::Animations;
 use super::index::{self, Index};
 use super::loaded_file::LoadedFile;
 use super::source_file::is_source;
-use crate::engine::{files, report_warning};
+use crate::engine::{files, loader_thread, report_warning};
 use crate::mixer::Mixers;
 use crate::settings;
 
@@ -103,11 +103,10 @@ impl Project {
 
     pub(super) fn start_loading(&self, file: &PackFile) -> Loading {
         let (path, version) = (file.path.clone(), file.facts.version);
-        let mut loader = ResourceLoader::singleton();
         let is_requested = !is_source(&path)
             && self.already_loaded(&path, version).is_none()
-            && loader.exists(&path)
-            && loader.load_threaded_request(&path) == godot::global::Error::OK;
+            && ResourceLoader::singleton().exists(&path)
+            && loader_thread::request(&path);
         Loading { path, version, is_requested }
     }
 }
@@ -148,8 +147,7 @@ pub(super) struct Loading {
 
 impl Loading {
     pub(super) fn is_done(&self) -> bool {
-        !self.is_requested
-            || ResourceLoader::singleton().load_threaded_get_status(&self.path) != ThreadLoadStatus::IN_PROGRESS
+        !self.is_requested || loader_thread::is_done(&self.path)
     }
 
     pub(super) fn finish(mut self, project: &Project) -> Option<Rc<LoadedFile>> {
@@ -158,7 +156,7 @@ impl Loading {
     }
 
     fn collect(&mut self) -> Option<Gd<Resource>> {
-        std::mem::take(&mut self.is_requested).then(|| ResourceLoader::singleton().load_threaded_get(&self.path))?
+        std::mem::take(&mut self.is_requested).then(|| loader_thread::collect(&self.path))?
     }
 }
 

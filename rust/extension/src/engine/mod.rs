@@ -6,6 +6,8 @@ pub(crate) mod character;
 pub(crate) mod files;
 pub(crate) mod library;
 mod link;
+#[cfg_attr(target_family = "wasm", path = "no_loader_thread.rs")]
+pub(crate) mod loader_thread;
 pub(crate) mod parts;
 pub(crate) mod pictures;
 
