@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Quat, Vec3};
 
-use crate::transform::{Rigid, unit};
+use crate::transform::{Rigid, angle_about, unit};
 use crate::{Clip, Rig, Role, Side, Track, Transform};
 
 /// A cosine, of 45 degrees: a body this near to an axis stands along it.
@@ -65,6 +65,11 @@ impl Joints {
 
     pub(crate) fn hip_line(&self) -> Vec3 {
         self.legs[0][0] - self.legs[1][0]
+    }
+
+    /// Radians about the trunk, from the line of the hips to that of the shoulders.
+    pub(crate) fn waist_twist(&self) -> f32 {
+        angle_about(self.trunk().normalize_or(Vec3::Y), self.hip_line(), self.shoulder_line())
     }
 
     /// Each from its joint to the next.

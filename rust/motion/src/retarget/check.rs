@@ -6,6 +6,7 @@ use glam::{Quat, Vec3};
 use super::witness::Witness;
 use crate::joints::Joints;
 use crate::statistics::median;
+use crate::transform::shorter_way;
 use crate::{Flaw, Rig, Role, Warning};
 
 /// Degrees by which one limb bone, and all eight on average, may be off for half of the time. Short arms turn far to
@@ -50,7 +51,9 @@ impl<'a> Comparison<'a> {
 
     pub(super) fn check(&self, source: &Rig, target: &Rig) -> Result<(), Flaw> {
         let lean = self.usual_error(Joints::trunk);
-        let shoulders = self.usual_error(Joints::shoulder_line);
+        // A turn of the whole body can hide a twist, so that is compared on its own.
+        let twists = self.unaltered().map(|(made, given)| shorter_way(made.waist_twist() - given.waist_twist()).abs());
+        let shoulders = self.usual_error(Joints::shoulder_line).max(median(twists).to_degrees());
         let bone_error = |index| self.usual_error(|joints| joints.limb_bones().nth(index).unwrap_or_default());
         let bones: Vec<(Role, f32)> = Joints::limb_roles().zip((0..).map(bone_error)).collect();
         let mean = bones.iter().map(|bone| bone.1).sum::<f32>() / bones.len() as f32;
