@@ -51,7 +51,7 @@ func cached_lookup(kind: String, count: String) -> float:
 	return _time(look_up.bind(LOOKUPS / references.size())) / LOOKUPS
 
 
-## The clips are loaded already. Each baker is new, so its cache is empty.
+## The clips are loaded already. Each bake has another offset, so none is cached.
 func bake() -> float:
 	var catalog := _figure().catalog
 	var layers := [{"mask": "upper", "clip": "mixamo/Clap"}, {"mask": "lower", "clip": "cc/Stomp"}]
@@ -59,6 +59,7 @@ func bake() -> float:
 		func() -> float:
 			var baker := CompositeClipBaker.new()
 			baker.catalog = catalog
+			layers[0].offset = layers[0].get("offset", 0.0) + 0.01
 			return _time(baker.bake.bind(layers, 4.0))
 	)
 

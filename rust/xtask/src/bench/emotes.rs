@@ -50,7 +50,7 @@ pub(super) fn sweep() -> Result<()> {
 
 fn emote_command(name: &str) -> Command {
     let mut command = Command::new(paths::cli());
-    command.args(["emote", name]);
+    command.args(["emote", name, "--force"]);
     command
 }
 

@@ -22,7 +22,7 @@ pub(super) fn run(runs: usize) -> Result<()> {
     for _ in 0..runs {
         ours.push(import(&mut with_addon()?, &sources, "res")?);
         // The real files name textures that did not come with them.
-        godots.push(import(without_addon()?.tolerate_error(""), &sources, "scn")?);
+        godots.push(import(without_addon()?.tolerate_error("").tolerate_warning(""), &sources, "scn")?);
         idle.push(import(&mut with_idle_importer()?, &sources, "nothing")?);
     }
     let title = format!("Importing {}", sources.describe_batch());

@@ -68,7 +68,7 @@ fn project() -> Result<(Project, &'static str, &'static str)> {
         // The character that this pack was made for. Its textures did not come with it.
         project.copy(corpus.join("target/Superhero_Male_FullBody.gltf"), "hero.gltf")?;
         project.copy(corpus.join("target/Superhero_Male_FullBody.bin"), "Superhero_Male_FullBody.bin")?;
-        project.tolerate_error(".png");
+        project.tolerate_error(".png").tolerate_warning(".png").tolerate_warning("glTF: ");
         ("`UAL1_Standard.glb`", "ready/Dance")
     } else {
         let clips = paths::repo().join("fixtures/clips");

@@ -7,8 +7,9 @@ use std::ops::Deref;
 const MARKER: &str = "[harness] ";
 const ERROR_PREFIXES: [&str; 4] = ["ERROR:", "SCRIPT ERROR:", "SHADER ERROR:", "USER ERROR:"];
 const WARNING_PREFIXES: [&str; 2] = ["WARNING:", "USER WARNING:"];
-/// Warnings about the machine that runs the tests, and not about the project.
-const MACHINE_WARNINGS: [&str; 2] = ["Started the engine as `root`", "Could not set V-Sync mode"];
+/// Warnings about the machine that runs the tests, or about when the editor was closed, and not about the project.
+const MACHINE_WARNINGS: [&str; 3] =
+    ["Started the engine as `root`", "Could not set V-Sync mode", "Scan thread aborted"];
 
 /// Both output streams of one run, in order and without colours. It derefs to `str`.
 #[derive(Debug)]
