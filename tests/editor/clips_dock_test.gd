@@ -30,7 +30,7 @@ func test_clips_are_listed_searched_and_copied() -> void:
 
 func test_the_report_tells_how_a_file_was_read() -> void:
 	await _select("Stomp")
-	for part: String in ["Reallusion", "Rest pose", "Limb error", "Foot slide", "0_T-Pose"]:
+	for part: String in ["Reallusion", "Rest pose", "Limb error", "Foot slide", "cm in the floor", "cm in the body", "0_T-Pose"]:
 		check(part in widget("Report").get_parsed_text(), part)
 	await _select("b_Clap")
 	check(CLAP in widget("Report").get_parsed_text())
@@ -47,6 +47,22 @@ func test_the_character_and_the_source_follow_the_scrubber() -> void:
 		await frames(3)
 		poses.append([skeleton.get_bone_pose_rotation(skeleton.find_bone("thigh_l")), sticks.get_instance_transform(15)])
 	check(poses[0][0].angle_to(poses[1][0]) > 0.3 and poses[0][1] != poses[1][1])
+
+
+func test_the_body_and_its_contacts_are_drawn_when_asked_for() -> void:
+	var lines: ArrayMesh = dock.find_child("BodyOverlay", true, false).mesh
+	check_eq(lines.get_surface_count(), 0)
+	await click("Body")
+	await frames(2)
+	var arrays := lines.surface_get_arrays(0)
+	var on_floor := range(arrays[Mesh.ARRAY_VERTEX].size()).filter(
+		func(end: int) -> bool: return arrays[Mesh.ARRAY_COLOR][end].a == 1.0 and arrays[Mesh.ARRAY_VERTEX][end].y < 0.04
+	)
+	check(not on_floor.is_empty(), "a planted foot is marked")
+	check_near(lines.get_aabb().end.y, 1.77, 0.05, "the top of the head")
+	await click("Body")
+	await frames(2)
+	check_eq(lines.get_surface_count(), 0)
 
 
 func test_a_role_is_corrected_applied_to_the_folder_and_undone() -> void:

@@ -46,6 +46,13 @@ public partial class ClipCatalog : Node
         set => Instance.Set(Names.IncludeRootMotion, Variant.From(value));
     }
 
+    /// <summary>Fits clips that were made for another body to the skin of the player's: out of the floor and out of itself.</summary>
+    public bool BodyContacts
+    {
+        get => Instance.Get(Names.BodyContacts).As<bool>();
+        set => Instance.Set(Names.BodyContacts, Variant.From(value));
+    }
+
     /// <summary>Clip folders to search besides the project's.</summary>
     public string[] ExtraFolders
     {
@@ -132,6 +139,7 @@ public partial class ClipCatalog : Node
         internal static readonly StringName Player = "player";
         internal static readonly StringName ForceLoop = "force_loop";
         internal static readonly StringName IncludeRootMotion = "include_root_motion";
+        internal static readonly StringName BodyContacts = "body_contacts";
         internal static readonly StringName ExtraFolders = "extra_folders";
         internal static readonly StringName ExtraPacks = "extra_packs";
         internal static readonly StringName BoneMap = "bone_map";

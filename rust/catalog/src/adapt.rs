@@ -59,7 +59,10 @@ pub fn adapt(source: PackClip, target: &Target) -> Result<Adapted, AdaptError> {
     let (from, to) = (&source.keyed_on.character.skeleton, &target.character.skeleton);
     let (name, skeleton) = (source.clip.name.clone(), target.character.path.clone());
     let (by_name, lacking) = tracks_by_name(source.clip, from, to);
-    let likeness = if source.has_rests { from.likeness(to) } else { Likeness::Same };
+    let likeness = match if source.has_rests { from.likeness(to) } else { Likeness::Same } {
+        Likeness::Same if source.has_rests && target.has_another_build_than(source.keyed_on) => Likeness::Compatible,
+        likeness => likeness,
+    };
     let needs_retargeting = match likeness {
         Likeness::Same => false,
         // What leaves the legs alone cannot miss the floor, and must not gain tracks that a composite would take.
@@ -68,7 +71,7 @@ pub fn adapt(source: PackClip, target: &Target) -> Result<Adapted, AdaptError> {
     };
     let mut warnings = Vec::new();
     let is_for_others = lacking.len() > by_name.len();
-    match needs_retargeting.then(|| retargeted(source, target)) {
+    match needs_retargeting.then(|| retargeted(source, target, target.character.body_contacts)) {
         Some(Ok(mut clip)) => {
             if let (Likeness::Compatible, Ok(rig)) = (likeness, target.rig()) {
                 keep_what_roles_leave_out(&mut clip, by_name, rig);
@@ -90,7 +93,7 @@ pub fn adapt(source: PackClip, target: &Target) -> Result<Adapted, AdaptError> {
 
     let mut clip = Clip { info: source.clip.info.clone(), ..with_tracks(source.clip, by_name) };
     if !source.is_measured
-        && let Ok(measured) = retargeted(PackClip { clip: &clip, keyed_on: target, ..source }, target)
+        && let Ok(measured) = retargeted(PackClip { clip: &clip, keyed_on: target, ..source }, target, false)
     {
         clip.info = measured.info;
     }
@@ -122,8 +125,9 @@ fn moves_legs(clip: &Clip, rig: &Rig) -> bool {
 }
 
 /// The clip's travel, loop and markers stay as they are.
-fn retargeted(source: PackClip, target: &Target) -> Result<Clip, Error> {
-    let (from, to) = (source.keyed_on.rig().map_err(Error::clone)?, target.rig().map_err(Error::clone)?);
+fn retargeted(source: PackClip, target: &Target, body_contacts: bool) -> Result<Clip, Error> {
+    let rig = if body_contacts { Target::rig_with_skin } else { Target::rig };
+    let (from, to) = (rig(source.keyed_on).map_err(Error::clone)?, rig(target).map_err(Error::clone)?);
     let (clip, info) = (source.clip, &source.clip.info);
     let has_root_motion = match source.is_measured {
         true => info.root_motion == RootMotion::RootBone,
@@ -131,6 +135,7 @@ fn retargeted(source: PackClip, target: &Target) -> Result<Clip, Error> {
     };
     let mut options = Options::default();
     options.root_motion = if has_root_motion { RootMotion::RootBone } else { RootMotion::Keep };
+    options.body_contacts = body_contacts;
     options.loop_mode = if info.is_loop { LoopMode::Linear } else { LoopMode::None };
     let mut made = retarget(from, clip, to, &clip.name, &options)?.clip;
     made.info = ClipInfo { markers: info.markers.clone(), ..made.info };

@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use understudy_motion::{Bone, BoneMap, Error, Rig, Skeleton, Transform};
+use understudy_motion::{Bone, BoneMap, Error, Rig, Skeleton, Skin, Transform};
 
 /// The root that [`Character::with_root`] adds. The engine's skeleton has no such bone, so a track for it moves
 /// nothing, and yet can be named as the root motion track.
@@ -9,6 +9,9 @@ pub const VIRTUAL_ROOT: &str = "virtual_root";
 
 /// A top bone within this share of the skeleton's height from the floor is a root. Hips stand at about a half.
 const ROOT_HEIGHT: f32 = 0.1;
+
+/// The share by which a trunk, a head or a leg is thicker or thinner on a body of another build.
+const OTHER_GIRTH: f32 = 0.1;
 
 /// A skeleton, and what an animation needs to know to drive it.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,12 +23,26 @@ pub struct Character {
     pub motion_scale: f32,
     /// Those that the user gave.
     pub roles: BoneMap,
+    /// Stands for its skinned meshes. Zero if it has none, or if they are not known.
+    pub outfit: u64,
+    /// [`understudy_motion::BodyShape::girths`], where those were stored in place of the meshes.
+    pub girths: Vec<f32>,
+    /// Whether clips are fitted to its skin.
+    pub body_contacts: bool,
 }
 
 impl Character {
     /// With nothing known but the skeleton.
     pub fn bare(skeleton: Skeleton) -> Self {
-        Self { skeleton, path: String::new(), motion_scale: 1.0, roles: BoneMap::new() }
+        Self {
+            skeleton,
+            path: String::new(),
+            motion_scale: 1.0,
+            roles: BoneMap::new(),
+            outfit: 0,
+            girths: Vec::new(),
+            body_contacts: true,
+        }
     }
 
     /// The same character, with a [`VIRTUAL_ROOT`] above its bones if it has no root on the floor to carry travel.
@@ -64,7 +81,12 @@ impl Character {
             hash.update(bone.name.as_bytes());
             hash.update(&bone.parent.map_or(u32::MAX, |parent| parent as u32).to_le_bytes());
         }
-        self.numbers().chain([self.motion_scale]).for_each(|number| hash.update(&number.to_le_bytes()));
+        hash.update(&self.outfit.to_le_bytes());
+        hash.update(&[self.body_contacts.into()]);
+        self.numbers()
+            .chain([self.motion_scale])
+            .chain(self.girths.iter().copied())
+            .for_each(|number| hash.update(&number.to_le_bytes()));
         self.roles.iter().for_each(|(role, bone)| hash.update(format!("{role}={bone}").as_bytes()));
         hash.update(self.path.as_bytes());
         hash.digest()
@@ -80,24 +102,56 @@ impl Character {
     }
 }
 
-/// A character as a [`ClipStore`](crate::ClipStore) shares it, among all that have the same skeleton at the same path.
+/// A character as a [`ClipStore`](crate::ClipStore) shares it, among all with the same skeleton, path and meshes.
 #[derive(Debug)]
 pub struct Target {
     pub character: Character,
     pub(crate) fingerprint: u64,
     rig: OnceLock<Result<Rig, Error>>,
+    skin: OnceLock<Skin>,
+    rig_with_skin: OnceLock<Rig>,
     /// What the user has been warned of, so that a pack of a hundred clips does not say it a hundred times.
     reported: Mutex<HashSet<String>>,
 }
 
 impl Target {
     pub fn new(character: Character) -> Self {
-        Self { fingerprint: character.fingerprint(), character, rig: OnceLock::new(), reported: Mutex::default() }
+        Self {
+            fingerprint: character.fingerprint(),
+            character,
+            rig: OnceLock::new(),
+            skin: OnceLock::new(),
+            rig_with_skin: OnceLock::new(),
+            reported: Mutex::default(),
+        }
     }
 
     /// Fails if the character is no humanoid.
     pub fn rig(&self) -> Result<&Rig, &Error> {
         self.rig.get_or_init(|| self.character.rig()).as_ref()
+    }
+
+    /// Gives the character its skin, unless it has been given. It is measured when a clip first needs that.
+    pub fn wear(&self, skin: impl FnOnce() -> Skin) {
+        self.skin.get_or_init(skin);
+    }
+
+    /// The rig with the body of the skin that it was given to [`Self::wear`], if any.
+    pub fn rig_with_skin(&self) -> Result<&Rig, &Error> {
+        let rig = self.rig()?;
+        let skin = self.skin.get().filter(|_| self.character.body_contacts);
+        Ok(skin.map_or(rig, |skin| self.rig_with_skin.get_or_init(|| rig.clone().with_skin(skin))))
+    }
+
+    /// Whether both are known to have flesh of clearly different sizes. Their skeletons are the same.
+    pub(crate) fn has_another_build_than(&self, other: &Self) -> bool {
+        let girths = |target: &Self| match target.rig_with_skin().map(Rig::shape) {
+            Ok(shape) if shape.is_measured() => shape.girths(),
+            _ => target.character.girths.clone(),
+        };
+        self.character.body_contacts
+            && self.character.outfit != other.character.outfit
+            && girths(self).iter().zip(girths(other)).any(|(own, other)| (own / other - 1.0).abs() > OTHER_GIRTH)
     }
 
     /// The bone that carries root motion.

@@ -15,7 +15,7 @@ pub(crate) struct Arguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
-    /// Also retarget onto this glTF, GLB or FBX character, and print the limb error and foot slide
+    /// Also retarget onto this glTF, GLB or FBX character, and print the limb error, foot slide and depths
     #[arg(long, value_name = "RIG")]
     target: Option<PathBuf>,
     #[command(flatten)]
@@ -29,7 +29,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         let mut report = Report::new(&header, &performer);
         if let Some((_, target)) = &target {
             let stem = Format::of_any_copy(&arguments.file).map(|(_, stem)| stem).unwrap_or_default();
-            report.add_clips(&performer.clips(target, &stem, "", &Options::default())?);
+            report.add_clips(&performer.clips(target, &stem, "", &Options::default())?, target);
         }
         Ok(report)
     };

@@ -60,6 +60,7 @@ fn flag_for(&ClipOption { name, flag, help, ref field }: &ClipOption) -> Arg {
                 Unit::Seconds => "SECONDS",
                 Unit::FramesPerSecond => "FPS",
                 Unit::Millimetres => "MM",
+                Unit::Percent => "PERCENT",
             };
             let help = (number.get)(&defaults).map_or(help.into(), |default| format!("{help} [default: {default}]"));
             arg.help(help).value_name(unit).value_parser(value_parser!(f32))

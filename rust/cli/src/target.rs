@@ -10,7 +10,7 @@ use understudy_motion::{Rig, Role};
 pub(crate) fn read(path: Option<&Path>, roles: &[(Role, String)]) -> Result<(Armature, Rig)> {
     let with_rig = |armature: Armature| -> Result<(Armature, Rig)> {
         let roles = armature.roles.clone().into_iter().chain(roles.iter().cloned()).collect();
-        let rig = Rig::with_bone_map(armature.skeleton.clone(), &roles)?;
+        let rig = Rig::with_bone_map(armature.skeleton.clone(), &roles)?.with_skin(&armature.skin);
         Ok((armature, rig))
     };
     let Some(path) = path else {

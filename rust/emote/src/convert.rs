@@ -17,8 +17,8 @@ pub fn emote_from_clip(
     let mut retargeting = Options::default();
     retargeting.loop_mode =
         options.is_loop.map_or(LoopMode::Auto, |is_loop| if is_loop { LoopMode::Linear } else { LoopMode::None });
-    // Block arms are too short and too far apart to meet.
-    retargeting.hand_contacts = false;
+    // Block arms are too short and too far apart to meet, and its blocks pass through each other by design.
+    (retargeting.hand_contacts, retargeting.body_contacts) = (false, false);
     let clip = retarget(rig, take, &Rig::new(humanoid::skeleton())?, name, &retargeting)?.clip;
     Ok(finish_poses(&humanoid::to_poses(&clip), clip.info.is_loop, false, options))
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
-use understudy_motion::{Performer, Retargeted};
+use understudy_motion::{Performer, Retargeted, Rig};
 
 use crate::Header;
 
@@ -59,13 +59,22 @@ pub struct Mapping {
     pub found_by: String,
 }
 
-/// See [`understudy_motion::Accuracy`].
+/// See [`understudy_motion::Accuracy`] and [`understudy_motion::Depths`].
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Measured {
     pub name: String,
     pub limb_error_degrees: f32,
     pub foot_slide_metres: f32,
+    pub floor_depth_metres: Option<f32>,
+    pub body_depth_metres: f32,
+}
+
+impl Measured {
+    pub fn depths(&self) -> String {
+        let in_floor = self.floor_depth_metres.map(|metres| format!("{:.1} cm in the floor, ", 100.0 * metres));
+        format!("{}{:.1} cm in the body", in_floor.unwrap_or_default(), 100.0 * self.body_depth_metres)
+    }
 }
 
 impl Report {
@@ -106,11 +115,17 @@ impl Report {
         }
     }
 
-    /// Notes how the takes came out on a target.
-    pub fn add_clips(&mut self, clips: &[Retargeted]) {
-        for Retargeted { clip, accuracy, warnings, .. } in clips {
-            let (limb_error_degrees, foot_slide_metres) = (accuracy.limb_error, accuracy.foot_slide);
-            self.clips.push(Measured { name: clip.name.clone(), limb_error_degrees, foot_slide_metres });
+    /// Notes how the takes came out on `target`.
+    pub fn add_clips(&mut self, clips: &[Retargeted], target: &Rig) {
+        for made @ Retargeted { clip, accuracy, warnings, .. } in clips {
+            let depths = target.depths(made);
+            self.clips.push(Measured {
+                name: clip.name.clone(),
+                limb_error_degrees: accuracy.limb_error,
+                foot_slide_metres: accuracy.foot_slide,
+                floor_depth_metres: depths.in_floor,
+                body_depth_metres: depths.in_body,
+            });
             for warning in warnings.iter().map(ToString::to_string) {
                 if !self.warnings.contains(&warning) {
                     self.warnings.push(warning);
@@ -139,9 +154,9 @@ impl fmt::Display for Report {
         if !self.clips.is_empty() {
             writeln!(out, "Clips")?;
         }
-        for Measured { name, limb_error_degrees, foot_slide_metres } in &self.clips {
-            let slide = foot_slide_metres * 100.0;
-            writeln!(out, "  \"{name}\": limb error {limb_error_degrees:.1}°, foot slide {slide:.1} cm")?;
+        for measured @ Measured { name, limb_error_degrees, foot_slide_metres, .. } in &self.clips {
+            let (slide, depths) = (foot_slide_metres * 100.0, measured.depths());
+            writeln!(out, "  \"{name}\": limb error {limb_error_degrees:.1}°, foot slide {slide:.1} cm, {depths}")?;
         }
         writeln!(out, "Bone map")?;
         for Mapping { role, bone, confidence, found_by } in &self.bone_map {

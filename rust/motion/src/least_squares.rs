@@ -1,6 +1,9 @@
 //! Linear least squares along a timeline, where an equation only ties together unknowns that are close in time.
 //! The normal matrix is then a narrow band, and solving takes time in proportion to the clip's length.
 
+use std::ops::Range;
+
+#[derive(Clone)]
 pub(crate) struct Banded {
     /// One more than the greatest distance between two unknowns of an equation.
     width: usize,
@@ -31,14 +34,30 @@ impl Banded {
         self.add(&[(last - 2 * stride, 1.0), (last - stride, -2.0), (last, 1.0)], 0.0, weight);
     }
 
+    /// Forgets the equations of these unknowns, which must have none with any others.
+    pub(crate) fn clear(&mut self, unknowns: Range<usize>) {
+        self.normal[unknowns.start * self.width..unknowns.end * self.width].fill(0.0);
+        self.right[unknowns].fill(0.0);
+    }
+
+    /// Adds the equations that the narrower `other` has for such `unknowns`, for ours from `first` on.
+    pub(crate) fn add_from(&mut self, other: &Self, unknowns: Range<usize>, first: usize) {
+        for (from, to) in unknowns.zip(first..) {
+            let row = &other.normal[from * other.width..][..other.width];
+            self.normal[to * self.width..].iter_mut().zip(row).for_each(|(entry, added)| *entry += added);
+            self.right[to] += other.right[from];
+        }
+    }
+
     /// Every unknown must be tied down by some equation, which makes elimination without pivoting safe.
     pub(crate) fn solve(self) -> Vec<f32> {
         let Self { width, mut normal, mut right } = self;
         let count = right.len();
         for pivot in 0..count {
             let (row, below) = normal[pivot * width..].split_at_mut(width);
+            let inverse = row[0].recip();
             for (offset, other) in (1..width).zip(below.chunks_exact_mut(width)) {
-                let factor = row[offset] / row[0];
+                let factor = row[offset] * inverse;
                 if factor != 0.0 {
                     other.iter_mut().zip(&row[offset..]).for_each(|(entry, above)| *entry -= factor * above);
                     right[pivot + offset] -= factor * right[pivot];

@@ -7,6 +7,7 @@
 //! Two spaces recur. *Local* is relative to a bone's parent. *Model* is the character's own frame: right-handed,
 //! Y up, facing +Z, in metres, with the floor at zero.
 
+mod body;
 mod clip;
 mod contacts;
 mod error;
@@ -32,6 +33,7 @@ mod target;
 mod transform;
 mod warning;
 
+pub use body::{BodyShape, Depths, Hull, Piece, Region, Skin, SkinContact, SkinVertex};
 pub use clip::{Clip, Curve, Interpolate, Track};
 pub use error::{Deformity, Error, Flaw, LandmarkFault, Mismatch};
 pub use humanoid::{BoneMap, Evidence, Humanoid};

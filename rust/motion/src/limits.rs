@@ -10,6 +10,8 @@ pub const FIGURES: usize = 16;
 pub const DURATION: f32 = 3600.0;
 /// Layers in one composite.
 pub const LAYERS: usize = 64;
+/// Vertices, and triangles, of a skin that are measured. Meshes beyond that do not count as body.
+pub const SKIN_SIZE: usize = 2_000_000;
 /// Frames a second.
 pub const FRAME_RATE: f32 = 1000.0;
 /// Frames times bones, in one clip or over all the takes of a file: an hour of 100 bones at 60 frames a second.

@@ -41,6 +41,23 @@ impl Gaussian {
     }
 }
 
+/// `values` from 0 to 1, with a smooth skirt of `radius` frames round each peak. No value is lowered. If they are cyclic,
+/// the last is the first again.
+pub(crate) fn eased(values: &[f32], radius: f32, is_cyclic: bool) -> Vec<f32> {
+    let (last, mut eased) = (values.len() - 1, values.to_vec());
+    for away in 1..=last.min(radius as usize) {
+        let share = crate::smoothstep(radius, 0.0, away as f32);
+        for (frame, eased) in eased.iter_mut().enumerate() {
+            let [before, after] = match is_cyclic {
+                true => [(frame + last - away) % last, (frame + away) % last],
+                false => [frame.saturating_sub(away), last.min(frame + away)],
+            };
+            *eased = eased.max(share * values[before].max(values[after]));
+        }
+    }
+    eased
+}
+
 /// The ranges over which `flags` is true.
 pub(crate) fn runs(flags: &[bool]) -> impl Iterator<Item = std::ops::Range<usize>> + '_ {
     let spans = flags.chunk_by(|one, other| one == other).scan(0, |start, chunk| {

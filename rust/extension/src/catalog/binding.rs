@@ -7,7 +7,8 @@ use godot::prelude::*;
 use understudy_catalog::{Character, ClipStore, Target};
 use understudy_motion::BoneMap;
 
-use crate::engine::{Link, bone_map, character};
+use super::state::Settings;
+use crate::engine::{Link, bone_map, character, skin};
 use crate::mixer::nodes;
 use crate::settings;
 
@@ -19,13 +20,21 @@ pub(super) struct Binding {
 }
 
 impl Binding {
-    /// `roles` are the user's for this skeleton.
-    pub(super) fn find(holder: &Gd<AnimationMixer>, roles: &BoneMap, store: &ClipStore) -> Option<Self> {
+    pub(super) fn find(holder: &Gd<AnimationMixer>, settings: &Settings, store: &ClipStore) -> Option<Self> {
         let (root, skeleton) = nodes::driven_skeleton(holder)?;
         let character = character::of_node(&root, &skeleton).ok()?;
-        let roles = if roles.is_empty() { projects_roles(&character) } else { roles.clone() };
-        let target = store.target(Character { roles, ..character });
+        let roles = if settings.roles.is_empty() { projects_roles(&character) } else { settings.roles.clone() };
+        let (body_contacts, outfit) = if settings.body_contacts { (true, character.outfit) } else { (false, 0) };
+        let target = store.target(Character { roles, outfit, body_contacts, ..character });
         Some(Self { target, skeleton: Link::to(Some(&skeleton)), bone_count: skeleton.get_bone_count() })
+    }
+
+    /// Reads the meshes, once for all characters that share them, if `target` is this one's and is fitted to them.
+    pub(super) fn show_skin_to(&self, target: &Arc<Target>) {
+        let is_wanted = Arc::ptr_eq(target, &self.target) && target.character.body_contacts;
+        if let Some(node) = self.skeleton.get().filter(|_| is_wanted) {
+            target.wear(|| skin::read(&node, &target.character.skeleton));
+        }
     }
 
     /// Far quicker than finding it again.

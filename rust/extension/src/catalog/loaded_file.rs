@@ -9,11 +9,11 @@ use godot::classes::{Animation, AnimationLibrary, AnimationPlayer};
 use godot::prelude::*;
 use understudy_catalog::{AdaptError, Adapted, Character, ClipStore, PackClip, Target, adapt, hip_scale, names};
 use understudy_formats::Format;
-use understudy_motion::{Bone, Clip, ClipInfo, Performer, Role, Skeleton, Source, Transform, limits};
+use understudy_motion::{Bone, Clip, ClipInfo, Likeness, Performer, Role, Skeleton, Source, Transform, limits};
 
 use super::source_file::SourceFile;
 use crate::engine::character::{self, descendants, with_instance};
-use crate::engine::{animation, library, report_error, report_warning};
+use crate::engine::{animation, library, report_error, report_warning, skin};
 use crate::mixer::nodes;
 use crate::problem::Problem;
 
@@ -43,7 +43,10 @@ impl LoadedFile {
     /// A file that gives no clips logs why.
     pub(super) fn of_source(path: &str, store: &ClipStore) -> Self {
         let source = SourceFile::read(path).inspect_err(|error| report_error(path, error)).ok();
-        Self { path: path.into(), source, made_for: Some(store.target(character::mannequin())), ..Self::default() }
+        let (mannequin, skin) = character::mannequin();
+        let made_for = store.target(mannequin);
+        made_for.wear(|| skin);
+        Self { path: path.into(), source, made_for: Some(made_for), ..Self::default() }
     }
 
     /// A file that did not load, or is something else, has no clips.
@@ -79,6 +82,7 @@ impl LoadedFile {
         nodes::libraries(&player).iter().for_each(|(name, library)| self.add_clips(library, &name.to_string(), false));
         if let Some((root, skeleton)) = nodes::driven_skeleton(&player) {
             self.made_for = character::of_node(&root, &skeleton).ok().map(|character| store.target(character));
+            self.made_for.iter().for_each(|target| target.wear(|| skin::read(&skeleton, &target.character.skeleton)));
             self.infos = library::infos_of_pack(&skeleton)?;
         }
         if self.is_only_a_model() {
@@ -132,6 +136,14 @@ impl LoadedFile {
             Some(target) => Character { path: named.path.clone(), ..target.character.clone() },
             None => named.clone(),
         }
+    }
+
+    /// Whether its clips suit `character` as they are, so that there is no need to look at its skin.
+    pub(super) fn is_made_for(&self, character: &Character) -> bool {
+        self.source.is_none()
+            && self.made_for.as_ref().map(|target| &target.character).is_some_and(|own| {
+                own.outfit == character.outfit && own.skeleton.likeness(&character.skeleton) == Likeness::Same
+            })
     }
 
     /// None if the file has no such clip. Warnings are logged.

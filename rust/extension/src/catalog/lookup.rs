@@ -120,6 +120,9 @@ impl Catalog {
             let guesses = target.rig().map(Rig::warnings).unwrap_or_default();
             let news = guesses.iter().filter(|guess| target.is_news(&guess.to_string()));
             news.for_each(|guess| report_warning(&target.character.path, guess));
+            if !file.is_made_for(&target.character) {
+                self.binding.borrow().iter().for_each(|binding| binding.show_skin_to(&target));
+            }
             let clip = file.clip_for(found.clip, &target).ok_or(Problem::FileChanged { reference })?;
             clip.map_err(|cause| Problem::Unsuitable { file: path.clone(), cause: cause.into() })
         })?;

@@ -35,6 +35,11 @@ pub(crate) struct ClipCatalog {
     #[export]
     #[var(set = set_include_root_motion)]
     include_root_motion: bool,
+    /// Fits clips that were made for another body to the skin of the player's: out of the floor and out of itself.
+    #[export]
+    #[var(set = set_body_contacts)]
+    #[init(val = true)]
+    body_contacts: bool,
     /// Clip folders to search besides the project's.
     #[export]
     #[var(set = set_extra_folders)]
@@ -193,6 +198,12 @@ impl ClipCatalog {
     }
 
     #[func]
+    fn set_body_contacts(&mut self, is_on: bool) {
+        self.body_contacts = is_on;
+        self.configure();
+    }
+
+    #[func]
     fn set_bone_map(&mut self, map: Option<Gd<BoneMap>>) {
         self.bone_map = map;
         self.configure();
@@ -253,6 +264,7 @@ impl ClipCatalog {
             player: self.player_link.clone(),
             force_loop: self.force_loop,
             include_root_motion: self.include_root_motion,
+            body_contacts: self.body_contacts,
             extra_folders: self.extra_folders.clone(),
             extra_packs: self.extra_packs.clone(),
             roles: self.bone_map.as_ref().map(bone_map::from_resource).unwrap_or_default(),

@@ -42,7 +42,9 @@ impl SourceFile {
     /// None if it has no clip of that name.
     pub(super) fn clip_for(&self, name: &str, target: &Target) -> Option<Result<Clip, AdaptError>> {
         let take = self.takes.iter().find(|take| take.name == name)?;
-        let clip = target.rig().map_err(Clone::clone).and_then(|rig| Ok(take.onto(rig, &self.options)?.clip));
+        let mut options = self.options.clone();
+        options.body_contacts = target.character.body_contacts;
+        let clip = target.rig_with_skin().map_err(Clone::clone).and_then(|rig| Ok(take.onto(rig, &options)?.clip));
         let skeleton = target.character.path.clone();
         Some(clip.map_err(|cause| AdaptError::NotRetargeted { clip: name.into(), skeleton, cause }))
     }

@@ -26,6 +26,7 @@ pub(super) struct Settings {
     pub player: Link<AnimationMixer>,
     pub force_loop: bool,
     pub include_root_motion: bool,
+    pub body_contacts: bool,
     pub extra_folders: PackedStringArray,
     pub extra_packs: VarDictionary,
     pub roles: BoneMap,

@@ -25,8 +25,8 @@ impl Catalog {
         if before.as_ref().zip(holder.as_ref()).is_some_and(|(binding, holder)| binding.still_holds(holder)) {
             return before;
         }
-        let roles = self.settings.borrow().roles.clone();
-        let binding = holder.as_ref().and_then(|holder| Binding::find(holder, &roles, &self.project.store));
+        let settings = self.settings.borrow().clone();
+        let binding = holder.as_ref().and_then(|holder| Binding::find(holder, &settings, &self.project.store));
         if before.is_none() && binding.is_none() {
             return None;
         }

@@ -4,9 +4,9 @@ use godot::classes::{Skeleton3D, SkeletonProfileHumanoid};
 use godot::prelude::*;
 use understudy_catalog::Character;
 use understudy_formats::Armature;
-use understudy_motion::{Bone, BoneMap, Skeleton, Transform};
+use understudy_motion::{Bone, Skeleton, Skin, Transform};
 
-use super::{bone_map, transform_from_engine};
+use super::{bone_map, skin, transform_from_engine};
 
 /// `root` is the node that track paths start at. Its own transform is where the game has put it, and does not count.
 pub(crate) fn of_node(root: &Gd<Node>, node: &Gd<Skeleton3D>) -> Result<Character, understudy_motion::Error> {
@@ -22,17 +22,14 @@ pub(crate) fn of_node(root: &Gd<Node>, node: &Gd<Skeleton3D>) -> Result<Characte
         }
         placement = above.try_cast::<Node3D>().map_or(Transform3D::IDENTITY, |node| node.get_transform()) * placement;
     }
-    Ok(Character {
-        skeleton: Skeleton::sorted(bones.collect(), transform_from_engine(placement))?.0,
-        path: path(root, node),
-        motion_scale: node.get_motion_scale(),
-        roles: BoneMap::new(),
-    }
-    .with_root())
+    let (skeleton, _) = Skeleton::sorted(bones.collect(), transform_from_engine(placement))?;
+    let (path, motion_scale, outfit) = (path(root, node), node.get_motion_scale(), skin::outfit(node));
+    Ok(Character { path, motion_scale, outfit, ..Character::bare(skeleton) }.with_root())
 }
 
-pub(crate) fn mannequin() -> Character {
-    Character { path: "Armature/Skeleton3D".into(), ..Character::bare(Armature::mannequin().skeleton) }
+pub(crate) fn mannequin() -> (Character, Skin) {
+    let Armature { skeleton, skin, .. } = Armature::mannequin();
+    (Character { path: "Armature/Skeleton3D".into(), ..Character::bare(skeleton) }, skin)
 }
 
 /// The body of Godot's `SkeletonProfileHumanoid`, whose bone axes a scene gets when it is imported with a `BoneMap`.
@@ -57,8 +54,12 @@ pub(crate) fn path(root: &Gd<Node>, node: &Gd<Skeleton3D>) -> String {
 }
 
 /// The character of a scene that is not in the tree.
-pub(crate) fn in_scene(root: &Gd<Node>) -> Option<Result<Character, understudy_motion::Error>> {
-    Some(of_node(root, &main_skeleton(root)?))
+pub(crate) fn in_scene(root: &Gd<Node>) -> Option<Result<(Character, Skin), understudy_motion::Error>> {
+    let node = main_skeleton(root)?;
+    Some(of_node(root, &node).map(|character| {
+        let skin = skin::read(&node, &character.skeleton);
+        (character, skin)
+    }))
 }
 
 /// The form in which a pack remembers whom it was made for.
@@ -73,6 +74,8 @@ pub(crate) fn to_dictionary(character: &Character) -> VarDictionary {
         "transforms" => &transforms,
         "motion_scale" => character.motion_scale,
         "roles" => &bone_map::to_dictionary(&character.roles),
+        "outfit" => character.outfit.cast_signed(),
+        "girths" => &PackedFloat32Array::from(character.girths.as_slice()),
     }
 }
 
@@ -90,10 +93,11 @@ pub(crate) fn from_dictionary(stored: &VarDictionary) -> Option<Character> {
     let bones =
         bones.map(|((name, &parent), rest)| Bone { name: name.to_string(), parent: parent.try_into().ok(), rest });
     Some(Character {
-        skeleton: Skeleton::new(bones.collect(), placement).ok()?,
-        path: String::new(),
         motion_scale: stored.get("motion_scale")?.try_to().ok()?,
         roles: bone_map::from_dictionary(&stored.get("roles")?.try_to().ok()?).ok()?,
+        outfit: stored.get_or_nil("outfit").try_to().map_or(0, i64::cast_unsigned),
+        girths: stored.get_or_nil("girths").try_to::<PackedFloat32Array>().unwrap_or_default().to_vec(),
+        ..Character::bare(Skeleton::new(bones.collect(), placement).ok()?)
     })
 }
 

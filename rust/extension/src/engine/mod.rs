@@ -10,6 +10,7 @@ mod link;
 pub(crate) mod loader_thread;
 pub(crate) mod parts;
 pub(crate) mod pictures;
+pub(crate) mod skin;
 
 use glam::{Affine3A, Quat, Vec3};
 use godot::prelude::*;

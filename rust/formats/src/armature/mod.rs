@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use glam::{Quat, Vec3};
-use understudy_motion::{Bone, BoneMap, Clip, Curve, Interpolate, Rig, Skeleton, Track, Transform};
+use understudy_motion::{Bone, BoneMap, Clip, Curve, Interpolate, Rig, Skeleton, Skin, Track, Transform};
 
 pub(crate) use self::model::{Importer, Model};
 use crate::{Error, Format, fbx, gltf};
@@ -25,6 +25,7 @@ const HAIR: f32 = 3e-5;
 pub struct Armature {
     /// Its body rests as the skin was bound, even if the file was saved in another pose.
     pub skeleton: Skeleton,
+    pub skin: Skin,
     /// From the top of the scene down to the skeleton's parent. Godot makes track paths of their names.
     pub holders: Vec<(String, Transform)>,
     /// Those that a VRM declares.
@@ -39,6 +40,7 @@ impl Armature {
         Self {
             holders: vec![("Armature".into(), skeleton.placement())],
             skeleton,
+            skin: Skin::default(),
             roles: BoneMap::new(),
             imported: Vec::new(),
         }
@@ -88,6 +90,7 @@ impl Armature {
         let mut armature = Self {
             skeleton: Skeleton::new(bones.collect(), Transform::from_matrix(placement))?,
             roles: roles.map(|(&role, &node)| (role, names[node].clone())).collect(),
+            skin: model.skin.renumbered(|node| kept.binary_search(&node).ok()),
             holders,
             imported: kept.iter().map(|&node| [all[node].rest, model.opening_pose[node]]).collect(),
         };

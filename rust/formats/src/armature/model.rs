@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use understudy_motion::{Role, Skeleton, Transform};
+use understudy_motion::{Role, Skeleton, Skin, Transform};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Importer {
@@ -20,6 +20,7 @@ pub(crate) struct Model {
     pub opening_pose: Vec<Transform>,
     /// Likewise, when the skin was bound.
     pub bind_pose: Option<Vec<Transform>>,
+    pub skin: Skin,
     pub has_mesh: Vec<bool>,
     /// The nodes as the file lists them, which decides who keeps a name.
     pub file_order: Vec<usize>,

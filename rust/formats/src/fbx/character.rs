@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use understudy_motion::{Skeleton, Transform};
 
-use super::{bind_pose, bone_index, bones, load, matrix, transform};
+use super::{bind_pose, bone_index, bones, load, matrix, skin, transform};
 use crate::Error;
 use crate::armature::{Importer, Model};
 
@@ -50,6 +50,7 @@ pub(crate) fn model(bytes: &[u8]) -> Result<Model, Error> {
         importer: Importer::Fbx,
         file_order: (0..count).collect(),
         bind_pose: bind_pose(&scene, &nodes, &vec![false; count]),
+        skin: skin::read(&scene),
         opening_pose: defaults,
         nodes,
         has_mesh: scene.nodes.iter().skip(1).map(|node| node.mesh.is_some()).collect(),

@@ -4,6 +4,7 @@ mod character;
 mod constraints;
 mod inheritance;
 mod keys;
+mod skin;
 mod takes;
 mod timing;
 
@@ -45,7 +46,10 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Document, Error> {
     };
     let bind_pose = bind_pose(&scene, &skeleton, &affected);
     let warnings = timings.into_iter().filter_map(|timing| timing.warning).collect();
-    Ok(Document { header, source: Source { bind_pose, warnings, ..Source::new(skeleton, takes) } })
+    Ok(Document {
+        header,
+        source: Source { bind_pose, skin: skin::read(&scene), warnings, ..Source::new(skeleton, takes) },
+    })
 }
 
 /// With Y up and in metres, within our limits. `conversions` says how the scene is to be made so.
@@ -53,7 +57,7 @@ fn load(bytes: &[u8], conversions: ufbx::LoadOpts) -> Result<ufbx::SceneRoot, Er
     let allocator = || ufbx::AllocatorOpts { memory_limit: MEMORY_LIMIT, ..Default::default() };
     let options = ufbx::LoadOpts {
         file_format: ufbx::FileFormat::Fbx,
-        ignore_geometry: true,
+        skip_mesh_parts: true,
         ignore_embedded: true,
         temp_allocator: allocator(),
         result_allocator: allocator(),

@@ -100,6 +100,7 @@ impl Layout {
     fn number(self, bytes: &[u8]) -> f32 {
         let (number, largest) = match (self.component, bytes) {
             (ComponentType::F32, &[a, b, c, d]) => return f32::from_le_bytes([a, b, c, d]),
+            (ComponentType::U32, &[a, b, c, d]) => return u32::from_le_bytes([a, b, c, d]) as f32,
             (ComponentType::I16, &[a, b]) => (f32::from(i16::from_le_bytes([a, b])), f32::from(i16::MAX)),
             (ComponentType::U16, &[a, b]) => (f32::from(u16::from_le_bytes([a, b])), f32::from(u16::MAX)),
             (ComponentType::I8, &[a]) => (f32::from(a.cast_signed()), f32::from(i8::MAX)),

@@ -17,7 +17,7 @@ pub(super) struct Buffers<'a> {
     root: &'a Root,
     blob: Option<&'a [u8]>,
     folder: &'a Path,
-    /// Loaded on first use, so that a buffer of meshes alone is never read.
+    /// Loaded on first use, so that one that nothing needs is never read.
     loaded: HashMap<usize, Cow<'a, [u8]>>,
     /// By view.
     decompressed: HashMap<usize, Vec<u8>>,

@@ -7,7 +7,7 @@ use understudy_motion::{Bone, Skeleton, Transform};
 use super::accessors::Accessors;
 use super::buffers::Buffers;
 use super::nodes::Nodes;
-use super::{SINGLE_ROOT, bind_pose, container, vrm};
+use super::{SINGLE_ROOT, bind_pose, container, skin, vrm};
 use crate::Error;
 use crate::armature::{Importer, Model};
 
@@ -27,6 +27,7 @@ pub(crate) fn model(bytes: &[u8], folder: &Path) -> Result<Model, Error> {
     Ok(Model {
         // The skeleton is all in the JSON, so a character serves without its buffers.
         bind_pose: bind_pose::read(&root, &nodes, &mut accessors).ok().flatten(),
+        skin: skin::read(&root, &nodes, &mut accessors),
         opening_pose: nodes.skeleton.rest_pose(),
         importer: Importer::Gltf,
         nodes: Skeleton::new(bones, Transform::IDENTITY)?,

@@ -15,6 +15,7 @@ mod pack;
 mod pack_index;
 mod pivots;
 mod root;
+mod skin;
 mod vrm;
 
 use std::path::{Path, PathBuf};
@@ -42,8 +43,9 @@ pub(crate) fn parse(bytes: &[u8], folder: &Path) -> Result<Document, Error> {
     let takes = root.animations.iter().map(|animation| animations::read(&root, animation, &nodes, &mut accessors));
     let takes = takes.collect::<Result<_, _>>()?;
     let bind_pose = bind_pose::read(&root, &nodes, &mut accessors)?;
+    let skin = skin::read(&root, &nodes, &mut accessors);
     let declared_roles = vrm::declared_roles(&root, &nodes);
-    let source = pivots::fold(Source { bind_pose, declared_roles, ..Source::new(nodes.skeleton, takes) })?;
+    let source = pivots::fold(Source { bind_pose, skin, declared_roles, ..Source::new(nodes.skeleton, takes) })?;
     Ok(Document { header: Header { format: "glTF 2.0".into(), unit: Some(1.0), up_axis: "+Y" }, source })
 }
 

@@ -33,6 +33,7 @@ pub(super) fn fold(source: Source) -> Result<Source, Error> {
     Ok(Source {
         skeleton: Skeleton::new(chains.iter().map(whole).collect(), skeleton.placement())?,
         bind_pose: source.bind_pose.map(fold_pose),
+        skin: source.skin.renumbered(new_index),
         takes: source.takes.into_iter().map(|take| fold_take(take, bones, &chains)).collect(),
         declared_roles: roles.collect(),
         ..source

@@ -1,8 +1,10 @@
 //! The parts of a glTF file's JSON that we use. Whatever else it holds cannot make it fail.
 
+use std::collections::BTreeMap;
+
 use gltf::json::animation::{Property, Sampler};
 use gltf::json::validation::Checked;
-use gltf::json::{Accessor, Asset, Buffer, Extras, Node, Skin, buffer};
+use gltf::json::{Accessor, Asset, Buffer, Extras, Index, Node, Skin, buffer};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -22,10 +24,37 @@ pub(super) struct Root {
     pub extensions: Value,
     #[serde(default)]
     pub extensions_used: Vec<String>,
+    #[serde(default, deserialize_with = "or_none")]
+    pub meshes: Vec<Mesh>,
     #[serde(default)]
     pub nodes: Vec<Node>,
     #[serde(default)]
     pub skins: Vec<Skin>,
+}
+
+/// No mesh is needed for motion, so a flawed one must not spoil the file.
+fn or_none<'de, D: serde::Deserializer<'de>>(json: D) -> Result<Vec<Mesh>, D::Error> {
+    Ok(serde_json::from_value(Value::deserialize(json)?).unwrap_or_default())
+}
+
+#[derive(Deserialize)]
+pub(super) struct Mesh {
+    pub primitives: Vec<Primitive>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Primitive {
+    pub attributes: BTreeMap<String, Index<Accessor>>,
+    pub indices: Option<Index<Accessor>>,
+    pub mode: Option<u32>,
+    #[serde(default)]
+    extensions: Value,
+}
+
+impl Primitive {
+    pub(super) fn is_draco(&self) -> bool {
+        self.extensions.get("KHR_draco_mesh_compression").is_some()
+    }
 }
 
 #[derive(Default, Deserialize)]

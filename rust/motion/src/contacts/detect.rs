@@ -20,6 +20,12 @@ const SLOWEST_BELT: f32 = CREEP / 2.0;
 /// A point slower than this, per second, for [`RESTING`] seconds is on something, at whatever height: a stair, or a footrest.
 const STILL: f32 = 0.04;
 const RESTING: f32 = 0.2;
+/// On a climb, every foot and hand that all but stops for this many seconds is on a step or a rung.
+const STEPPING: f32 = 0.1;
+/// A hand that stays put while the hips go this far holds on to something.
+const HANGS_ON: f32 = 0.15;
+/// A joint this far below the floor shows that there is none: the source swims, or goes down a stair.
+const SUNK: f32 = 0.12;
 /// Seconds with both feet planted that make a stand, and not just a step's double support.
 const STANDING: f32 = 0.4;
 /// Planted feet that glide further than this in all are on a belt, whatever else they do.
@@ -41,22 +47,30 @@ pub(crate) struct Contacts {
     /// Left and right; heel and ball.
     pub(super) feet: [[Trace; 2]; 2],
     pub(super) wrists: [Trace; 2],
+    /// The same paths, planted where a hand holds on to something above the floor.
+    pub(super) handholds: [Trace; 2],
     /// The lift at which the clip's feet meet its floor: above zero if the whole clip floats.
     pub(super) floor_lift: f32,
     /// An in-place walk is a walk on a moving belt. This is the belt's velocity.
     pub floor_velocity: Vec3,
     /// Whether the last frame is the first one again.
     pub is_cyclic: bool,
+    /// Whether the character ends on another level than it began on.
+    pub climbs: bool,
+    pub has_floor: bool,
     step: f32,
 }
 
 impl Contacts {
-    pub(crate) fn find(rig: &Rig, motion: &Frames, is_cyclic: bool, repairs: &mut Vec<Repair>) -> Self {
+    pub(crate) fn find(rig: &Rig, motion: &Frames, is_cyclic: bool, climbs: bool, repairs: &mut Vec<Repair>) -> Self {
         let (mut feet, mut wrists) = <([[Trace; 2]; 2], [Trace; 2])>::default();
         let sides = Side::BOTH.map(|side| (rig.leg(side).end, rig.sole(side), rig.arm(side).end));
-        let mut model = rig.rest_model.clone();
+        let (mut model, mut hips, mut has_floor) = (rig.rest_model.clone(), Vec::new(), true);
+        let joints: Vec<usize> = rig.humanoid().roles().filter(|it| it.0.is_required()).map(|it| it.1).collect();
         for pose in motion.poses() {
             rig.pose_body(pose, &mut model);
+            has_floor &= joints.iter().all(|&joint| model[joint].position.y > -SUNK * rig.leg_length);
+            hips.push(model[rig.hips()].position / rig.leg_length);
             for ((foot, wrist), (ankle, sole, hand)) in feet.iter_mut().zip(&mut wrists).zip(sides) {
                 for (point, rest) in foot.iter_mut().zip(sole) {
                     point.path.push((rig.carry(&model, ankle, rest) - Vec3::Y * rest.y) / rig.leg_length);
@@ -67,19 +81,49 @@ impl Contacts {
         repairs.extend(keep_out_of_the_floor(&mut feet, rig.leg_length));
         let lowest = feet.iter().flatten().flat_map(|point| &point.path).map(|at| at.y).fold(f32::MAX, f32::min);
         let floor_lift = if lowest < NEAR_FLOOR { lowest.max(0.0) } else { 0.0 };
-        let mut contacts =
-            Self { feet, wrists, floor_lift, floor_velocity: Vec3::ZERO, is_cyclic, step: motion.step() };
+        let (handholds, step) = (wrists.clone(), motion.step());
+        let mut contacts = Self {
+            feet,
+            wrists,
+            handholds,
+            floor_lift,
+            floor_velocity: Vec3::ZERO,
+            is_cyclic,
+            climbs,
+            has_floor,
+            step,
+        };
         contacts.mark_planted();
+        contacts.mark_handholds(&hips);
         contacts
     }
 
+    /// The frames into which a point has not moved, by runs that are long enough to be a rest.
+    fn rests(path: &[Vec3], step: f32, climbs: bool) -> Vec<std::ops::Range<usize>> {
+        let (speed, seconds) = if climbs { (CREEP, STEPPING) } else { (STILL, RESTING) };
+        let still: Vec<bool> = path.windows(2).map(|pair| pair[0].distance(pair[1]) < speed * step).collect();
+        runs(&still).filter(|run| run.len() as f32 * step >= seconds).map(|run| run.start + 1..run.end + 1).collect()
+    }
+
+    fn mark_handholds(&mut self, hips: &[Vec3]) {
+        for wrist in &mut self.handholds {
+            wrist.planted = vec![false; hips.len()];
+            for rest in Self::rests(&wrist.path, self.step, self.climbs) {
+                let bears_weight = hips[rest.clone()].iter().any(|now| now.distance(hips[rest.start - 1]) > HANGS_ON);
+                if (self.climbs || bears_weight) && wrist.path[rest.start].y.abs() > HAND_DOWN {
+                    wrist.planted[rest].fill(true);
+                }
+            }
+        }
+    }
+
     fn mark_planted(&mut self) {
-        let (step, down) = (self.step, self.floor_lift + DOWN);
+        let (step, down, climbs) = (self.step, self.floor_lift + DOWN, self.climbs);
         let frames = self.wrists[0].path.len();
         // The velocity into a frame of a point that was down all the way.
         let gliding = |point: &Trace, frame: usize, down: f32| {
             let (from, to) = (point.path[frame.checked_sub(1)?], point.path[frame]);
-            (from.y < down && to.y < down).then(|| project_onto_floor(to - from) / step)
+            (from.y < down && to.y < down && !climbs).then(|| project_onto_floor(to - from) / step)
         };
         let belt = |range: std::ops::Range<usize>| {
             median_on_floor(
@@ -102,10 +146,7 @@ impl Contacts {
         self.wrists.iter_mut().for_each(|wrist| mark(wrist, HAND_DOWN));
         for point in self.feet.iter_mut().flatten() {
             mark(point, down);
-            let still: Vec<bool> = point.path.windows(2).map(|pair| pair[0].distance(pair[1]) < STILL * step).collect();
-            for run in runs(&still).filter(|run| run.len() as f32 * step >= RESTING) {
-                point.planted[run.start + 1..=run.end].fill(true);
-            }
+            Self::rests(&point.path, step, climbs).into_iter().for_each(|rest| point.planted[rest].fill(true));
         }
     }
 
@@ -195,10 +236,10 @@ impl Contacts {
                 let is_planted = foot.iter().any(|point| point.planted[(frame + 1).min(last)]);
                 let is_lowest_of_bounce =
                     lift < DOWN / 2.0 && !foot.iter().any(|point| point.path[(frame + 1).min(last)].y < DOWN);
-                if is_lifted && (is_planted || is_lowest_of_bounce) {
+                if is_lifted && (is_planted || (is_lowest_of_bounce && !self.climbs)) {
                     footfalls.extend(counts.then_some(Footfall { side, time: frame as f32 * self.step }));
                     is_lifted = false;
-                } else if !is_planted && lift > DOWN {
+                } else if !is_planted && (lift > DOWN || self.climbs) {
                     is_lifted = true;
                 }
             }

@@ -6,11 +6,11 @@
 use glam::Vec3;
 
 use super::detect::{Contacts, DOWN, HAND_DOWN, NEAR_FLOOR, Trace};
-use crate::goals::{Demand, Goal, Point, Wanted};
+use crate::goals::{self, Demand, Goal, Leeway, Movers, Point, Wanted};
 use crate::pose::Frames;
 use crate::statistics::runs;
-use crate::transform::{project_onto_floor, smoothstep};
-use crate::{Rig, Side};
+use crate::transform::smoothstep;
+use crate::{Options, Rig, Side};
 
 /// How much a miss counts, against one radian of change in a joint.
 const FOOT_WEIGHT: f32 = 120.0;
@@ -22,8 +22,17 @@ const HANDS_MEET: f32 = 0.22;
 const APPROACH: f32 = 1.8;
 
 impl Contacts {
-    /// `motion` is the target's, as it was transferred.
-    pub(crate) fn foot_goals(&self, target: &Rig, motion: &Frames) -> Vec<Goal> {
+    /// By the joints alone. `motion` is the target's, as it was transferred.
+    pub(crate) fn hold(&self, target: &Rig, motion: &mut Frames, options: &Options) {
+        let mut goals = if options.foot_contacts { self.foot_goals(target, motion) } else { Vec::new() };
+        if options.hand_contacts {
+            goals.extend(self.meeting_hand_goals(target));
+            goals.extend(self.floor_hand_goals(target, motion, Vec3::ONE));
+        }
+        goals::meet(&goals, target, motion, &Leeway::new(Movers::Limbs, self.is_cyclic));
+    }
+
+    pub(super) fn foot_goals(&self, target: &Rig, motion: &Frames) -> Vec<Goal<'static>> {
         let mut goals = Vec::new();
         for (side, [heel, ball]) in Side::BOTH.into_iter().zip(&self.feet) {
             let (ankle, sole) = (target.leg(side).end, target.sole(side));
@@ -49,33 +58,67 @@ impl Contacts {
         goals
     }
 
-    /// `motion` is the target's, as it was transferred.
-    pub(crate) fn hand_goals(&self, target: &Rig, motion: &Frames) -> Vec<Goal> {
-        let nearness = |distance: f32, touching: f32| smoothstep(APPROACH * touching, touching, distance).powi(3);
+    fn meeting_hand_goals(&self, target: &Rig) -> Vec<Goal<'static>> {
         let hands = Side::BOTH.map(|side| target.arm(side).end);
         let [left, right] = &self.wrists;
         let gaps = left.path.iter().zip(&right.path).map(|(left, right)| Wanted {
             value: (left - right) * target.leg_length,
-            weight: Vec3::splat(nearness(left.distance(*right), HANDS_MEET) * HAND_WEIGHT),
+            weight: Vec3::splat(hands_meet(left.distance(*right)) * HAND_WEIGHT),
         });
-        let mut goals =
-            over_intervals(hands[0], gaps.collect(), |gaps| Demand::Apart { from: Point::joint(hands[1]), gaps });
+        over_intervals(hands[0], gaps.collect(), |gaps| Demand::Apart { from: Point::joint(hands[1]), gaps })
+    }
 
-        for (hand, wrist) in hands.into_iter().zip(&self.wrists) {
-            if wrist.path.iter().all(|at| nearness(at.y, HAND_DOWN) == 0.0) {
-                continue;
-            }
-            let got: Vec<Vec3> = motion.poses().map(|pose| target.model_of(pose, hand).position).collect();
-            let misses: Vec<Vec3> =
-                wrist.path.iter().zip(&got).map(|(wanted, got)| wanted - got / target.leg_length).collect();
-            let places = anchor(&[(wrist, &misses)], self.is_cyclic).into_iter().enumerate().map(|(frame, anchor)| {
-                let (shift, weight) = pull(anchor, misses[frame].y, nearness(wrist.path[frame].y, HAND_DOWN));
-                Wanted { value: got[frame] + shift * target.leg_length, weight: weight * HAND_WEIGHT }
-            });
-            goals.extend(over_intervals(hand, places.collect(), |places| Demand::At { places }));
+    /// `axes` has 1 for each along which a wrist is held.
+    fn floor_hand_goals(&self, target: &Rig, motion: &Frames, axes: Vec3) -> Vec<Goal<'static>> {
+        let comes_near = |wrist: &Trace| wrist.path.iter().any(|at| nearness(at.y, HAND_DOWN) > 0.0);
+        let wrists = Side::BOTH.into_iter().zip(&self.wrists).filter(|it| comes_near(it.1));
+        let goals = wrists.flat_map(|(side, wrist)| {
+            self.wrist_goals(target, motion, side, wrist, |frame, anchor, miss| {
+                let (shift, weight) = pull(anchor, miss.y, nearness(wrist.path[frame].y, HAND_DOWN));
+                (shift, weight * axes)
+            })
+        });
+        goals.collect()
+    }
+
+    /// For hands that are planted on the floor, where their skin will set their height, or on a rung or a ledge.
+    pub(super) fn planted_hand_goals(&self, target: &Rig, motion: &Frames) -> Vec<Goal<'static>> {
+        let mut goals = self.floor_hand_goals(target, motion, Vec3::new(1.0, 0.0, 1.0));
+        for (side, wrist) in Side::BOTH.into_iter().zip(&self.handholds).filter(|it| it.1.planted.contains(&true)) {
+            let held = |_, anchor: Option<Vec3>, _| anchor.map_or((Vec3::ZERO, Vec3::ZERO), |shift| (shift, Vec3::ONE));
+            goals.extend(self.wrist_goals(target, motion, side, wrist, held));
         }
         goals
     }
+
+    /// `ask` is given a frame, the wrist's [`anchor`] and its miss of the source's, and answers as [`pull`] does.
+    fn wrist_goals(
+        &self,
+        target: &Rig,
+        motion: &Frames,
+        side: Side,
+        wrist: &Trace,
+        ask: impl Fn(usize, Option<Vec3>, Vec3) -> (Vec3, Vec3),
+    ) -> Vec<Goal<'static>> {
+        let hand = target.arm(side).end;
+        let got: Vec<Vec3> = motion.poses().map(|pose| target.model_of(pose, hand).position).collect();
+        let misses: Vec<Vec3> =
+            wrist.path.iter().zip(&got).map(|(wanted, got)| wanted - got / target.leg_length).collect();
+        let places = anchor(&[(wrist, &misses)], self.is_cyclic).into_iter().enumerate().map(|(frame, anchor)| {
+            let (shift, weight) = ask(frame, anchor, misses[frame]);
+            Wanted { value: got[frame] + shift * target.leg_length, weight: weight * HAND_WEIGHT }
+        });
+        over_intervals(hand, places.collect(), |places| Demand::At { places })
+    }
+}
+
+/// From 0 to 1, for wrists that are so far apart.
+pub(super) fn hands_meet(distance: f32) -> f32 {
+    nearness(distance, HANDS_MEET)
+}
+
+fn nearness(distance: f32, touching: f32) -> f32 {
+    smoothstep(APPROACH * touching, touching, distance).powi(3)
 }
 
 /// A shift, and how much each axis of it counts, from 0 to 1. A point that is not planted is only pulled up or down.
@@ -84,14 +127,18 @@ fn pull(anchor: Option<Vec3>, rise: f32, nearness: f32) -> (Vec3, Vec3) {
 }
 
 /// A goal on `bone`'s joint for each run of frames in which something is wanted of it.
-fn over_intervals(bone: usize, by_frame: Vec<Wanted>, demand: impl Fn(Vec<Wanted>) -> Demand) -> Vec<Goal> {
+pub(super) fn over_intervals<'a>(
+    bone: usize,
+    by_frame: Vec<Wanted>,
+    demand: impl Fn(Vec<Wanted>) -> Demand<'a>,
+) -> Vec<Goal<'a>> {
     let counts: Vec<bool> = by_frame.iter().map(|wanted| wanted.weight != Vec3::ZERO).collect();
     runs(&counts)
         .map(|frames| Goal { point: Point::joint(bone), demand: demand(by_frame[frames.clone()].to_vec()), frames })
         .collect()
 }
 
-/// By frame, the shift along the floor that keeps a planted hand or foot from drifting; None while it is free.
+/// By frame, the shift that keeps a planted hand or foot from drifting; None while it is free.
 ///
 /// Each of `pivots` is a source point and the target's miss of it. The first that is planted is the one held, so a
 /// foot can roll from heel to ball. Each stance is then centred on where the foot would have been anyway.
@@ -101,7 +148,7 @@ fn anchor(pivots: &[(&Trace, &[Vec3])], is_cyclic: bool) -> Vec<Option<Vec3>> {
     let laps = if is_cyclic { 3 } else { 1 };
     let drift = |frame: usize| {
         let (_, misses) = pivots.iter().find(|(point, _)| point.planted[frame])?;
-        Some(project_onto_floor(misses[frame] - misses[frame - 1]))
+        Some(misses[frame] - misses[frame - 1])
     };
     let drifts: Vec<Option<Vec3>> = (0..laps).flat_map(|_| (1..=last).map(drift)).collect();
     let mut anchors = vec![None; drifts.len() + 1];

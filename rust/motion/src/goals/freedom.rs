@@ -1,181 +1,184 @@
-//! The joints that the solver may move, and what moving each does to a point. Lengths are in leg lengths.
+//! The joints that the solver may move, and what each costs.
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Vec3, Vec4, vec4};
 
-use crate::pose::{self, LocalPose, ModelPose, Rigid, TwoBoneChain, TwoBoneShape};
-use crate::transform::arc;
-use crate::{Rig, Side};
+use super::carried::Carried;
+use super::limb::PosedLimb;
+use super::swivel::{PosedSwivel, Swivel};
+use crate::pose::{LocalPose, ModelPose, Rigid, TwoBoneChain};
+use crate::{Rig, Role, Side};
 
-/// A joint's three unknowns in each frame, which together are its *change*.
-pub(super) struct Freedom {
-    pub joint: Joint,
-    /// What a unit of each unknown costs.
-    pub stiffness: Vec3,
-    /// Seconds over which a change in each eases in and out.
-    pub ease: Vec3,
+/// The joints that may move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Movers {
+    /// The pelvis, the legs and the arms.
+    Limbs,
+    /// Those, the spine and the neck.
+    WholeBody,
+    /// The collarbones, and the arms, whose elbows may also circle.
+    Arms,
 }
 
-/// Changes are applied in this order, so parents come first.
-pub(super) const FREEDOMS: &[Freedom] = &[
-    // Rising and sinking show least.
-    Freedom { joint: Joint::Pelvis, stiffness: Vec3::new(5.0, 3.0, 5.0), ease: Vec3::splat(0.05) },
-    limb(Joint::Leg(Side::Left)),
-    limb(Joint::Leg(Side::Right)),
-    limb(Joint::Arm(Side::Left)),
-    limb(Joint::Arm(Side::Right)),
-];
+/// A joint's unknowns in each frame, which together are its *change*.
+pub(super) struct Freedom {
+    pub joint: Joint,
+    /// How many there are. The rest of a change stays zero.
+    pub unknowns: usize,
+    /// What a unit of each costs.
+    pub stiffness: Vec4,
+    /// Seconds over which a change in each eases in and out.
+    pub ease: Vec4,
+    /// What a unit of each step towards the answer costs. Round flesh is far from linear, and a full step overshoots.
+    pub damping: f32,
+}
+
+const fn freedom(joint: Joint, unknowns: usize, stiffness: Vec4, ease: f32, damping: f32) -> Freedom {
+    Freedom { joint, unknowns, stiffness, ease: Vec4::splat(ease), damping }
+}
+
+/// Rising and sinking show least, and a bow less than a lean.
+const PELVIS: Freedom = freedom(Joint::Pelvis, 3, vec4(5.0, 3.0, 5.0, 0.0), 0.05, 0.0);
+const SPINE: Freedom = freedom(Joint::Spine, 2, vec4(1.7, 5.0, 0.0, 0.0), 0.07, 7.0);
+const NECK: Freedom = freedom(Joint::Neck, 2, vec4(2.0, 1.2, 0.0, 0.0), 0.07, 7.0);
 
 /// A bend eases more slowly than a swing, since that is where a pop shows.
 const fn limb(joint: Joint) -> Freedom {
-    Freedom { joint, stiffness: Vec3::new(0.6, 1.4, 1.4), ease: Vec3::new(0.07, 0.04, 0.04) }
+    Freedom { ease: vec4(0.07, 0.04, 0.04, 0.0), ..freedom(joint, 3, vec4(0.6, 1.4, 1.4, 0.0), 0.0, 0.0) }
 }
 
-/// Radians of bend beyond which the solver takes no knee or elbow, unless the source has it there.
-const STRAIGHTEST: f32 = 0.06;
-const TIGHTEST: f32 = 2.7;
-/// Radians. A few degrees show far more on a straight limb, and its added stiffness has halved by this bend.
-const NEARLY_STRAIGHT: f32 = 0.15;
-/// Radians over which a slope is measured where it has no formula: well above rounding, and well below a real change.
-const PROBE: f32 = 1e-3;
+/// Among obstacles an arm goes further than a leg does, so it takes longer.
+const ARM_EASE: f32 = 0.08;
 
-#[derive(Clone, Copy)]
+const fn collarbone_and_arm(side: Side) -> [Freedom; 2] {
+    [
+        freedom(Joint::Collarbone(side), 2, Vec4::splat(1.2), 0.1, 2.3),
+        freedom(Joint::Arm(side), 4, vec4(0.6, 1.4, 1.4, 1.1), ARM_EASE, 2.3),
+    ]
+}
+
+impl Movers {
+    /// Changes are applied in this order, so parents come first.
+    pub(super) fn freedoms(self) -> Vec<Freedom> {
+        let [legs, arms] = [Joint::Leg, Joint::Arm].map(|joint| Side::BOTH.map(joint).map(limb));
+        match self {
+            Self::Limbs => [PELVIS].into_iter().chain(legs).chain(arms).collect(),
+            Self::WholeBody => {
+                let arms = arms.map(|arm| Freedom { ease: Vec4::splat(ARM_EASE), ..arm });
+                [PELVIS, SPINE, NECK].into_iter().chain(legs).chain(arms).collect()
+            }
+            Self::Arms => Side::BOTH.into_iter().flat_map(collarbone_and_arm).collect(),
+        }
+    }
+}
+
+/// A joint turns the flesh next to it, and carries the joints beyond along without turning them. So the effects of all
+/// changes on a point add up exactly.
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Joint {
     /// It shifts the whole body along X, Y and Z.
     Pelvis,
-    /// It bends, and swings two ways across its length, in radians. The foot or hand keeps its rotation.
+    /// These swing two ways, in radians.
+    Spine,
+    Neck,
+    Collarbone(Side),
+    /// It bends, swings two ways across its length, and circles about that, in radians.
     Leg(Side),
     Arm(Side),
 }
 
-/// Which of the parts that a joint moves a bone belongs to.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Part {
-    Upper,
-    Lower,
-    /// It is carried along without turning.
-    End,
+/// Radians beyond which the solver swings none of these.
+const MOST_SPINE_SWING: f32 = 0.6;
+const MOST_NECK_SWING: f32 = 0.7;
+const MOST_SHRUG: f32 = 0.4;
+
+/// Leg lengths: enough for a chibi to stand on its head.
+const MOST_SHIFT: f32 = 6.0;
+
+/// A [`Joint`] of one rig.
+pub(super) enum Mechanism {
+    Pelvis(usize),
+    Swivel(Swivel),
+    Limb(TwoBoneChain),
 }
 
 impl Joint {
-    fn chain(self, rig: &Rig) -> Option<TwoBoneChain> {
+    /// None if the rig lacks it.
+    pub(super) fn on(self, rig: &Rig) -> Option<Mechanism> {
+        let bone = |role| rig.humanoid().get(role);
+        // Some rigs hang their legs from the first bone of the spine.
+        let waist =
+            || rig.trunk_bones().into_iter().find(|&it| !rig.skeleton().is_below(rig.leg(Side::Left).upper, it));
+        let swivel = |bone, axes, limit| Mechanism::Swivel(Swivel::new(rig, bone, axes, limit));
+        Some(match self {
+            Self::Pelvis => Mechanism::Pelvis(rig.hips()),
+            Self::Spine => swivel(waist()?, [Vec3::X, Vec3::Z], MOST_SPINE_SWING),
+            Self::Neck => swivel(bone(Role::Neck).or(bone(Role::Head))?, [Vec3::X, Vec3::Z], MOST_NECK_SWING),
+            Self::Collarbone(side) => swivel(bone(Role::Shoulder(side))?, [Vec3::Y, Vec3::Z], MOST_SHRUG),
+            Self::Leg(side) => Mechanism::Limb(rig.leg_chain(side)),
+            Self::Arm(side) => Mechanism::Limb(rig.arm_chain(side)),
+        })
+    }
+}
+
+impl Mechanism {
+    /// The bone at the top of each *part*: all that it moves as one.
+    pub(super) fn parts(&self) -> Vec<usize> {
         match self {
-            Self::Pelvis => None,
-            Self::Leg(side) => Some(rig.leg_chain(side)),
-            Self::Arm(side) => Some(rig.arm_chain(side)),
+            Self::Pelvis(hips) => vec![*hips],
+            Self::Swivel(swivel) => swivel.parts.clone(),
+            Self::Limb(chain) => vec![chain.upper, chain.lower, chain.end],
         }
     }
 
-    /// The bone at the top of each part that it moves, from the bottom up.
-    pub(super) fn parts(self, rig: &Rig) -> Vec<(usize, Part)> {
-        match self.chain(rig) {
-            None => vec![(rig.hips(), Part::End)],
-            Some(chain) => vec![(chain.end, Part::End), (chain.lower, Part::Lower), (chain.upper, Part::Upper)],
-        }
-    }
-
-    /// What gives this joint as it is in any pose.
-    pub(super) fn poser(self, rig: &Rig) -> impl Fn(&ModelPose) -> PosedJoint + use<> {
-        let (chain, leg_length) = (self.chain(rig), rig.leg_length);
-        move |model| {
-            chain.map_or(PosedJoint::Pelvis, |chain| PosedJoint::Limb(PosedLimb::new(chain, model, leg_length)))
+    /// `end_follows` is the share of a lower limb's turn that its hand or foot makes too.
+    pub(super) fn posed(&self, model: &ModelPose, leg_length: f32, end_follows: f32) -> PosedJoint<'_> {
+        match self {
+            Self::Pelvis(_) => PosedJoint::Pelvis,
+            Self::Swivel(swivel) => PosedJoint::Swivel(swivel.posed(model, leg_length)),
+            Self::Limb(chain) => PosedJoint::Limb(PosedLimb::new(chain, model, leg_length, end_follows)),
         }
     }
 }
 
 /// A joint in one frame, before it is changed.
-pub(super) enum PosedJoint {
+pub(super) enum PosedJoint<'a> {
     Pelvis,
-    Limb(PosedLimb),
+    Swivel(PosedSwivel<'a>),
+    Limb(PosedLimb<'a>),
 }
 
-impl PosedJoint {
-    /// How far `change` moves the `point` of `part`, and in columns, the slope of that by each unknown.
-    pub(super) fn moves(&self, point: Vec3, part: Part, change: Vec3) -> (Vec3, Mat3) {
+impl PosedJoint<'_> {
+    pub(super) fn carries(&self, part: usize, change: Vec4) -> Carried {
         match self {
-            Self::Pelvis => (change, Mat3::IDENTITY),
-            Self::Limb(limb) if part == Part::End => limb.moves_end(change),
-            Self::Limb(limb) => {
-                let shift = limb.moves_flesh(point, part, change);
-                let [x, y, z] =
-                    Vec3::AXES.map(|axis| (limb.moves_flesh(point, part, change + axis * PROBE) - shift) / PROBE);
-                (shift, Mat3::from_cols(x, y, z))
-            }
+            Self::Pelvis => Carried::shifted(change.truncate(), [Vec3::X, Vec3::Y, Vec3::Z, Vec3::ZERO]),
+            Self::Swivel(swivel) => swivel.carries(part, change),
+            Self::Limb(limb) => limb.carries(part, change),
         }
     }
 
     /// What this pose adds to the stiffness in the table.
-    pub(super) fn added_stiffness(&self) -> Vec3 {
-        match self {
-            Self::Pelvis => Vec3::ZERO,
-            Self::Limb(limb) => Vec3::X * NEARLY_STRAIGHT / (NEARLY_STRAIGHT + limb.shape.bend.abs()),
-        }
+    pub(super) fn added_stiffness(&self) -> Vec4 {
+        if let Self::Limb(limb) = self { Vec4::X * limb.straightness() } else { Vec4::ZERO }
     }
 
     /// The nearest change that is within the joint's limits.
-    pub(super) fn limited(&self, change: Vec3) -> Vec3 {
+    pub(super) fn limited(&self, change: Vec4) -> Vec4 {
         match self {
-            Self::Pelvis => change,
-            Self::Limb(PosedLimb { shape, .. }) => {
-                change.with_x(change.x.clamp((STRAIGHTEST - shape.bend).min(0.0), (TIGHTEST - shape.bend).max(0.0)))
-            }
+            Self::Pelvis => change.clamp(Vec4::splat(-MOST_SHIFT), Vec4::splat(MOST_SHIFT)),
+            Self::Swivel(swivel) => swivel.limited(change),
+            Self::Limb(limb) => limb.limited(change),
         }
     }
 
-    pub(super) fn apply(&self, change: Vec3, rig: &Rig, pose: &mut LocalPose) {
+    pub(super) fn apply(&self, change: Vec4, rig: &Rig, pose: &mut LocalPose) {
         match self {
-            Self::Pelvis => {
-                rig.displace(pose, rig.hips(), Rigid { position: change * rig.leg_length, ..Rigid::IDENTITY })
-            }
-            Self::Limb(limb) => pose::bend_and_aim(rig.skeleton(), &limb.chain, change.x, limb.direction(change), pose),
+            Self::Pelvis => rig.displace(
+                pose,
+                rig.hips(),
+                Rigid { position: change.truncate() * rig.leg_length, ..Rigid::IDENTITY },
+            ),
+            Self::Swivel(swivel) => swivel.apply(change, rig, pose),
+            Self::Limb(limb) => limb.apply(change, rig, pose),
         }
-    }
-}
-
-pub(super) struct PosedLimb {
-    chain: TwoBoneChain,
-    shape: TwoBoneShape,
-    top: Vec3,
-    hinge: Vec3,
-    /// The two bones, as vectors.
-    bones: [Vec3; 2],
-    /// The direction from the top to the end, and the two across that in which it swings.
-    along: Vec3,
-    across: [Vec3; 2],
-}
-
-impl PosedLimb {
-    fn new(chain: TwoBoneChain, model: &ModelPose, leg_length: f32) -> Self {
-        let [top, middle, end] = [chain.upper, chain.lower, chain.end].map(|bone| model[bone].position);
-        let [upper, lower] = [middle - top, end - middle].map(|bone| bone / leg_length);
-        let (hinge, along) = (model[chain.upper].rotation * chain.hinge, (upper + lower).normalize_or(Vec3::NEG_Y));
-        let sideways = hinge.reject_from_normalized(along).normalize_or(along.any_orthonormal_vector());
-        Self {
-            chain,
-            shape: TwoBoneShape::new(upper, lower, hinge),
-            top: top / leg_length,
-            hinge,
-            bones: [upper, lower],
-            along,
-            across: [sideways, sideways.cross(along)],
-        }
-    }
-
-    fn direction(&self, change: Vec3) -> Vec3 {
-        (self.along + self.across[0] * change.y + self.across[1] * change.z).normalize()
-    }
-
-    fn moves_end(&self, change: Vec3) -> (Vec3, Mat3) {
-        let (direction, (length, lengthening)) = (self.direction(change), self.shape.length(change.x));
-        let [first, second] =
-            self.across.map(|across| across.reject_from_normalized(direction) * length * direction.dot(self.along));
-        (direction * length - self.bones[0] - self.bones[1], Mat3::from_cols(direction * lengthening, first, second))
-    }
-
-    /// For a point on the upper or the lower bone.
-    fn moves_flesh(&self, point: Vec3, part: Part, change: Vec3) -> Vec3 {
-        let ([upper, lower], from_top) = (self.bones, point - self.top);
-        let fold = Quat::from_axis_angle(self.hinge, change.x);
-        let folded = if part == Part::Lower { upper + fold * (from_top - upper) } else { from_top };
-        arc(upper + fold * lower, self.direction(change)) * folded - from_top
     }
 }

@@ -4,15 +4,17 @@ use std::ops::Range;
 
 use glam::Vec3;
 
+use crate::{Hull, Piece, Region, Side};
+
 /// A demand on one point, over an interval.
 ///
 /// A weight says what a miss of one leg length costs, against one radian of change in a joint. Planted feet have 120.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Goal {
+pub struct Goal<'a> {
     pub point: Point,
     /// Any beyond the motion's end are ignored.
     pub frames: Range<usize>,
-    pub demand: Demand,
+    pub demand: Demand<'a>,
 }
 
 /// A point that is fixed to a bone.
@@ -30,16 +32,18 @@ impl Point {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Demand {
+pub enum Demand<'a> {
     /// The point's place in each of the goal's frames.
     At { places: Vec<Wanted> },
     /// The vector to the point from another, in each of the goal's frames. Both may move.
     Apart { from: Point, gaps: Vec<Wanted> },
-    /// It pushes the point out, and never pulls it in.
-    Outside { obstacle: Obstacle, weight: f32 },
+    /// It pushes the flesh round the point out, and never pulls it in.
+    Outside { flesh: &'a Hull, obstacle: Obstacle, weight: f32 },
+    /// How far that flesh is from the obstacle in each of the goal's frames. It may slide along it.
+    Against { flesh: &'a Hull, obstacle: Obstacle, gaps: Vec<Gap> },
 }
 
-/// A place or a gap, in one frame.
+/// A place or a vector, in one frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Wanted {
     pub value: Vec3,
@@ -47,31 +51,43 @@ pub struct Wanted {
     pub weight: Vec3,
 }
 
+/// A distance, in one frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Gap {
+    pub distance: f32,
+    pub weight: f32,
+}
+
+/// The body is taken as it is before the change, so it is an obstacle for [`super::Movers::Arms`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Obstacle {
     /// All that is below this height.
     Floor { height: f32 },
-    /// A part of the body itself, which may give way too.
-    Ball { centre: Point, radius: f32 },
+    /// All of [`Region::SOLIDS`]. What is deep in the trunk or the head leaves towards `side`.
+    Body { side: Side },
+    /// One of them.
+    Part(Region),
 }
 
-impl Goal {
+impl<'a> Goal<'a> {
+    pub fn outside(piece: &'a Piece, obstacle: Obstacle, frames: Range<usize>, weight: f32) -> Self {
+        Self { point: piece.centre, frames, demand: Demand::Outside { flesh: &piece.hull, obstacle, weight } }
+    }
+
+    pub fn against(piece: &'a Piece, obstacle: Obstacle, frame: usize, gap: Gap) -> Self {
+        let demand = Demand::Against { flesh: &piece.hull, obstacle, gaps: vec![gap] };
+        Self { point: piece.centre, frames: frame..frame + 1, demand }
+    }
+
     /// The point from which this goal's is measured; None for the model's origin.
     pub(super) fn origin(&self) -> Option<Point> {
-        match self.demand {
-            Demand::Apart { from: origin, .. }
-            | Demand::Outside { obstacle: Obstacle::Ball { centre: origin, .. }, .. } => Some(origin),
-            Demand::At { .. } | Demand::Outside { obstacle: Obstacle::Floor { .. }, .. } => None,
-        }
+        if let Demand::Apart { from, .. } = self.demand { Some(from) } else { None }
     }
-}
 
-impl Obstacle {
-    /// The way out for a point at `place` from the goal's origin, and how far that way the surface is from the origin.
-    pub(super) fn surface(self, place: Vec3) -> (Vec3, f32) {
-        match self {
-            Self::Floor { height } => (Vec3::Y, height),
-            Self::Ball { radius, .. } => (place.normalize_or(Vec3::Y), radius),
+    pub(super) fn obstacle(&self) -> Option<Obstacle> {
+        match self.demand {
+            Demand::Outside { obstacle, .. } | Demand::Against { obstacle, .. } => Some(obstacle),
+            Demand::At { .. } | Demand::Apart { .. } => None,
         }
     }
 }

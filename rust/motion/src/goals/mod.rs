@@ -5,15 +5,20 @@
 //! small and smooth. Where it cannot give enough, the pelvis does. Easing in and out of a contact follows from the
 //! same smoothness. The idea is Gleicher's (Retargetting Motion to New Characters, 1998).
 //!
-//! What may move is a table of joint freedoms, with three unknowns each. What is wanted is a list of [`Goal`]s. An
+//! What may move is a table of joint freedoms, with a few unknowns each. What is wanted is a list of [`Goal`]s. An
 //! equation ties together only unknowns of neighbouring frames, so the system is banded, and its cost is linear in time.
 
+mod carried;
+mod equations;
 mod freedom;
 mod goal;
+mod limb;
 mod problem;
+mod swivel;
 mod window;
 
-pub use self::goal::{Demand, Goal, Obstacle, Point, Wanted};
+pub use self::freedom::Movers;
+pub use self::goal::{Demand, Gap, Goal, Obstacle, Point, Wanted};
 use self::problem::Problem;
 use self::window::Window;
 use crate::Rig;
@@ -23,29 +28,62 @@ use crate::pose::Frames;
 const WINDOW: usize = 1024;
 /// Seconds solved beyond each end of a window. A goal has no effect from further away.
 const MARGIN: f32 = 0.7;
+/// Damped steps reach less far.
+const MARGIN_FOR_ARMS: f32 = 0.4;
+
+/// How a motion may be changed.
+#[derive(Clone, Debug)]
+pub struct Leeway {
+    pub movers: Movers,
+    /// Whether the last frame is the first one again.
+    pub is_cyclic: bool,
+    /// What the thickness of the body is multiplied by, where that is an obstacle.
+    pub bulk: f32,
+    /// Left and right, by frame: the share of its forearm's turn that a hand makes too. Where none is given, it keeps
+    /// its rotation.
+    pub hands_follow: [Vec<f32>; 2],
+}
+
+impl Leeway {
+    pub fn new(movers: Movers, is_cyclic: bool) -> Self {
+        Self { movers, is_cyclic, bulk: 1.0, hands_follow: Default::default() }
+    }
+}
 
 /// Changes `motion` to meet `goals` as well as small, smooth changes can. Only joints that carry some goal's point move.
 ///
-/// `motion` and the goals' bones are those of `rig`, whose limbs hang together. If it `is_cyclic`, its last frame is its
-/// first again.
-pub fn meet(goals: &[Goal], rig: &Rig, motion: &mut Frames, is_cyclic: bool) {
-    let Some(problem) = Problem::new(goals, rig, motion) else { return };
+/// `motion` and the goals' bones are those of `rig`, whose limbs hang together.
+pub fn meet(goals: &[Goal], rig: &Rig, motion: &mut Frames, leeway: &Leeway) {
+    let Some(problem) = Problem::new(goals, rig, leeway) else { return };
     let (count, step) = (motion.frame_count(), motion.step());
-    let margin = (MARGIN / step).ceil() as usize;
+    let seconds = if leeway.movers == Movers::Arms { MARGIN_FOR_ARMS } else { MARGIN };
+    let (margin, goals_by_frame) = ((seconds / step).ceil() as usize, problem.goals_by_frame(count));
+    let mut changed = Vec::new();
     for start in (0..count).step_by(WINDOW) {
         let kept = start..count.min(start + WINDOW);
         // A loop's margins wrap round.
-        let (lead, frames) = if is_cyclic {
+        let (lead, length, frames): (_, _, Vec<usize>) = if leeway.is_cyclic {
             let (period, length) = (count - 1, kept.len() + 2 * margin);
-            (margin, (start + period - margin % period..).take(length).map(|frame| frame % period).collect())
+            let wrapped = (start + period - margin % period..).map(|frame| frame % period);
+            (margin, length, wrapped.take(length.min(period)).collect())
         } else {
-            (margin.min(start), (start.saturating_sub(margin)..count.min(kept.end + margin)).collect())
+            let frames = start.saturating_sub(margin)..count.min(kept.end + margin);
+            (margin.min(start), frames.len(), frames.collect())
         };
-        let changes = Window { problem: &problem, frames, step }.solve();
-        for (frame, changes) in kept.zip(changes.chunks_exact(problem.freedoms.len()).skip(lead)) {
-            for (joint, &change) in problem.frames[frame].joints.iter().zip(changes) {
-                joint.apply(change, rig, motion.pose_mut(frame));
+        let frames = problem.lay_out(motion, &frames, &goals_by_frame);
+        let window = Window { problem: &problem, frames: &frames, length, lead, step };
+        let Some(changes) = window.solve() else { continue };
+        let solved = frames.iter().cycle().zip(changes.iter().cycle()).skip(lead);
+        for (index, (frame, changes)) in kept.zip(solved) {
+            let mut pose = motion.pose(index).clone();
+            frame.joints.iter().zip(changes).for_each(|(joint, &change)| joint.apply(change, rig, &mut pose));
+            // The windows beside this one have yet to see these frames as they were.
+            if index <= margin + 1 || index + margin + 1 >= start + WINDOW {
+                changed.push((index, pose));
+            } else {
+                *motion.pose_mut(index) = pose;
             }
         }
     }
+    changed.into_iter().for_each(|(index, pose)| *motion.pose_mut(index) = pose);
 }

@@ -2,121 +2,199 @@
 
 use std::collections::BTreeSet;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
-use super::freedom::{FREEDOMS, Freedom, Part, PosedJoint};
-use super::goal::{Demand, Goal, Obstacle, Point};
-use crate::Rig;
+use super::Leeway;
+use super::freedom::{Freedom, Joint, Mechanism, Movers, PosedJoint};
+use super::goal::{Demand, Gap, Goal, Obstacle, Point};
+use crate::body::PosedBody;
 use crate::pose::{self, Frames};
+use crate::{Hull, Rig, Side};
 
-pub(super) struct Problem {
+/// How hard the solver tries.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    pub most_iterations: usize,
+    /// Radians or leg lengths. It stops after a step this small, which leaves an error of about its square.
+    pub settled: f32,
+    /// The miss beyond which a goal yields.
+    pub give: f32,
+}
+
+/// Limbs are close to linear over a small change, so a few iterations are enough.
+const IN_THE_OPEN: Effort = Effort { most_iterations: 4, settled: 0.01, give: f32::INFINITY };
+/// It takes more to find out which obstacles are in the way. Here `give` is in lengths of the arm.
+const AMONG_OBSTACLES: Effort = Effort { most_iterations: 8, settled: 0.02, give: 0.25 };
+/// The length of an adult's arm.
+const USUAL_ARM: f32 = 0.65;
+
+pub(super) struct Problem<'a> {
+    pub rig: &'a Rig,
+    leeway: &'a Leeway,
+    goals: &'a [Goal<'a>],
     /// Those that carry some goal's point.
-    pub freedoms: Vec<&'static Freedom>,
-    /// By goal.
-    pub levers: Vec<Vec<Lever>>,
-    pub frames: Vec<Frame>,
-    pub leg_length: f32,
+    pub movers: Vec<Mover>,
+    /// In one frame.
+    pub unknowns: usize,
+    pub effort: Effort,
+    /// What every goal's weight is multiplied by.
+    pub weight_scale: f32,
+    /// By bone. It is empty for those that no goal names.
+    levers: Vec<Vec<Lever>>,
+    /// All that the goals and the movers depend on, parents first.
+    bones: Vec<usize>,
+    has_body: bool,
 }
 
-/// A freedom that moves a goal's point, or its origin, or both.
+pub(super) struct Mover {
+    pub freedom: Freedom,
+    mechanism: Mechanism,
+    /// Among those of a frame.
+    pub first_unknown: usize,
+}
+
+/// A part of one of [`Problem::movers`].
+#[derive(Clone, Copy)]
 pub(super) struct Lever {
-    /// An index into [`Problem::freedoms`].
-    pub freedom: usize,
-    /// What the point and the origin are on.
-    pub parts: [Option<Part>; 2],
+    pub mover: usize,
+    pub part: usize,
 }
 
-pub(super) struct Frame {
-    /// By freedom.
-    pub joints: Vec<PosedJoint>,
-    pub terms: Vec<Term>,
+pub(super) struct Frame<'a> {
+    /// By mover.
+    pub joints: Vec<PosedJoint<'a>>,
+    pub terms: Vec<Term<'a>>,
+    /// None unless it is an obstacle.
+    pub body: Option<PosedBody<'a>>,
+}
+
+/// A point in one frame, and all that moves it.
+#[derive(Clone, Copy)]
+pub(super) struct Handle<'a> {
+    pub place: Vec3,
+    pub levers: &'a [Lever],
 }
 
 /// A goal in one frame.
-pub(super) struct Term {
-    pub goal: usize,
-    /// Where the point and the origin are.
-    pub places: [Vec3; 2],
-    pub ask: Ask,
-}
-
-pub(super) enum Ask {
-    /// The point is to move by this much more than the origin does.
+pub(super) enum Term<'a> {
+    /// The point is to move by `shift` more than the origin does.
     Shift {
+        point: Handle<'a>,
+        origin: Option<Handle<'a>>,
         shift: Vec3,
         weight: Vec3,
     },
-    Avoid {
-        obstacle: Obstacle,
-        weight: f32,
-    },
+    Contact(Contact<'a>),
 }
 
-impl Problem {
+pub(super) struct Contact<'a> {
+    pub centre: Handle<'a>,
+    pub rotation: Quat,
+    pub flesh: &'a Hull,
+    pub obstacle: Obstacle,
+    pub gap: Gap,
+    /// Whether a larger gap will do.
+    pub is_one_sided: bool,
+}
+
+impl<'a> Problem<'a> {
     /// None if nothing can move.
-    pub(super) fn new(goals: &[Goal], rig: &Rig, motion: &Frames) -> Option<Self> {
+    pub(super) fn new(goals: &'a [Goal], rig: &'a Rig, leeway: &'a Leeway) -> Option<Self> {
         let skeleton = rig.skeleton();
-        let points = |goal: &Goal| [Some(goal.point), goal.origin()];
-        let mut freedoms = Vec::new();
-        let mut levers: Vec<Vec<Lever>> = goals.iter().map(|_| Vec::new()).collect();
-        let mut needed: BTreeSet<usize> = goals.iter().flat_map(points).flatten().map(|point| point.bone).collect();
-        for freedom in FREEDOMS {
-            let (tops, index) = (freedom.joint.parts(rig), freedoms.len());
-            let part_of = |point: Option<Point>| {
-                skeleton.lineage(point?.bone).find_map(|bone| tops.iter().find(|top| top.0 == bone)).map(|top| top.1)
-            };
-            let mut is_used = false;
-            for (goal, levers) in goals.iter().zip(&mut levers) {
-                let parts = points(goal).map(part_of);
-                if parts != [None; 2] {
-                    levers.push(Lever { freedom: index, parts });
-                    is_used = true;
-                }
+        let points = goals.iter().flat_map(|goal| [Some(goal.point), goal.origin()]).flatten();
+        let named: BTreeSet<usize> = points.map(|point| point.bone).collect();
+        let (mut levers, mut needed) = (vec![Vec::new(); skeleton.bones().len()], named.clone());
+        let (mut movers, mut unknowns) = (Vec::new(), 0);
+        for freedom in leeway.movers.freedoms() {
+            let Some(mechanism) = freedom.joint.on(rig) else { continue };
+            let (parts, mut is_used) = (mechanism.parts(), false);
+            for &bone in &named {
+                let part = skeleton.lineage(bone).find_map(|bone| parts.iter().position(|&top| top == bone));
+                levers[bone].extend(part.map(|part| Lever { mover: movers.len(), part }));
+                is_used |= part.is_some();
             }
             if is_used {
-                freedoms.push(freedom);
-                needed.extend(tops.iter().map(|top| top.0));
+                needed.extend(parts);
+                let first_unknown = unknowns;
+                unknowns += freedom.unknowns;
+                movers.push(Mover { freedom, mechanism, first_unknown });
             }
         }
-        if freedoms.is_empty() {
-            return None;
-        }
-        let bones: BTreeSet<usize> = needed.into_iter().flat_map(|bone| skeleton.lineage(bone)).collect();
-        let frames = lay_out(goals, &freedoms, &Vec::from_iter(bones), rig, motion);
-        Some(Self { freedoms, levers, frames, leg_length: rig.leg_length })
-    }
-}
+        let has_body =
+            goals.iter().any(|goal| matches!(goal.obstacle(), Some(Obstacle::Body { .. } | Obstacle::Part(_))));
+        needed.extend(rig.body.iter().filter(|_| has_body));
+        let bones = needed.into_iter().flat_map(|bone| skeleton.lineage(bone)).collect::<BTreeSet<_>>();
+        let bones = bones.into_iter().collect();
 
-/// `bones` are all that the goals and the freedoms depend on, parents first.
-fn lay_out(goals: &[Goal], freedoms: &[&Freedom], bones: &[usize], rig: &Rig, motion: &Frames) -> Vec<Frame> {
-    let mut goals_by_frame = vec![Vec::new(); motion.frame_count()];
-    for (index, goal) in goals.iter().enumerate() {
-        goals_by_frame.iter_mut().take(goal.frames.end).skip(goal.frames.start).for_each(|list| list.push(index));
+        let arm = rig.arm(Side::Left);
+        let arm = (rig.rest_offset(arm.upper, arm.lower).length() + rig.rest_offset(arm.lower, arm.end).length())
+            / rig.leg_length;
+        let has_obstacles = goals.iter().any(|goal| goal.obstacle().is_some());
+        let effort =
+            if has_obstacles { Effort { give: AMONG_OBSTACLES.give * arm, ..AMONG_OBSTACLES } } else { IN_THE_OPEN };
+        // The legs are no measure for the upper body of a chibi.
+        let (weight_scale, damping_scale) =
+            if leeway.movers == Movers::Arms { (USUAL_ARM / arm, 1.0) } else { (1.0, (arm / USUAL_ARM).powi(2)) };
+        movers.iter_mut().for_each(|mover| mover.freedom.damping *= damping_scale);
+        let is_moved = !movers.is_empty();
+        is_moved.then_some(Self { rig, leeway, goals, movers, unknowns, effort, weight_scale, levers, bones, has_body })
     }
-    let posers: Vec<_> = freedoms.iter().map(|freedom| freedom.joint.poser(rig)).collect();
-    let mut model = rig.rest_model.clone();
-    let frame = |(frame, (local, active)): (usize, (_, Vec<usize>))| {
-        pose::local_to_model_for(rig.skeleton(), bones, local, &mut model);
-        let place = |point: Point| model[point.bone].apply(point.offset);
-        let term = |index: usize| {
-            let goal = &goals[index];
-            let places = [place(goal.point), goal.origin().map_or(Vec3::ZERO, place)];
-            let ask = match &goal.demand {
-                Demand::At { places: list } | Demand::Apart { gaps: list, .. } => {
-                    let wanted = list.get(frame - goal.frames.start)?;
-                    Ask::Shift {
-                        shift: (wanted.value - (places[0] - places[1])) / rig.leg_length,
-                        weight: wanted.weight,
-                    }
-                }
-                &Demand::Outside { obstacle, weight } => Ask::Avoid { obstacle, weight },
-            };
-            Some(Term { goal: index, places: places.map(|place| place / rig.leg_length), ask })
-        };
-        Frame {
-            joints: posers.iter().map(|poser| poser(&model)).collect(),
-            terms: active.into_iter().filter_map(term).collect(),
+
+    /// By frame, the goals that hold in it.
+    pub(super) fn goals_by_frame(&self, frame_count: usize) -> Vec<Vec<u32>> {
+        let mut lists = vec![Vec::new(); frame_count];
+        for (index, goal) in (0..).zip(self.goals) {
+            lists.iter_mut().take(goal.frames.end).skip(goal.frames.start).for_each(|list| list.push(index));
         }
-    };
-    motion.poses().zip(goals_by_frame).enumerate().map(frame).collect()
+        lists
+    }
+
+    pub(super) fn lay_out(&self, motion: &Frames, frames: &[usize], goals_by_frame: &[Vec<u32>]) -> Vec<Frame<'_>> {
+        let (rig, mut model) = (self.rig, self.rig.rest_model.clone());
+        let frame = |&frame: &usize| {
+            pose::local_to_model_for(rig.skeleton(), &self.bones, motion.pose(frame), &mut model);
+            let handle = |point: Point| Handle {
+                place: model[point.bone].apply(point.offset) / rig.leg_length,
+                levers: &self.levers[point.bone],
+            };
+            let term = |&index: &u32| {
+                let goal = &self.goals[index as usize];
+                let (point, origin) = (handle(goal.point), goal.origin().map(handle));
+                let contact = |flesh, obstacle, gap, is_one_sided| {
+                    let rotation = model[goal.point.bone].rotation;
+                    Term::Contact(Contact { centre: point, rotation, flesh, obstacle, gap, is_one_sided })
+                };
+                Some(match &goal.demand {
+                    Demand::At { places: list } | Demand::Apart { gaps: list, .. } => {
+                        let wanted = list.get(frame - goal.frames.start)?;
+                        let given = point.place - origin.map_or(Vec3::ZERO, |origin| origin.place);
+                        Term::Shift {
+                            point,
+                            origin,
+                            shift: wanted.value / rig.leg_length - given,
+                            weight: wanted.weight,
+                        }
+                    }
+                    &Demand::Outside { flesh, obstacle, weight } => {
+                        contact(flesh, obstacle, Gap { distance: 0.0, weight }, true)
+                    }
+                    Demand::Against { flesh, obstacle, gaps } => {
+                        contact(*flesh, *obstacle, *gaps.get(frame - goal.frames.start)?, false)
+                    }
+                })
+            };
+            let follows = |joint: Joint| match joint {
+                Joint::Arm(side) => self.leeway.hands_follow[side as usize].get(frame).copied().unwrap_or(0.0),
+                _ => 0.0,
+            };
+            let joints =
+                self.movers.iter().map(|it| it.mechanism.posed(&model, rig.leg_length, follows(it.freedom.joint)));
+            Frame {
+                joints: joints.collect(),
+                terms: goals_by_frame[frame].iter().filter_map(term).collect(),
+                body: self.has_body.then(|| rig.shape().posed(&model, self.leeway.bulk)),
+            }
+        };
+        frames.iter().map(frame).collect()
+    }
 }

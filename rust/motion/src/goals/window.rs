@@ -1,139 +1,141 @@
 //! Gauss-Newton over a stretch of frames. Lengths are in leg lengths.
 
-use std::collections::HashSet;
+use glam::{BVec4A, Vec4};
 
-use glam::{BVec3, Mat3, Vec3};
-
-use super::problem::{Ask, Frame, Problem, Term};
+use super::equations::{Equations, Memory};
+use super::problem::{Effort, Frame, Problem};
 use crate::least_squares::Banded;
 
-/// Limbs are close to linear over a small change, so a few are enough.
-const MOST_ITERATIONS: usize = 4;
-/// Radians or leg lengths. After a step this small, the error that is left is about its square: a tenth of a millimetre.
-const SETTLED: f32 = 0.01;
+/// Damping grows by this in each iteration, so that the last steps are too small to leave noise.
+const GROWING_CAUTION: f32 = 1.3;
+/// A frame whose changes have moved less than this keeps its equations.
+const UNMOVED: f32 = 0.002;
 /// Radians by which a joint must overrun its limit to be held there. Less is only clamped, which does not show.
 const OVERRUN: f32 = 0.005;
 /// What holds a joint at its limit: far above any stiffness, and below a planted foot.
 const LIMIT_WEIGHT: f32 = 30.0;
 
-/// Unknowns are ordered by frame, then by freedom, then by axis.
+/// Unknowns are ordered by place, and then by mover.
 pub(super) struct Window<'a> {
-    pub problem: &'a Problem,
-    /// The motion's frame at each place in the window.
-    pub frames: Vec<usize>,
+    pub problem: &'a Problem<'a>,
+    pub frames: &'a [Frame<'a>],
+    /// How many places it has. The frames of a loop repeat to fill them, and their answers are then read from place
+    /// `lead` on, away from both ends.
+    pub length: usize,
+    pub lead: usize,
     /// Seconds between frames.
     pub step: f32,
 }
 
-impl Window<'_> {
-    /// The change of each freedom in each frame. A joint that runs into its limit, or a point into its obstacle, is held
-    /// there from then on, so that the iterations cannot flip to and fro.
-    pub(super) fn solve(&self) -> Vec<Vec3> {
-        let per_frame = self.problem.freedoms.len();
-        let mut changes = vec![Vec3::ZERO; self.frames.len() * per_frame];
-        let mut at_limit = vec![BVec3::FALSE; changes.len()];
-        let mut touching = HashSet::new();
-        let mut equation = Equation::default();
-        for _ in 0..MOST_ITERATIONS {
-            // Smoothness reaches back two frames.
-            let mut system = Banded::new(3 * changes.len(), 2 * 3 * per_frame + 1);
-            for (place, (frame, changes)) in self.frames().zip(changes.chunks_exact(per_frame)).enumerate() {
-                self.ask_for_little_change(&mut system, place, frame);
-                for term in &frame.terms {
-                    equation.linearise(self.problem, frame, term, changes, place * per_frame);
-                    match term.ask {
-                        Ask::Shift { shift, weight } => {
-                            for axis in (0..3).filter(|&axis| weight[axis] > 0.0) {
-                                equation.ask(&mut system, Vec3::AXES[axis], shift[axis], weight[axis]);
-                            }
-                        }
-                        Ask::Avoid { obstacle, weight } => {
-                            let start = term.places[0] - term.places[1];
-                            let (way_out, surface) = obstacle.surface(start + equation.shift);
-                            let depth = surface / self.problem.leg_length - start.dot(way_out);
-                            if equation.shift.dot(way_out) < depth || touching.contains(&(place, term.goal)) {
-                                touching.insert((place, term.goal));
-                                equation.ask(&mut system, way_out, depth, weight);
-                            }
-                        }
-                    }
-                }
-            }
-            for (index, (change, at_limit)) in changes.iter().zip(&at_limit).enumerate() {
-                for axis in (0..3).filter(|&axis| at_limit.test(axis)) {
-                    system.add(&[(3 * index + axis, 1.0)], change[axis], LIMIT_WEIGHT);
-                }
-            }
+/// What the iterations have found for one frame.
+struct Progress {
+    /// By mover.
+    changes: Vec<Vec4>,
+    at_limit: Vec<BVec4A>,
+    /// By term.
+    memories: Vec<Memory>,
+    /// How far the changes have moved since the frame's equations were made.
+    staleness: f32,
+}
 
-            let mut moved = 0.0f32;
-            let joints = self.frames().flat_map(|frame| &frame.joints);
-            for (index, (joint, solved)) in joints.zip(system.solve().chunks_exact(3).map(Vec3::from_slice)).enumerate()
-            {
-                moved = moved.max(solved.distance(changes[index]));
-                changes[index] = joint.limited(solved);
-                at_limit[index] |= (changes[index] - solved).abs().cmpgt(Vec3::splat(OVERRUN));
+impl Window<'_> {
+    /// By frame and then by mover, the changes; None if no goal asks for any.
+    pub(super) fn solve(&self) -> Option<Vec<Vec<Vec4>>> {
+        let &Problem { ref movers, unknowns, effort: Effort { most_iterations, settled, .. }, .. } = self.problem;
+        let start = |frame: &Frame| Progress {
+            changes: vec![Vec4::ZERO; movers.len()],
+            at_limit: vec![BVec4A::FALSE; movers.len()],
+            memories: vec![Memory::default(); frame.terms.len()],
+            staleness: f32::INFINITY,
+        };
+        let mut progress: Vec<Progress> = self.frames.iter().map(start).collect();
+        let mut equations = Equations::new(self.problem);
+        // A goal ties together the unknowns of one frame only.
+        let mut by_frame = Banded::new(self.frames.len() * unknowns, unknowns);
+        let mut regular = None;
+        for iteration in 0..most_iterations {
+            let caution = GROWING_CAUTION.powi(iteration as i32);
+            for (index, (frame, progress)) in self.frames.iter().zip(&mut progress).enumerate() {
+                if progress.staleness > UNMOVED {
+                    by_frame.clear(index * unknowns..(index + 1) * unknowns);
+                    equations.add(&mut by_frame, index * unknowns, frame, &progress.changes, &mut progress.memories);
+                    progress.staleness = 0.0;
+                }
             }
-            if moved < SETTLED {
+            if equations.count == 0 {
+                return None;
+            }
+            let mut system = regular.get_or_insert_with(|| self.ask_for_little_change()).clone();
+            for place in 0..self.length {
+                let index = place % self.frames.len();
+                system.add_from(&by_frame, index * unknowns..(index + 1) * unknowns, place * unknowns);
+                self.ask_to_stay(&mut system, place, &progress[index], caution);
+            }
+            if self.take_step(&system.solve(), &mut progress) < settled {
                 break;
             }
         }
-        changes
+        Some(progress.into_iter().map(|frame| frame.changes).collect())
     }
 
-    fn frames(&self) -> impl Iterator<Item = &Frame> {
-        self.frames.iter().map(|&frame| &self.problem.frames[frame])
+    fn ask_for_little_change(&self) -> Banded {
+        let stride = self.problem.unknowns;
+        // Smoothness reaches back two frames.
+        let mut system = Banded::new(self.length * stride, 2 * stride + 1);
+        for (place, frame) in self.frames.iter().cycle().take(self.length).enumerate() {
+            for (mover, joint) in self.problem.movers.iter().zip(&frame.joints) {
+                let (stiffness, ease) = (mover.freedom.stiffness + joint.added_stiffness(), mover.freedom.ease);
+                for axis in 0..mover.freedom.unknowns {
+                    let unknown = place * stride + mover.first_unknown + axis;
+                    system.add(&[(unknown, 1.0)], 0.0, stiffness[axis]);
+                    if place >= 2 {
+                        system.add_smoothness(unknown, stride, stiffness[axis] * (ease[axis] / self.step).powi(2));
+                    }
+                }
+            }
+        }
+        system
     }
 
-    fn ask_for_little_change(&self, system: &mut Banded, place: usize, frame: &Frame) {
-        let stride = 3 * self.problem.freedoms.len();
-        for (index, (freedom, joint)) in self.problem.freedoms.iter().zip(&frame.joints).enumerate() {
-            let stiffness = freedom.stiffness + joint.added_stiffness();
-            for axis in 0..3 {
-                let unknown = place * stride + 3 * index + axis;
-                system.add(&[(unknown, 1.0)], 0.0, stiffness[axis]);
-                if place >= 2 {
-                    system.add_smoothness(unknown, stride, stiffness[axis] * (freedom.ease[axis] / self.step).powi(2));
+    /// Holds joints at their limits, and damps their steps.
+    fn ask_to_stay(&self, system: &mut Banded, place: usize, progress: &Progress, caution: f32) {
+        for ((mover, change), at_limit) in self.problem.movers.iter().zip(&progress.changes).zip(&progress.at_limit) {
+            for axis in 0..mover.freedom.unknowns {
+                let weight = if at_limit.test(axis) { LIMIT_WEIGHT } else { mover.freedom.damping * caution };
+                if weight > 0.0 {
+                    system.add(
+                        &[(place * self.problem.unknowns + mover.first_unknown + axis, 1.0)],
+                        change[axis],
+                        weight,
+                    );
                 }
             }
         }
     }
-}
 
-/// How a goal's point moves against its origin, near the changes so far. Its buffers serve one term after another.
-#[derive(Default)]
-struct Equation {
-    /// By the changes so far.
-    shift: Vec3,
-    /// What the tangent there gives for no change.
-    intercept: Vec3,
-    /// Each unknown that matters, and the slope by it.
-    slopes: Vec<(usize, Vec3)>,
-    row: Vec<(usize, f32)>,
-}
-
-impl Equation {
-    /// `changes` are the frame's, and `first` is the index of the first of them in the window.
-    fn linearise(&mut self, problem: &Problem, frame: &Frame, term: &Term, changes: &[Vec3], first: usize) {
-        (self.shift, self.intercept) = (Vec3::ZERO, Vec3::ZERO);
-        self.slopes.clear();
-        for lever in &problem.levers[term.goal] {
-            let (joint, change) = (&frame.joints[lever.freedom], changes[lever.freedom]);
-            let [point, origin] = [0, 1].map(|end| {
-                lever.parts[end].map_or((Vec3::ZERO, Mat3::ZERO), |part| joint.moves(term.places[end], part, change))
-            });
-            let (shift, slopes) = (point.0 - origin.0, point.1 - origin.1);
-            self.shift += shift;
-            self.intercept += shift - slopes * change;
-            self.slopes.extend((0..3).map(|axis| (3 * (first + lever.freedom) + axis, slopes.col(axis))));
+    /// Gives how far the furthest change has moved.
+    fn take_step(&self, solution: &[f32], progress: &mut [Progress]) -> f32 {
+        let first = self.lead.min(self.length - self.frames.len());
+        let mut furthest = 0.0f32;
+        for (place, values) in
+            solution.chunks_exact(self.problem.unknowns).enumerate().skip(first).take(self.frames.len())
+        {
+            let index = place % self.frames.len();
+            let (Progress { changes, at_limit, staleness, .. }, mut moved) = (&mut progress[index], 0.0f32);
+            for (at, (mover, joint)) in self.problem.movers.iter().zip(&self.frames[index].joints).enumerate() {
+                let (mut solved, count) = (Vec4::ZERO, mover.freedom.unknowns);
+                solved.as_mut()[..count].copy_from_slice(&values[mover.first_unknown..][..count]);
+                moved = moved.max(solved.distance(changes[at]));
+                changes[at] = joint.limited(solved);
+                let overrun = (changes[at] - solved).abs();
+                // An undamped joint stays at its limit for good, or the iterations would flip to and fro.
+                let is_still_pressed =
+                    if mover.freedom.damping > 0.0 { overrun.cmpgt(Vec4::ZERO) } else { BVec4A::TRUE };
+                at_limit[at] = at_limit[at] & is_still_pressed | overrun.cmpgt(Vec4::splat(OVERRUN));
+            }
+            *staleness += moved;
+            furthest = furthest.max(moved);
         }
-    }
-
-    /// Asks for the point to shift by `distance` along the unit `direction`.
-    fn ask(&mut self, system: &mut Banded, direction: Vec3, distance: f32, weight: f32) {
-        self.row.clear();
-        self.row.extend(
-            self.slopes.iter().map(|&(unknown, slope)| (unknown, slope.dot(direction))).filter(|it| it.1 != 0.0),
-        );
-        system.add(&self.row, distance - self.intercept.dot(direction), weight);
+        furthest
     }
 }

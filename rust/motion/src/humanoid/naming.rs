@@ -58,6 +58,13 @@ impl Words {
             || self.has_part(&["slot", "socket", "weapon", "prop", "attach", "hair", "cape"])
     }
 
+    /// Something that is worn or held.
+    pub(crate) fn is_loose(&self) -> bool {
+        self.has(&["hat", "bow", "gun", "wing", "wings", "coat", "robe"])
+            || self.has_part(&["cape", "cloak", "scarf", "skirt", "hair", "braid", "tail", "髪", "スカート"])
+            || self.has_part(&["slot", "socket", "weapon", "prop", "attach", "sword", "shield", "quiver"])
+    }
+
     /// Whether some rig uses such a name for `role`. Many names suit two roles, as a "shoulder" or a "leg" does.
     pub(super) fn suits(&self, role: Role) -> bool {
         let parts: &[&str] = match role {

@@ -3,7 +3,7 @@
 use super::options::Options;
 use super::source_root::SourceRoot;
 use super::witness::Witness;
-use super::{ends, loop_detection, looping, smooth};
+use super::{climb, ends, loop_detection, looping, smooth};
 use crate::contacts::Contacts;
 use crate::pose::Frames;
 use crate::{Clip, Error, Repair, Rig};
@@ -66,7 +66,7 @@ pub fn analyse(source: &Rig, take: &Clip, name: &str, options: &Options) -> Resu
 
     // A loop that turns ends with its feet going another way, so its contacts do not carry over the seam.
     let is_cyclic = is_loop && looping::turn(&rig, &motion) == 0.0;
-    let contacts = Contacts::find(&rig, &motion, is_cyclic, &mut repairs);
+    let contacts = Contacts::find(&rig, &motion, is_cyclic, climb::climbs(&rig, &motion, is_loop), &mut repairs);
 
     let times = (0..motion.frame_count()).map(|frame| options.trim_start + motion.time(frame));
     let mut witness = Witness::new(source, take, times.clone(), options.mirror);

@@ -5,7 +5,7 @@ use super::options::Options;
 use super::reduce;
 use super::solve::Solution;
 use crate::joints::{self, Joints};
-use crate::{Clip, Error, Repair, Side, Warning, invariants};
+use crate::{Clip, Error, Flaw, Repair, Side, Warning, invariants};
 
 /// Leg lengths. A user who allows keys to be further off than this has asked for a rough clip, and it is not checked.
 const ROUGH: f32 = 0.05;
@@ -19,6 +19,8 @@ pub struct Retargeted {
     pub accuracy: Accuracy,
     pub repairs: Vec<Repair>,
     pub warnings: Vec<Warning>,
+    /// False for a swim or a climb.
+    pub has_floor: bool,
 }
 
 /// How faithful a clip's final keys are to its source.
@@ -34,6 +36,14 @@ pub struct Accuracy {
 
 /// Of the `options`, only the key error counts here.
 pub fn compress(solution: &Solution, options: &Options) -> Result<Retargeted, Error> {
+    match with_flaw(solution, options)? {
+        (made, Some(flaw)) => Err(Error::Flawed { clip: made.clip.name, flaw }),
+        (made, None) => Ok(made),
+    }
+}
+
+/// The clip, whatever its check finds.
+pub(super) fn with_flaw(solution: &Solution, options: &Options) -> Result<(Retargeted, Option<Flaw>), Error> {
     options.check(f32::INFINITY)?;
     let Solution { analysis, target, motion, info, warnings, .. } = solution;
     let mut tracks = reduce::to_tracks(target, motion, options.max_error);
@@ -46,12 +56,11 @@ pub fn compress(solution: &Solution, options: &Options) -> Result<Retargeted, Er
     debug_assert_eq!(invariants::check_on_rig(&clip, target, options.max_error), Ok(()));
 
     let (comparison, foot_slide) = measure(solution, &clip);
-    if options.max_error < ROUGH * target.leg_length {
-        comparison.check(&analysis.rig, target).map_err(|flaw| Error::Flawed { clip: clip.name.clone(), flaw })?;
-    }
+    let flaw = comparison.check(&analysis.rig, target).err().filter(|_| options.max_error < ROUGH * target.leg_length);
     let warnings = warnings.iter().cloned().chain(comparison.warning(target)).collect();
     let accuracy = Accuracy { limb_error: comparison.mean_limb_error(), foot_slide };
-    Ok(Retargeted { clip, accuracy, repairs: analysis.repairs.clone(), warnings })
+    let (repairs, has_floor) = (analysis.repairs.clone(), analysis.contacts.has_floor && !analysis.contacts.climbs);
+    Ok((Retargeted { clip, accuracy, repairs, warnings, has_floor }, flaw))
 }
 
 /// Plays `clip`, and gives its joints beside the source's, and its foot slide.

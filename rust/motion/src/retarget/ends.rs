@@ -1,6 +1,9 @@
 //! Mending what exporters do to the last frames of a cycle. Distances are in leg lengths, and a *pace* is the distance
 //! covered in one frame.
 
+use glam::Vec3;
+
+use super::climb;
 use super::looping::{SAME, closing_pose, distance, main_joints};
 use crate::pose::{Frames, LocalPose};
 use crate::transform::project_onto_floor;
@@ -64,10 +67,13 @@ pub(super) fn lacks_closing_frame(rig: &Rig, motion: &Frames) -> bool {
         return false;
     }
     let [before, end, start, after] = [last - 1, last, 0, 1].map(|frame| main_joints(rig, motion.pose(frame)));
+    let rise = Vec3::Y * climb::rise(rig, motion.pose(0), motion.pose(last)) / rig.leg_length;
+    // A cycle without its last frame has climbed that much less.
+    let lap = rise * (last + 1) as f32 / last as f32;
     let (mut along, mut gap_squared, mut pace_squared) = (0.0, 0.0, 0.0);
     for joint in 0..start.len() {
         let (gap, pace) =
-            (start[joint] - end[joint], (end[joint] - before[joint]).midpoint(after[joint] - start[joint]));
+            (start[joint] + lap - end[joint], (end[joint] - before[joint]).midpoint(after[joint] - start[joint]));
         along += gap.dot(pace);
         gap_squared += gap.length_squared();
         pace_squared += pace.length_squared();

@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 
+use super::climb;
 use super::options::RootMotion;
 use crate::pose::{Frames, LocalPose};
 use crate::transform::{Rigid, part_of, project_onto_floor, smoothstep, twist_about};
@@ -25,10 +26,11 @@ const ROUNDED_ROTATION: f32 = 0.01;
 /// A squared half-angle, in radians, that is only rounding. A bone with no larger gap keeps its keys to the bit.
 const NO_TURN: f32 = 1e-12;
 
-/// The mean distance between the main joints of two poses, in leg lengths, wherever on the floor each stands.
+/// The mean distance between the main joints of two poses, in leg lengths, wherever each stands.
 pub(super) fn distance(rig: &Rig, one: &LocalPose, other: &LocalPose) -> f32 {
+    let rise = Vec3::Y * climb::rise(rig, one, other) / rig.leg_length;
     let [one, other] = [one, other].map(|pose| main_joints(rig, pose));
-    one.iter().zip(&other).map(|(one, other)| one.distance(*other)).sum::<f32>() / one.len() as f32
+    one.iter().zip(&other).map(|(one, other)| one.distance(other - rise)).sum::<f32>() / one.len() as f32
 }
 
 /// In leg lengths, from the floor under the hips.
@@ -52,7 +54,8 @@ pub(super) fn closing_pose(rig: &Rig, motion: &Frames) -> LocalPose {
     let [from, to] = [0, last].map(|frame| rig.model_of(motion.pose(frame), hips).position);
     let travel = Some(project_onto_floor(to - from))
         .filter(|travel| travel.length() > LEAST_TRAVEL * rig.leg_length)
-        .unwrap_or_default();
+        .unwrap_or_default()
+        .with_y(climb::rise(rig, motion.pose(0), motion.pose(last)));
     let rotation = Quat::from_rotation_y(turn(rig, motion));
     let mut closing = motion.pose(0).clone();
     rig.displace(&mut closing, hips, Rigid { rotation, position: from + travel - rotation * from });

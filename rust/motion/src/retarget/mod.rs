@@ -7,6 +7,7 @@
 mod align;
 mod analyse;
 mod check;
+mod climb;
 mod compress;
 mod ends;
 mod file;
@@ -40,20 +41,22 @@ impl Analysis {
     /// Solves and compresses. In case contacts make a clip fail its check, it is made again without the hands', and
     /// then without the feet's too.
     pub fn onto(&self, target: &Rig, options: &Options) -> Result<Retargeted, Error> {
-        match compress(&solve(self, target, options)?, options) {
-            Err(Error::Flawed { .. }) if options.hand_contacts || options.foot_contacts => {
-                let foot_contacts = options.foot_contacts && options.hand_contacts;
-                let mut made =
-                    self.onto(target, &Options { foot_contacts, hand_contacts: false, ..options.clone() })?;
-                let clip = self.name.clone();
-                made.warnings.push(if options.hand_contacts {
-                    Warning::HandsNotHeld(clip)
-                } else {
-                    Warning::FeetNotHeld(clip)
-                });
-                Ok(made)
-            }
-            outcome => outcome,
+        let (made, flaw) = compress::with_flaw(&solve(self, target, options)?, options)?;
+        let Some(flaw) = flaw else { return Ok(made) };
+        if options.body_contacts {
+            // A build may need its limbs far from the source's. A sound clip without that shows that no guess is wrong.
+            return self.onto(target, &Options { body_contacts: false, ..options.clone() }).map(|_| made);
         }
+        let clip = self.name.clone();
+        let (fewer, warning) = if options.hand_contacts {
+            (Options { hand_contacts: false, ..options.clone() }, Warning::HandsNotHeld(clip))
+        } else if options.foot_contacts {
+            (Options { foot_contacts: false, ..options.clone() }, Warning::FeetNotHeld(clip))
+        } else {
+            return Err(Error::Flawed { clip, flaw });
+        };
+        let mut made = self.onto(target, &fewer)?;
+        made.warnings.push(warning);
+        Ok(made)
     }
 }

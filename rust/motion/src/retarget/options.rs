@@ -87,6 +87,10 @@ pub struct Options {
     pub foot_contacts: bool,
     /// Bring the hands together, or to the floor, wherever the source's are.
     pub hand_contacts: bool,
+    /// Keep the skin out of the floor and the body, and touching wherever the source's does.
+    pub body_contacts: bool,
+    /// What the thickness of the trunk, the head and the legs is multiplied by, for the arms to go round.
+    pub body_clearance: f32,
     /// Metres by which dropping keys may move any point of the body.
     pub max_error: f32,
     /// Source bones outside the body, such as a weapon's, and the target bone that each is to drive.
@@ -105,6 +109,8 @@ impl Default for Options {
             smoothing: 0.0,
             foot_contacts: true,
             hand_contacts: true,
+            body_contacts: true,
+            body_clearance: 1.0,
             max_error: 0.001,
             props: BTreeMap::new(),
         }
@@ -172,6 +178,7 @@ pub enum Unit {
     Seconds,
     FramesPerSecond,
     Millimetres,
+    Percent,
 }
 
 impl Unit {
@@ -180,6 +187,7 @@ impl Unit {
             Self::Seconds => "s",
             Self::FramesPerSecond => "fps",
             Self::Millimetres => "mm",
+            Self::Percent => "%",
         }
     }
 }
@@ -278,6 +286,26 @@ impl ClipOption {
             flag: "no-hand-contacts",
             help: "Bring the hands together, or to the floor, wherever the source's touch",
             field: OptionField::Switch(|options| &mut options.hand_contacts),
+        },
+        Self {
+            name: "body_contacts",
+            flag: "no-body-contacts",
+            help: "Keep the skin out of the floor and the body, and touching wherever the source's does",
+            field: OptionField::Switch(|options| &mut options.body_contacts),
+        },
+        Self {
+            name: "body_clearance",
+            flag: "body-clearance",
+            help: "How thick the arms take the body to be, in percent of what was measured: more for armour that is not \
+                   skinned, less for fur",
+            field: OptionField::Number(NumberField {
+                unit: Unit::Percent,
+                allowed: 0.0..=300.0,
+                slider_end: 200.0,
+                step: 1.0,
+                get: |options| Some(options.body_clearance * 100.0),
+                set: |options, percent| options.body_clearance = percent / 100.0,
+            }),
         },
         Self {
             name: "max_error_mm",

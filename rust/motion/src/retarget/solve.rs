@@ -6,8 +6,9 @@ use super::props::Prop;
 use super::transfer::Transfer;
 use super::travel::Travel;
 use super::{looping, twist};
+use crate::contacts::Touches;
 use crate::pose::Frames;
-use crate::{ClipInfo, Error, Rig, Warning, goals, limits};
+use crate::{ClipInfo, Error, Rig, Warning, limits};
 
 /// A pose of the target for every frame, and what was learnt while solving them.
 #[derive(Clone, Debug)]
@@ -28,15 +29,12 @@ pub fn solve<'a>(analysis: &'a Analysis, target: &'a Rig, options: &Options) -> 
     let rig = target.connected();
     let mut warnings = Vec::new();
 
-    let mut motion = Transfer::new(&analysis.rig, rig).apply(&analysis.motion);
-    let mut goals = Vec::new();
-    if options.foot_contacts {
-        goals.extend(contacts.foot_goals(rig, &motion));
+    let mut motion = Transfer::new(&analysis.rig, rig).apply(&analysis.motion, contacts.climbs);
+    if options.body_contacts {
+        contacts.hold_with_skin(&Touches::find(&analysis.rig, &analysis.motion, contacts), rig, &mut motion, options);
+    } else {
+        contacts.hold(rig, &mut motion, options);
     }
-    if options.hand_contacts {
-        goals.extend(contacts.hand_goals(rig, &motion));
-    }
-    goals::meet(&goals, rig, &mut motion, contacts.is_cyclic);
     if is_loop {
         looping::close(rig, &mut motion);
     }

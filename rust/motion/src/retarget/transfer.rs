@@ -56,7 +56,7 @@ impl<'a> Transfer<'a> {
         }
     }
 
-    pub(super) fn apply(&self, source_motion: &Frames) -> Frames {
+    pub(super) fn apply(&self, source_motion: &Frames, climbs: bool) -> Frames {
         let (source, target) = (self.source, self.target);
         let mut motion = Frames::holding(&target.rest_local, source_motion.frame_count(), source_motion.duration());
         let (mut given, mut model) = (ModelPose::default(), target.rest_model.clone());
@@ -83,7 +83,7 @@ impl<'a> Transfer<'a> {
             }
             self.orient(0..rotations.len(), &rotations, local, &mut model);
             target.pose_body(local, &mut model);
-            let position = self.hip_centre(source.hip_centre(&given)) - target.hip_centre(&model);
+            let position = self.hip_centre(source.hip_centre(&given), climbs) - target.hip_centre(&model);
             target.displace(local, target.hips(), Rigid { position, ..Rigid::IDENTITY });
         }
         motion
@@ -124,12 +124,12 @@ impl<'a> Transfer<'a> {
     }
 
     /// Movement scales with the legs. What is left of the difference in standing height is in the ankles, and fades
-    /// as the hips go down, so that a body on the floor lies on it.
-    fn hip_centre(&self, given: Vec3) -> Vec3 {
+    /// as the hips go down, so that a body on the floor lies on it. One that goes down a stair still stands.
+    fn hip_centre(&self, given: Vec3, climbs: bool) -> Vec3 {
         let scale = self.target.leg_length / self.source.leg_length;
         let [given_rest, rest] = [self.source, self.target].map(|rig| rig.hip_centre(&rig.rest_model));
         let surplus = rest - given_rest * scale;
-        let standing = (given.y / given_rest.y.max(1e-6)).clamp(0.0, 1.0);
+        let standing = if climbs { 1.0 } else { (given.y / given_rest.y.max(1e-6)).clamp(0.0, 1.0) };
         given * scale + project_onto_floor(surplus).with_y(surplus.y * standing)
     }
 }

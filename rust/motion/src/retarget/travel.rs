@@ -1,8 +1,9 @@
-//! Separating a clip's travel over the floor from the movement of the body. Distances are in leg lengths.
+//! Separating a clip's travel from the movement of the body. Distances are in leg lengths.
 
 use glam::{Quat, Vec3};
 
 use super::analyse::Analysis;
+use super::climb;
 use super::options::RootMotion;
 use super::trend::trend;
 use super::turning::headings;
@@ -61,7 +62,7 @@ impl Travel {
         let is_dragged = net.length() > SWAY * rig.leg_length && contacts.floor_velocity.dot(net) > 0.0;
         let feet_net = between_feet(rig, motion.pose(last)) - between_feet(rig, motion.pose(0));
         let [from, to] = [0, last].map(|frame| rig.model_of(motion.pose(frame), rig.hips()).position.y);
-        let stays_up = (to - from).abs() < CROUCH * rig.leg_length;
+        let stays_up = contacts.climbs || (to - from).abs() < CROUCH * rig.leg_length;
         let dashes = is_dragged && stays_up && feet_net.dot(net) > FEET_FOLLOW * net.length_squared();
         // Hips that sit, lie down or get up leave the feet where they were.
         let gone = if stays_up { net.length() } else { net.length().min(feet_net.length()) };
@@ -69,25 +70,35 @@ impl Travel {
         let feet_roamed =
             motion.poses().map(|pose| between_feet(rig, pose).distance(between_feet(rig, motion.pose(0))));
         let travels = dashes
+            || contacts.climbs
             || gone > least_net * rig.leg_length
             || roamed.min(feet_roamed.fold(0.0, f32::max)) > ROAM * rig.leg_length
             || own_path.is_some_and(|path| path[last].length() > SWAY);
         if is_dragged || !stays_up || on_belt[last].length() < BELT_OUTRUNS_HIPS * roamed {
             on_belt.fill(Vec3::ZERO);
         }
-        let positions = match own_path {
+        let mut positions = match own_path {
             _ if mode == RootMotion::Keep || !travels => vec![Vec3::ZERO; last + 1],
             Some(path) => path.iter().map(|at| at * rig.leg_length).collect(),
             None => floor_path(rig, motion, contacts, &hips, is_loop),
         };
+        let (mut stride, mut level) = (if travels { net } else { Vec3::ZERO }, 0.0);
+        if contacts.climbs {
+            let heights = climb::path(rig, motion, &contacts.standing(), is_loop);
+            stride.y = heights[last];
+            if mode != RootMotion::Keep {
+                positions.iter_mut().zip(heights).for_each(|(position, height)| position.y = height);
+                level = climb::footing(rig, motion.pose(0));
+            }
+        }
         // In place, a loop has to give up its turn as well, or it would snap back.
         let takes_turn = mode == RootMotion::RootBone || (mode == RootMotion::InPlace && is_loop);
         let headings = if takes_turn { headings(rig, motion, analysis) } else { vec![0.0; last + 1] };
 
         let is_far = hips[0].length() > STEP * rig.leg_length && mode != RootMotion::Keep;
-        let start = if is_far { hips[0] } else { Vec3::ZERO };
+        let start = if is_far { hips[0] } else { Vec3::ZERO }.with_y(level);
         // Turning about the hips' own place, not the origin, brings a loop back to where it began.
-        let pivot = hips[0] - start;
+        let pivot = project_onto_floor(hips[0] - start);
         let path = positions.iter().zip(headings).map(|(&position, heading)| {
             let rotation = Quat::from_rotation_y(heading);
             Rigid { rotation, position: position + pivot - rotation * pivot }
@@ -97,7 +108,7 @@ impl Travel {
             root: rig.root().filter(|_| mode == RootMotion::RootBone),
             start,
             removed_velocity: positions[last] / motion.duration(),
-            stride_velocity: (if travels { net } else { Vec3::ZERO } + on_belt[last]) / motion.duration(),
+            stride_velocity: (stride + on_belt[last]) / motion.duration(),
             on_belt,
         }
     }

@@ -63,6 +63,16 @@ impl Rig {
         TwoBoneChain { upper, lower, end, hinge: self.rest_model[upper].rotation.conjugate() * hinge }
     }
 
+    /// From the pelvis up to the bone that carries the shoulders.
+    pub(crate) fn trunk_bones(&self) -> Vec<usize> {
+        let (pelvis, chest) = (self.humanoid.pelvis(&self.skeleton), self.humanoid.nearest(Role::UpperChest));
+        let mut bones: Vec<usize> = self.skeleton.lineage(chest).take_while(|&bone| bone != self.hips()).collect();
+        bones.retain(|&bone| bone != pelvis && !self.skeleton.is_below(pelvis, bone));
+        bones.push(pelvis);
+        bones.reverse();
+        bones
+    }
+
     pub(crate) fn rest_offset(&self, from: usize, to: usize) -> Vec3 {
         self.rest_model[to].position - self.rest_model[from].position
     }

@@ -7,6 +7,7 @@ mod units;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Mat3, Quat, Vec3};
 
@@ -14,7 +15,7 @@ use self::stand_in::StandIn;
 use self::units::{ToRigid, Units};
 use crate::pose::{self, Frames, LocalPose, ModelPose};
 use crate::transform::{Rigid, project_onto_floor};
-use crate::{Clip, Deformity, Error, Humanoid, Role, Side, Skeleton, Transform, limits};
+use crate::{BodyShape, Clip, Deformity, Error, Humanoid, Role, Side, Skeleton, Skin, Transform, limits};
 
 /// Metres. This allows for a file in any wrong unit, and keeps squares of lengths well within a float.
 const LEG_LENGTHS: Range<f32> = 1e-4..1e5;
@@ -49,6 +50,8 @@ pub struct Rig {
     pub(crate) added_bones: usize,
     /// Whether this rest pose was worked out from a stance.
     pub(crate) was_in_a_stance: bool,
+    /// Clones share it, so that it is made once.
+    shape: Arc<OnceLock<BodyShape>>,
 }
 
 impl Rig {
@@ -81,6 +84,7 @@ impl Rig {
             leg_length,
             added_bones: 0,
             was_in_a_stance: false,
+            shape: Arc::default(),
         };
         rig.rest_model = rig.model_pose(&rig.rest_local);
         let is_in_range = |bone: usize| rig.rest_offset(rig.hips(), bone).length() < FURTHEST * leg_length;
@@ -91,6 +95,23 @@ impl Rig {
         rig.check_limbs()?;
         rig.stand_in = StandIn::of(&rig)?;
         Ok(rig)
+    }
+
+    /// The same rig, with the body that `skin` shows. Its bones are those of this rig's skeleton.
+    pub fn with_skin(mut self, skin: &Skin) -> Self {
+        if !skin.is_empty() {
+            self.shape = Arc::new(BodyShape::measure(skin, &self).into());
+            if let Some(stand_in) = &mut self.stand_in {
+                stand_in.rig.shape = self.shape.clone();
+            }
+        }
+        self
+    }
+
+    /// Without a skin, it is an average body in this rig's proportions.
+    pub fn shape(&self) -> &BodyShape {
+        let rig = self.connected();
+        rig.shape.get_or_init(|| BodyShape::average(rig))
     }
 
     pub fn skeleton(&self) -> &Skeleton {
@@ -222,6 +243,7 @@ impl Rig {
             humanoid: self.humanoid.mirrored(),
             rest_local: self.rest_local.iter().map(|bone| bone.mirrored()).collect(),
             rest_model: self.rest_model.iter().map(|bone| bone.mirrored()).collect(),
+            shape: Arc::new(self.shape().mirrored().into()),
             ..self.clone()
         }
     }

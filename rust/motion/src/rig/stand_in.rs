@@ -13,7 +13,7 @@ const ROUNDING: f32 = 1e-5;
 
 #[derive(Clone, Debug)]
 pub(super) struct StandIn {
-    rig: Rig,
+    pub rig: Rig,
     /// By bone of the real rig, its index in the stand-in.
     places: Vec<usize>,
 }
@@ -63,6 +63,11 @@ impl Rig {
     /// The rig for the solver to work on.
     pub(crate) fn connected(&self) -> &Self {
         self.stand_in.as_ref().map_or(self, |stand_in| &stand_in.rig)
+    }
+
+    /// The index that `bone` has in the [`Self::connected`] rig.
+    pub(crate) fn connected_bone(&self, bone: usize) -> usize {
+        self.stand_in.as_ref().map_or(bone, |stand_in| stand_in.places[bone])
     }
 
     /// Each bone of the trunk and the limbs below the hips, with the one that it is joined to.

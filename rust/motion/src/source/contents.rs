@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{postures, takes};
-use crate::{BoneMap, Clip, Error, Humanoid, Rig, Role, Skeleton, Transform, Warning, humanoid};
+use crate::{BoneMap, Clip, Error, Humanoid, Rig, Role, Skeleton, Skin, Transform, Warning, humanoid};
 
 /// The contents of a motion file, in no particular format.
 #[derive(Clone, Debug)]
@@ -12,6 +12,8 @@ pub struct Source {
     pub skeleton: Skeleton,
     /// The local transforms in which the skin was bound, if there is a skin.
     pub bind_pose: Option<Vec<Transform>>,
+    /// Empty if there is none, or if its meshes cannot be read.
+    pub skin: Skin,
     pub takes: Vec<Clip>,
     /// The bones that the file itself gives roles, as VRM does.
     pub declared_roles: BTreeMap<Role, usize>,
@@ -22,7 +24,14 @@ pub struct Source {
 impl Source {
     /// Without a skin or declared roles.
     pub fn new(skeleton: Skeleton, takes: Vec<Clip>) -> Self {
-        Self { skeleton, bind_pose: None, takes, declared_roles: BTreeMap::new(), warnings: Vec::new() }
+        Self {
+            skeleton,
+            bind_pose: None,
+            skin: Skin::default(),
+            takes,
+            declared_roles: BTreeMap::new(),
+            warnings: Vec::new(),
+        }
     }
 
     /// With a bone at each wrist, if the arms end at the forearms.

@@ -67,6 +67,7 @@ fn only(source: &Source, kept: &[usize]) -> Option<Source> {
     });
     let mut part = Source::new(Skeleton::new(bones, source.skeleton.placement()).ok()?, takes.collect());
     part.bind_pose = source.bind_pose.as_ref().map(|pose| kept.iter().map(|&bone| pose[bone]).collect());
+    part.skin = source.skin.renumbered(place);
     part.warnings.clone_from(&source.warnings);
     part.declared_roles =
         source.declared_roles.iter().filter_map(|(&role, &bone)| Some((role, place(bone)?))).collect();

@@ -7,7 +7,7 @@ use super::reference::Reference;
 use super::rest::{self, RestOrigin};
 use super::takes::{self, DropReason, DroppedTake};
 use super::{figures, names, opening, postures};
-use crate::{BoneMap, Clip, Error, Humanoid, Mismatch, Repair, Rig, Warning};
+use crate::{BoneMap, Clip, Error, Humanoid, Mismatch, Repair, Rig, Skin, Warning};
 
 /// What is known of a source from outside its file.
 #[derive(Clone, Copy, Default)]
@@ -87,6 +87,7 @@ impl Performer {
                 None => takes.push(take),
             }
         }
+        let rig = if takes.is_empty() { rig } else { rig.with_skin(&source.skin) };
         let (looked_at_neighbours, others, reading_warnings) = (looked.get(), Vec::new(), source.warnings);
         Ok(Self {
             rig,
@@ -142,6 +143,7 @@ pub struct NamedTake<'a> {
 impl Reference {
     /// `name` is the file's, for reports.
     pub fn new(name: &str, source: Source, roles: &BoneMap) -> Result<Self, Error> {
+        let source = Source { skin: Skin::default(), ..source };
         let performer = Performer::with_hints(source, Hints { roles: Some(roles), ..Hints::default() })?;
         if performer.rest_origin == RestOrigin::Inferred || !postures::stands_at_ease(&performer.rig) {
             return Err(Error::Mismatch(Mismatch::ReferenceNotAtRest { file: name.into() }));

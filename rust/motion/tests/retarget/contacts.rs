@@ -7,7 +7,7 @@ use understudy_motion::{Options, RootMotion, Side};
 use crate::stage::*;
 
 fn loose() -> Options {
-    options(RootMotion::Keep, |set| (set.foot_contacts, set.hand_contacts) = (false, false))
+    options(RootMotion::Keep, |set| (set.foot_contacts, set.hand_contacts, set.body_contacts) = (false, false, false))
 }
 
 #[test]

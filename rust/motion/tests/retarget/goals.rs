@@ -1,9 +1,9 @@
 //! Each kind of goal, on the mannequin standing still.
 
 use glam::Vec3;
-use understudy_motion::goals::{Demand, Goal, Obstacle, Point, Wanted, meet};
+use understudy_motion::goals::{Demand, Gap, Goal, Leeway, Movers, Obstacle, Point, Wanted, meet};
 use understudy_motion::pose::{self, Frames};
-use understudy_motion::{Clip, Side};
+use understudy_motion::{Clip, Hull, Side};
 
 use crate::stage::*;
 
@@ -11,14 +11,14 @@ const HELD: std::ops::Range<usize> = 20..40;
 const WEIGHT: f32 = 120.0;
 
 /// Two seconds of standing with bent knees and elbows, changed to meet these demands in the frames that are `HELD`.
-fn standing(demands: impl IntoIterator<Item = (Point, Demand)>) -> Frames {
+fn standing<'a>(demands: impl IntoIterator<Item = (Point, Demand<'a>)>) -> Frames {
     let mut motion = MANNEQUIN.sample_local_poses(&Clip::new("", 2.0, 30.0, Vec::new()), 0.0..2.0, 30.0).unwrap();
     let chains = Side::BOTH.into_iter().flat_map(|side| [MANNEQUIN.arm_chain(side), MANNEQUIN.leg_chain(side)]);
     for chain in chains {
         motion.poses_mut().for_each(|it| pose::bend_and_aim(MANNEQUIN.skeleton(), &chain, 0.8, Vec3::NEG_Y, it));
     }
     let goals: Vec<Goal> = demands.into_iter().map(|(point, demand)| Goal { point, frames: HELD, demand }).collect();
-    meet(&goals, &MANNEQUIN, &mut motion, false);
+    meet(&goals, &MANNEQUIN, &mut motion, &Leeway::new(Movers::Limbs, false));
     motion
 }
 
@@ -60,15 +60,22 @@ fn two_points_keep_their_gap_and_share_the_way() {
 }
 
 #[test]
-fn an_obstacle_pushes_a_point_out_and_does_not_pull_it_in() {
-    let (ankle, wrist, hip, before) = (joint("ankle_l"), joint("wrist_l"), joint("hip_l"), standing([]));
-    let outside = |point, obstacle| standing([(point, Demand::Outside { obstacle, weight: WEIGHT })]);
-    let (height, distance) = (place(&before, ankle, 0).y, place(&before, wrist, 0).distance(place(&before, hip, 0)));
-    for (depth, push) in [(0.05, 0.05), (-0.05, 0.0)] {
-        let lifted = outside(ankle, Obstacle::Floor { height: height + depth });
-        assert_in!(place(&lifted, ankle, 30).y - height, push - 0.001..push + 0.001, "floor, {depth} m deep");
-        let parted = outside(wrist, Obstacle::Ball { centre: hip, radius: distance + depth });
-        let gained = place(&parted, wrist, 30).distance(place(&parted, hip, 30)) - distance;
-        assert_in!(gained, push - 0.001..push + 0.001, "ball, {depth} m deep");
+fn an_obstacle_pushes_flesh_out_and_pulls_it_in_only_if_it_is_to_touch() {
+    let (ankle, flesh) = (
+        joint("ankle_l"),
+        Hull::new(Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(|it| it * 0.1).collect()),
+    );
+    let height = |motion: &Frames| {
+        let foot = pose::model_transform(MANNEQUIN.skeleton(), motion.pose(30), ankle.bone);
+        foot.position.y - most(Vec3::AXES.map(|axis| 0.1 * (foot.rotation * axis).y.abs()))
+    };
+    let start = height(&standing([]));
+    for (depth, push) in [(0.05, 0.05), (-0.03, 0.0)] {
+        let obstacle = Obstacle::Floor { height: start + depth };
+        let pushed = standing([(ankle, Demand::Outside { flesh: &flesh, obstacle, weight: WEIGHT })]);
+        assert_in!(height(&pushed) - start, push - 0.002..push + 0.004, "{depth} m deep");
+        let gaps = vec![Gap { distance: 0.01, weight: WEIGHT }; HELD.len()];
+        let drawn = standing([(ankle, Demand::Against { flesh: &flesh, obstacle, gaps })]);
+        assert_in!(height(&drawn) - start - depth, 0.009..0.011, "touching from {depth} m deep");
     }
 }

@@ -1,7 +1,10 @@
 //! The solver against the fixtures' known answers: from an FBX file to a clip on the mannequin.
 
+mod body_contacts;
+mod body_shape;
 mod capture;
 mod checks;
+mod climbs;
 mod contacts;
 mod goals;
 mod hostile;
@@ -15,6 +18,7 @@ mod pose;
 mod pose_jobs;
 mod rests;
 mod root_motion;
+mod skin_probe;
 mod stage;
 mod stages;
 mod takes;

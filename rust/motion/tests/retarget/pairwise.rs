@@ -18,10 +18,12 @@ struct Case {
     options: Options,
 }
 
+const FACTOR_COUNT: usize = 13;
+
 type Choice = fn(&mut Case);
 
 /// The ways to set each thing. Both motions repeat each second, so a trimmed one is still a cycle.
-const FACTORS: [&[Choice]; 12] = [
+const FACTORS: [&[Choice]; FACTOR_COUNT] = [
     &[|it| it.motion = Motion::LongWalk { seconds: 2.0 }, |it| it.motion = Motion::Clap],
     &[
         |it| it.root = (1.0, Quat::from_rotation_x(-90f32.to_radians())),
@@ -36,15 +38,18 @@ const FACTORS: [&[Choice]; 12] = [
     &[|_| {}, |it| it.options.smoothing = 0.03],
     &[|_| {}, |it| it.options.foot_contacts = false],
     &[|_| {}, |it| it.options.hand_contacts = false],
+    &[|_| {}, |it| it.options.body_contacts = false],
     &[|_| {}, |it| it.options.max_error = 0.005],
     &[|_| {}, |it| it.options.props.extend([("Sword".into(), "Weapon".into())])],
 ];
 
 /// Seeded rows of a choice for each factor, in which any two choices meet. Each is the best of a handful drawn.
-fn rows() -> Vec<[usize; 12]> {
-    let pairs =
-        |row: [usize; 12]| (0..12).flat_map(move |one| (0..one).map(move |other| [one, row[one], other, row[other]]));
-    let all: usize = (0..12).flat_map(|one| (0..one).map(move |other| FACTORS[one].len() * FACTORS[other].len())).sum();
+fn rows() -> Vec<[usize; FACTOR_COUNT]> {
+    let pairs = |row: [usize; FACTOR_COUNT]| {
+        (0..FACTOR_COUNT).flat_map(move |one| (0..one).map(move |other| [one, row[one], other, row[other]]))
+    };
+    let all: usize =
+        (0..FACTOR_COUNT).flat_map(|one| (0..one).map(move |other| FACTORS[one].len() * FACTORS[other].len())).sum();
     let (mut random, mut rows, mut met) = (TestRunner::deterministic(), Vec::new(), BTreeSet::new());
     while met.len() < all {
         let drawn =
@@ -95,7 +100,8 @@ fn any_two_options_together_follow_the_sources_joints() {
             let got =
                 |joint: &str, side: &str| at(&MANNEQUIN.skeleton().bones()[bone(&format!("{joint}_{side}"))].name);
             // Holding a contact bends a limb off the source's, to make up for other proportions.
-            let arm_slack = if options.hand_contacts && motion == Motion::Clap { 15.0 } else { 2.0 };
+            let arm_slack = if options.body_contacts { 5.0 } else { 2.0 };
+            let arm_slack = if options.hand_contacts && motion == Motion::Clap { 15.0 } else { arm_slack };
             let leg_slack = if options.foot_contacts { 8.0 } else { 2.0 };
             let limbs = [(["shoulder", "elbow", "wrist"], arm_slack), (["hip", "knee", "ankle"], leg_slack)];
             for ((joints, slack), side) in limbs.into_iter().flat_map(|limb| [(limb, "l"), (limb, "r")]) {

@@ -11,7 +11,9 @@ const PALM: [[&str; 2]; 2] = [["wrist", "middle"], ["pinky", "index"]];
 
 /// The most degrees by which any of `spans` points another way than the actor's.
 fn worst_angle(actor: &Actor, motion: Motion, spans: &[[&str; 2]]) -> f32 {
-    let rotations_only = options(RootMotion::Keep, |set| (set.foot_contacts, set.hand_contacts) = (false, false));
+    let rotations_only = options(RootMotion::Keep, |set| {
+        (set.foot_contacts, set.hand_contacts, set.body_contacts) = (false, false, false)
+    });
     let played = play(actor, motion, &rotations_only);
     let spans = spans.iter().flat_map(|span| ["l", "r"].map(|side| span.map(|joint| format!("{joint}_{side}"))));
     let angle = |[from, to]: &[String; 2], time: f32| {

@@ -1,5 +1,6 @@
 //! `cargo xtask bench`. Each benchmark is a module that prints a Markdown table for `docs/benchmarks.md`.
 
+mod body_contacts;
 mod command_line;
 mod cost;
 mod emotes;
@@ -23,6 +24,8 @@ pub enum Benchmark {
     CommandLine,
     /// Time and peak memory for takes of one minute and ten.
     LongTakes,
+    /// Retargeting a pack with body contacts and without.
+    BodyContacts,
     /// From frames to an emote, beside CMA-ES alone, and how the time grows with the ticks.
     Emotes,
     /// How many emotes come back from synthetic captures.
@@ -41,6 +44,7 @@ pub fn run(chosen: &[Benchmark], runs: usize) -> Result<()> {
             Benchmark::Import => import::run(runs)?,
             Benchmark::CommandLine => command_line::run(runs)?,
             Benchmark::LongTakes => long_takes::run(runs)?,
+            Benchmark::BodyContacts => body_contacts::run(runs)?,
             Benchmark::Emotes => emotes::speed(runs)?,
             Benchmark::EmoteSweep => emotes::sweep()?,
             Benchmark::Runtime => runtime::run(runs)?,

@@ -108,6 +108,7 @@ impl UnderstudyClipsDock {
             dock.events.selected().inspect(|(_, event)| dock.preview.transport.stop_at(event.time));
             dock.events.enable_fields();
         });
+        on(&self.preview.show_body, "toggled", this, |dock, _| dock.preview.posed_at = None);
         on(&self.preview.marks, "picked", this, |dock, at| dock.preview.transport.stop_at(at.to()));
     }
 

@@ -24,7 +24,7 @@ impl Inspection {
     pub(super) fn new(job: Job) -> Self {
         let findings = job.read().and_then(|(header, performer)| {
             let (mut report, clips) = (Report::new(&header, &performer), job.retarget(&performer)?);
-            report.add_clips(&clips);
+            report.add_clips(&clips, &job.target.rig);
             Ok(Findings { report, performer, clips, stem: job.stem(), chosen_name: job.options.clip_name.clone() })
         });
         let skeleton = match &findings {

@@ -1,5 +1,6 @@
 //! The Clips dock: browsing packs, seeing how a file was imported, and correcting that.
 
+mod body_overlay;
 mod browser;
 mod dock;
 mod edits;

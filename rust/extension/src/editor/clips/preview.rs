@@ -4,17 +4,20 @@ use std::sync::Arc;
 
 use godot::classes::animation_mixer::AnimationCallbackModeProcess;
 use godot::classes::resource_loader::CacheMode;
-use godot::classes::{AnimationMixer, AnimationPlayer, ResourceLoader, Skeleton3D, VBoxContainer};
+use godot::classes::{AnimationMixer, AnimationPlayer, Button, ResourceLoader, Skeleton3D, VBoxContainer};
 use godot::prelude::*;
 use understudy_motion::{Role, Side};
 
+use super::body_overlay::BodyOverlay;
 use super::error::DockError;
 use super::inspection::Inspection;
 use super::stick_figure::StickFigure;
 use crate::catalog::{self, ClipCatalog};
 use crate::editor::addon::MANNEQUIN;
 use crate::editor::import::{Target, TargetFiles, Targets};
-use crate::editor::ui::{self, Series, Transport, UnderstudyPlot, UnderstudyStage, column, large, named, nodes};
+use crate::editor::ui::{
+    self, Series, Transport, UnderstudyPlot, UnderstudyStage, button, column, large, named, nodes,
+};
 use crate::engine::character::{descendants, main_skeleton};
 
 /// From the character to the source's skeleton, in heights of the character.
@@ -28,9 +31,11 @@ pub(super) struct Preview {
     pub catalog: Gd<ClipCatalog>,
     stage: Gd<UnderstudyStage>,
     source: StickFigure,
+    pub show_body: Gd<Button>,
+    body: BodyOverlay,
     actor: Option<Actor>,
     /// The time on show. None if the pose is out of date.
-    posed_at: Option<f64>,
+    pub posed_at: Option<f64>,
 }
 
 struct Actor {
@@ -75,11 +80,16 @@ impl Preview {
         let (mut stage, source) = (large(UnderstudyStage::new_alloc()), StickFigure::new());
         stage.bind_mut().world.add_child(&source.root);
         let help = "When the left foot (green) and the right foot (red) are planted, and the events";
-        let (mut marks, transport) = (named("Contacts", help, UnderstudyPlot::new_alloc()), Transport::new());
+        let (mut marks, mut transport) = (named("Contacts", help, UnderstudyPlot::new_alloc()), Transport::new());
         marks.set_custom_minimum_size(Vector2::new(0.0, ui::scaled(30.0)));
+        let help = "Shows the shape that was measured from the skin, with touches in green and overlaps in red";
+        let (mut show_body, body) = (button("Body", help), BodyOverlay::new());
+        show_body.set_toggle_mode(true);
+        transport.root.add_child(&show_body);
+        stage.bind_mut().world.add_child(&body.root);
         let catalog = ClipCatalog::new_alloc();
         let root = large(column(nodes![stage, marks, transport.root, catalog]));
-        Self { root, transport, marks, catalog, stage, source, actor: None, posed_at: None }
+        Self { root, transport, marks, catalog, stage, source, show_body, body, actor: None, posed_at: None }
     }
 
     /// Plays the clip on that `rig`. Without a clip, the rig stands at rest.
@@ -141,6 +151,13 @@ impl Preview {
         self.marks.bind_mut().set_cursor(time as f32);
         if !actor.player.get_assigned_animation().is_empty() && !clip.is_empty() {
             actor.player.seek_ex(time).update(true).update_only(true).done();
+        }
+
+        if self.show_body.is_pressed() {
+            let clearance = inspection.map_or(1.0, |inspection| inspection.job.options.solver.body_clearance);
+            self.body.draw(&actor.target.rig, &actor.skeleton, clearance, actor.height);
+        } else {
+            self.body.clear();
         }
 
         let sketch = inspection.and_then(|inspection| {

@@ -18,7 +18,7 @@ pub(in crate::editor) struct Job {
     pub file: PathBuf,
     pub stamp: Stamp,
     pub options: FileOptions,
-    target: Arc<Target>,
+    pub target: Arc<Target>,
     draft_file: PathBuf,
 }
 

@@ -9,7 +9,7 @@ use godot::classes::{FileAccess, ResourceLoader};
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 use understudy_catalog::Character;
-use understudy_motion::{Rig, Skeleton};
+use understudy_motion::{Rig, Skeleton, Skin};
 
 use super::sidecar;
 use crate::editor::file_kinds::is_model;
@@ -83,9 +83,12 @@ impl Target {
     /// Without a scene, it is the built-in mannequin.
     pub(super) fn read(files: &TargetFiles) -> Result<Self, TargetError> {
         let read = || {
-            let mut character = read_character(&files.scene)?;
+            let (mut character, skin) = read_character(&files.scene)?;
             character.roles = bone_map::load(&files.bone_map)?;
-            let rig = character.rig()?;
+            let rig = character.rig()?.with_skin(&skin);
+            if rig.shape().is_measured() {
+                character.girths = rig.shape().girths();
+            }
             rig.warnings().iter().for_each(|warning| report_warning(&files.scene, warning));
             Ok(Self { fingerprint: character.fingerprint(), rig, character })
         };
@@ -147,7 +150,7 @@ fn gives_clips(path: &str) -> bool {
     sidecar::options_of(path).is_some()
 }
 
-fn read_character(path: &str) -> Result<Character, Cause> {
+fn read_character(path: &str) -> Result<(Character, Skin), Cause> {
     if path.is_empty() {
         godot_print!("Understudy: {TARGET_RIG} is not set, so clips are for the built-in mannequin.");
         return Ok(character::mannequin());

@@ -7,9 +7,10 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 use xtask::{Log, Project, paths};
 
-const SUITES: [&str; 11] = [
+const SUITES: [&str; 12] = [
     "catalog",
     "fitting",
+    "body",
     "ready_made",
     "playing",
     "tree",
@@ -73,6 +74,10 @@ fn stocked_project() -> Result<Project> {
     copy_with_option(&project, WALK, "elsewhere/Travel.fbx", "root_motion=\"root_bone\"")?;
     copy_with_option(&project, CLAP, "elsewhere/Marked.fbx", r#"events=[{"time": 0.4, "marker": "hit"}]"#)?;
     copy_with_option(&project, WALK, "elsewhere/odd/RESET.fbx", "")?;
+    project.write("elsewhere/Stout.glb", understudy_fixtures::stout_mannequin_glb())?;
+    let for_stout = "target_rig=\"res://elsewhere/Stout.glb\"";
+    copy_with_option(&project, WALK, "elsewhere/ForStout.fbx", for_stout)?;
+    copy_with_option(&project, WALK, "elsewhere/ForStoutJoints.fbx", &format!("{for_stout}\nbody_contacts=false"))?;
     // Windows has no such names.
     let quoted = if cfg!(windows) { "say hi" } else { "say \"hi\"" };
     copy_with_option(&project, CLAP, &format!("elsewhere/odd/{quoted}.fbx"), "")?;
