@@ -12,8 +12,9 @@ use crate::{Rig, Role};
 const ADDED_POINTS: f32 = 12_000.0;
 /// Along one edge of a triangle.
 const MOST_STEPS: f32 = 48.0;
-/// Leg lengths from its bone beyond which a vertex is not where it was bound. A chibi's head reaches four.
-const ASTRAY: f32 = 8.0;
+/// Lengths of the leg and the trunk from its bone, beyond which a vertex is not where it was bound. A chibi's head
+/// reaches two.
+const ASTRAY: f32 = 4.0;
 
 /// A vertex of the body at rest, in model space.
 #[derive(Clone, Copy)]
@@ -29,12 +30,13 @@ pub(super) type Flesh = BTreeMap<(Role, usize), Vec<Vec3>>;
 pub(super) fn of(skin: &Skin, real: &Rig) -> Flesh {
     let (rig, to_model) = (real.connected(), real.world_to_model());
     let (world, carriers) = (real.skeleton().world_matrices(&real.skeleton().rest_pose()), loose::carriers(rig));
+    let furthest = ASTRAY * (rig.leg_length + rig.rest_offset(rig.hips(), rig.humanoid().bone(Role::Head)).length());
     let mut corners = Vec::new();
     let place = |vertex: &Option<super::SkinVertex>| {
         let vertex = (*vertex)?;
         let position = to_model.apply(world.get(vertex.bone)?.transform_point3(vertex.position));
         let (bone, role) = carriers[real.connected_bone(vertex.bone)]?;
-        (position.distance(rig.rest_model[bone].position) < ASTRAY * rig.leg_length).then(|| {
+        (position.distance(rig.rest_model[bone].position) < furthest).then(|| {
             corners.push(Corner { position, bone, role });
             corners.len() - 1
         })

@@ -18,7 +18,7 @@ const HEAD_LINE: f32 = 0.03;
 /// A forearm is cut into this many pieces, since a piece is tested against one plane and a trunk is round.
 pub(super) const FOREARM_PIECES: usize = 3;
 /// Leg lengths from the skeleton's floor within which the lowest skin is a sole that stands on it.
-const SOLE_HEIGHT: f32 = 0.1;
+const SOLE_HEIGHT: f32 = 0.3;
 
 impl BodyShape {
     /// A region that the `skin` leaves bare is as on an average body.

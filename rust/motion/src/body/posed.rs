@@ -121,8 +121,10 @@ impl PosedBody<'_> {
         self.links(0).last().map_or(Vec3::X, |chest| chest.rotation.conjugate() * Vec3::X)
     }
 
-    pub(crate) fn spot_under(&self, solid: usize, point: Vec3) -> Spot {
-        Spot::under(self.straighten(solid, point).0, self.solids[solid].length).0
+    /// Also gives `point` in the solid's own space.
+    pub(crate) fn spot_under(&self, solid: usize, point: Vec3) -> (Spot, Vec3) {
+        let local = self.straighten(solid, point).0;
+        (Spot::under(local, self.solids[solid].length).0, local)
     }
 
     /// Where `spot` is, and the way out there.

@@ -12,7 +12,7 @@ use crate::{Rig, Side};
 /// Radians a second squared that a correction may always add to a bone.
 const ALWAYS_ALLOWED: f32 = 50.0;
 /// It may add as much as the bone has in the source, up to this for each radian of correction.
-const ALLOWED_PER_RADIAN: f32 = 100.0;
+const ALLOWED_PER_RADIAN: f32 = 130.0;
 /// Seconds over which a jerk may be spread, and a bound on the work that this takes at a high frame rate.
 const SPREAD: f32 = 0.12;
 const MOST_ROUNDS: f32 = 200.0;

@@ -3,18 +3,20 @@
 use super::touches::Touches;
 use crate::goals::{Demand, Gap, Goal, Obstacle};
 use crate::pose::{self, Frames, ModelPose};
-use crate::statistics::runs;
+use crate::statistics::{eased, runs};
 use crate::{Piece, Region, Rig, Side};
 
 /// The floor outweighs a hand that is held, and yields to a planted foot.
 const FLOOR_WEIGHT: f32 = 85.0;
 /// A touch yields to both, and an arm's to the body's.
 const TOUCH_WEIGHT: f32 = 30.0;
-const ARM_TOUCH_WEIGHT: f32 = 21.0;
-/// Skin that starts higher than this is not brought down to the floor by any other goal.
+const ARM_TOUCH_WEIGHT: f32 = 25.0;
+/// Skin that starts higher than this is not brought down to the floor by holding the feet.
 const WITHIN_REACH: f32 = 0.12;
+/// Seconds before and after a touch in which the body is on its way to it.
+const DRAWN_DOWN: f32 = 0.25;
 /// A sole may sink this far, as a real one is squashed. Else every step of a walk would be corrected.
-const SQUASH: f32 = 0.004;
+const SQUASH: f32 = 0.011;
 
 /// The lowest point of each of the target's pieces, by frame, in metres above its floor.
 pub(super) struct Heights<'a> {
@@ -57,13 +59,20 @@ impl<'a> Heights<'a> {
         }
     }
 
-    /// For the pieces that may come down to the floor.
-    pub(super) fn staying_above(&self) -> Vec<Goal<'a>> {
+    /// For the pieces that may come down to the floor. Any may, near a time at which a touch draws the body there.
+    pub(super) fn staying_above(&self, touches: &Touches, step: f32, is_cyclic: bool) -> Vec<Goal<'a>> {
+        let is_drawn = |frame: usize| touches.on_floor.iter().any(|(_, gaps)| gaps[frame].weight > 0.0);
+        let drawn: Vec<f32> = (0..touches.grips.len()).map(|frame| is_drawn(frame).into()).collect();
+        let drawn = eased(&drawn, DRAWN_DOWN / step, is_cyclic);
         let mut goals = Vec::new();
         for (piece, heights) in &self.by_piece {
             let squash = if matches!(piece.region, Region::Foot(_)) { SQUASH } else { 0.0 };
             let floor = Obstacle::Floor { height: self.target.shape().floor - squash * self.target.leg_length };
-            let is_near: Vec<bool> = heights.iter().map(|&it| it < WITHIN_REACH * self.target.leg_length).collect();
+            let is_near: Vec<bool> = heights
+                .iter()
+                .zip(&drawn)
+                .map(|(&it, &drawn)| drawn > 0.0 || it < WITHIN_REACH * self.target.leg_length)
+                .collect();
             goals.extend(runs(&is_near).map(|frames| Goal::outside(piece, floor, frames, FLOOR_WEIGHT)));
         }
         goals

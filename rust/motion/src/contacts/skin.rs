@@ -21,7 +21,7 @@ const BODY_WEIGHT: f32 = 28.0;
 const TOUCH_WEIGHT: f32 = 17.0;
 const SPOT_WEIGHT: f32 = 3.5;
 /// Solves of the arms, at most. Each after the first mends what calming the one before has undone.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 4;
 /// Seconds before and after a touch over which a hand stops following its forearm.
 const STEADYING: f32 = 0.25;
 
@@ -56,9 +56,13 @@ impl Contacts {
                 planted = self.planted_hand_goals(target, motion);
             }
             if !was_rough && (round > 0 || planted.is_empty()) {
-                break;
+                return;
             }
         }
+        // Calming had the last word, and the floor must have it.
+        let is_of_floor =
+            |goal: &&Goal| matches!(goal.demand, Demand::Outside { obstacle: Obstacle::Floor { .. }, .. });
+        move_arms(goals.iter().filter(is_of_floor), target, motion, &leeway);
     }
 
     /// Gives the goals that the floor has for the skin, which the arms must go on meeting.
@@ -77,7 +81,7 @@ impl Contacts {
         if self.has_floor {
             let heights = Heights::new(target, motion);
             heights.lift_feet(&mut goals, motion);
-            goals.extend(heights.staying_above());
+            goals.extend(heights.staying_above(touches, motion.step(), self.is_cyclic));
             goals.extend(heights.resting(touches, |region| options.hand_contacts || !region.is_of_an_arm()));
         }
         goals::meet(&goals, target, motion, &Leeway::new(Movers::WholeBody, self.is_cyclic));
@@ -128,7 +132,7 @@ fn hands_on_body<'a>(touches: &Touches, target: &'a Rig, motion: &Frames, bulk: 
 
 /// The part of the hand that faces the matching spot goes there, and stays on the skin if it cannot.
 fn hand_on_body<'a>(
-    &HandOnBody { side, solid, spot, gap, intent }: &HandOnBody,
+    &HandOnBody { side, solid, spot, gap, intent, .. }: &HandOnBody,
     target: &'a Rig,
     model: &ModelPose,
     body: &PosedBody,

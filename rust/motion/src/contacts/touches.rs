@@ -20,6 +20,9 @@ const KNEELING: [f32; 2] = [0.25, 0.15];
 /// Radians by which an arm must bend or leave the side for its touch to be meant. A hanging hand only brushes the thigh.
 const DELIBERATE: [f32; 2] = [0.5, 0.9];
 
+/// A hand that moves the first of these distances over the skin in so many seconds passes by, and at the second it lingers.
+const PASSING: [f32; 2] = [0.08, 0.03];
+const LINGERING: f32 = 0.15;
 /// The point between two hands that hold something is at least this far from the body.
 const ROOM: f32 = 0.04;
 
@@ -53,6 +56,8 @@ pub(super) struct HandOnBody {
     pub gap: Gap,
     /// From 0 to 1: how far the very spot matters.
     pub intent: f32,
+    /// Where the hand is, in the solid's own space.
+    place: Vec3,
 }
 
 struct SideJoints {
@@ -104,8 +109,29 @@ impl Touches {
             hands.push(grip::Hands::new(rig, &model, wrists, hands_now, could_hold));
             on_body.push(touches);
         }
+        let_passing_hands_go(&mut on_body, motion.step(), contacts.is_cyclic);
         on_floor.retain(|(_, gaps)| contacts.has_floor && gaps.iter().any(|gap| gap.weight > 0.0));
         Self { on_floor, on_body, grips: grip::find(&hands, motion.step(), contacts.is_cyclic) }
+    }
+}
+
+/// A hand that swings by a hip is not on it, however near. One that slaps a knee is, and its arm shows that.
+fn let_passing_hands_go(on_body: &mut [Vec<HandOnBody>], step: f32, is_cyclic: bool) {
+    let (last, span) = (on_body.len() - 1, (LINGERING / step).ceil() as usize);
+    for frame in 0..=last {
+        let [earlier, later] = match is_cyclic {
+            true => [(frame + last - span % last) % last, (frame + span) % last],
+            false => [frame.saturating_sub(span), last.min(frame + span)],
+        };
+        for index in 0..on_body[frame].len() {
+            let HandOnBody { side, solid, place, intent, .. } = on_body[frame][index];
+            let moved = |other: usize| {
+                let same = on_body[other].iter().find(|it| it.side == side && it.solid == solid);
+                same.map_or(f32::MAX, |it| it.place.distance(place))
+            };
+            let lingers = smoothstep(PASSING[0], PASSING[1], moved(earlier).max(moved(later)));
+            on_body[frame][index].gap.weight *= lingers.max(intent.powi(3));
+        }
     }
 }
 
@@ -156,7 +182,8 @@ fn hand_on_body<'a>(
         let (gap, intent) = (gap(rig, nearest), joints.intent(model));
         // A thigh that is only a guess says nothing of a hand that hangs beside it.
         let gap = if rig.shape().is_measured { gap } else { Gap { weight: gap.weight * intent, ..gap } };
-        (gap.weight > 0.0).then(|| HandOnBody { side, solid, spot: body.spot_under(solid, place), gap, intent })
+        let (spot, place) = body.spot_under(solid, place);
+        (gap.weight > 0.0).then_some(HandOnBody { side, solid, spot, gap, intent, place: place / rig.leg_length })
     })
 }
 

@@ -38,6 +38,9 @@ pub(super) struct Equations<'a> {
     row: Vec<(usize, f32)>,
     /// How many were made in all.
     pub count: usize,
+    /// In the last iterations, what the floor has pushed is held however far it has cleared it. Nothing would be left
+    /// to catch it if it dropped back in.
+    pub is_finishing: bool,
 }
 
 /// A frame with its changes so far, and where its equations go.
@@ -50,7 +53,14 @@ struct Moment<'a> {
 
 impl<'a> Equations<'a> {
     pub(super) fn new(problem: &'a Problem) -> Self {
-        Self { problem, carried: vec![[None; 4]; problem.movers.len()], values: Vec::new(), row: Vec::new(), count: 0 }
+        Self {
+            problem,
+            carried: vec![[None; 4]; problem.movers.len()],
+            values: Vec::new(),
+            row: Vec::new(),
+            count: 0,
+            is_finishing: false,
+        }
     }
 
     /// `changes` are by mover, and `memories` by term.
@@ -93,8 +103,10 @@ impl<'a> Equations<'a> {
         if place.distance_squared(memory.place) < memory.slack.powi(2) {
             return;
         }
+        let is_on_floor = is_one_sided && matches!(obstacle, Obstacle::Floor { .. });
+        let stays_held = is_on_floor && self.is_finishing && memory.pushed != 0;
         let (rotation, within) =
-            (turn * contact.rotation, if is_one_sided { flesh.reach + HOLD * metres } else { f32::MAX });
+            (turn * contact.rotation, if is_one_sided && !stays_held { flesh.reach + HOLD * metres } else { f32::MAX });
         let (pushed, mut slack) = (std::mem::take(&mut memory.pushed), f32::MAX);
         for (index, surface) in surfaces(moment.frame, obstacle, place, within).enumerate() {
             let height = surface.map_or_else(|at_least| at_least, |surface| surface.height);
@@ -104,11 +116,10 @@ impl<'a> Equations<'a> {
             if memory.corners[0] != Some(nearest) {
                 memory.corners = [Some(nearest), memory.corners[0]];
             }
-            let rocks = is_one_sided && matches!(obstacle, Obstacle::Floor { .. });
-            for corner in memory.corners.into_iter().take(1 + usize::from(rocks)).flatten() {
+            for corner in memory.corners.into_iter().take(1 + usize::from(is_on_floor)).flatten() {
                 let corner = rotation * corner;
                 let missing = (wanted.distance - height - corner.dot(way_out)) / metres;
-                let is_held = pushed & 1 << index != 0 && missing > -HOLD;
+                let is_held = pushed & 1 << index != 0 && (missing > -HOLD || stays_held);
                 if !is_one_sided || missing > 0.0 || is_held {
                     memory.pushed |= 1 << index;
                     let push = way_out + self.sideways(moment, obstacle, index, missing);

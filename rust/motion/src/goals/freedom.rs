@@ -39,7 +39,7 @@ const fn freedom(joint: Joint, unknowns: usize, stiffness: Vec4, ease: f32, damp
 /// Rising and sinking show least, and a bow less than a lean.
 const PELVIS: Freedom = freedom(Joint::Pelvis, 3, vec4(5.0, 3.0, 5.0, 0.0), 0.05, 0.0);
 const SPINE: Freedom = freedom(Joint::Spine, 2, vec4(1.7, 5.0, 0.0, 0.0), 0.07, 7.0);
-const NECK: Freedom = freedom(Joint::Neck, 2, vec4(2.0, 1.2, 0.0, 0.0), 0.07, 7.0);
+const NECK: Freedom = freedom(Joint::Neck, 2, vec4(1.0, 6.0, 0.0, 0.0), 0.07, 7.0);
 
 /// A bend eases more slowly than a swing, since that is where a pop shows.
 const fn limb(joint: Joint) -> Freedom {
@@ -86,13 +86,13 @@ pub(super) enum Joint {
     Arm(Side),
 }
 
-/// Radians beyond which the solver swings none of these.
+/// Radians beyond which the solver swings none of these. A large head that nods further covers the shoulders.
 const MOST_SPINE_SWING: f32 = 0.6;
-const MOST_NECK_SWING: f32 = 0.7;
+const MOST_NECK_SWING: f32 = 0.42;
 const MOST_SHRUG: f32 = 0.4;
 
 /// Leg lengths: enough for a chibi to stand on its head.
-const MOST_SHIFT: f32 = 6.0;
+const MOST_SHIFT: f32 = 30.0;
 
 /// A [`Joint`] of one rig.
 pub(super) enum Mechanism {

@@ -3,17 +3,22 @@
 use glam::{BVec4A, Vec4};
 
 use super::equations::{Equations, Memory};
+use super::freedom::Joint;
 use super::problem::{Effort, Frame, Problem};
 use crate::least_squares::Banded;
 
 /// Damping grows by this in each iteration, so that the last steps are too small to leave noise.
 const GROWING_CAUTION: f32 = 1.3;
+/// The last iterations.
+const FINISHING: usize = 3;
 /// A frame whose changes have moved less than this keeps its equations.
 const UNMOVED: f32 = 0.002;
 /// Radians by which a joint must overrun its limit to be held there. Less is only clamped, which does not show.
 const OVERRUN: f32 = 0.005;
 /// What holds a joint at its limit: far above any stiffness, and below a planted foot.
 const LIMIT_WEIGHT: f32 = 30.0;
+/// For a spine or a neck, on which the floor has a long lever. The pelvis must take up what they cannot.
+const SWIVEL_LIMIT_WEIGHT: f32 = 1000.0;
 
 /// Unknowns are ordered by place, and then by mover.
 pub(super) struct Window<'a> {
@@ -54,6 +59,7 @@ impl Window<'_> {
         let mut by_frame = Banded::new(self.frames.len() * unknowns, unknowns);
         let mut regular = None;
         for iteration in 0..most_iterations {
+            equations.is_finishing = iteration + FINISHING >= most_iterations;
             let caution = GROWING_CAUTION.powi(iteration as i32);
             for (index, (frame, progress)) in self.frames.iter().zip(&mut progress).enumerate() {
                 if progress.staleness > UNMOVED {
@@ -100,8 +106,13 @@ impl Window<'_> {
     /// Holds joints at their limits, and damps their steps.
     fn ask_to_stay(&self, system: &mut Banded, place: usize, progress: &Progress, caution: f32) {
         for ((mover, change), at_limit) in self.problem.movers.iter().zip(&progress.changes).zip(&progress.at_limit) {
+            let limit = if matches!(mover.freedom.joint, Joint::Spine | Joint::Neck) {
+                SWIVEL_LIMIT_WEIGHT
+            } else {
+                LIMIT_WEIGHT
+            };
             for axis in 0..mover.freedom.unknowns {
-                let weight = if at_limit.test(axis) { LIMIT_WEIGHT } else { mover.freedom.damping * caution };
+                let weight = if at_limit.test(axis) { limit } else { mover.freedom.damping * caution };
                 if weight > 0.0 {
                     system.add(
                         &[(place * self.problem.unknowns + mover.first_unknown + axis, 1.0)],
