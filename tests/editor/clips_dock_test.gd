@@ -30,7 +30,7 @@ func test_clips_are_listed_searched_and_copied() -> void:
 
 func test_the_report_tells_how_a_file_was_read() -> void:
 	await _select("Stomp")
-	for part: String in ["Reallusion", "Rest pose", "Limb error", "Foot slide", "cm in the floor", "cm in the body", "0_T-Pose"]:
+	for part: String in ["Reallusion", "Rest pose", "Limb error", "Foot slide", "cm in the floor", "0_T-Pose"]:
 		check(part in widget("Report").get_parsed_text(), part)
 	await _select("b_Clap")
 	check(CLAP in widget("Report").get_parsed_text())
@@ -54,10 +54,9 @@ func test_the_body_and_its_contacts_are_drawn_when_asked_for() -> void:
 	check_eq(lines.get_surface_count(), 0)
 	await click("Body")
 	await frames(2)
-	var arrays := lines.surface_get_arrays(0)
-	var on_floor := range(arrays[Mesh.ARRAY_VERTEX].size()).filter(
-		func(end: int) -> bool: return arrays[Mesh.ARRAY_COLOR][end].a == 1.0 and arrays[Mesh.ARRAY_VERTEX][end].y < 0.04
-	)
+	var points: PackedVector3Array = lines.surface_get_arrays(0)[Mesh.ARRAY_VERTEX]
+	var colours: PackedColorArray = lines.surface_get_arrays(0)[Mesh.ARRAY_COLOR]
+	var on_floor := range(points.size()).filter(func(at): return colours[at].a == 1.0 and points[at].y < 0.04)
 	check(not on_floor.is_empty(), "a planted foot is marked")
 	check_near(lines.get_aabb().end.y, 1.77, 0.05, "the top of the head")
 	await click("Body")

@@ -61,8 +61,8 @@ impl Actor {
         scene.add_child(&player);
         stage.add_child(&scene);
 
-        let rests = target.rig.sketch(&target.rig.skeleton().rest_pose(), &target.rig);
-        let height = 1.2 * rests.iter().map(|(_, [_, joint])| joint.y).fold(1e-3, f32::max);
+        let wires = target.rig.body_wires(&target.rig.skeleton().rest_pose(), 1.0);
+        let height = 1.05 * wires.as_flattened().iter().map(|point| point.y).fold(1e-3, f32::max);
         Some(Self { target, scene, player, skeleton, height })
     }
 
