@@ -33,6 +33,14 @@ func test_a_mesh_that_is_hidden_is_no_body_once_the_catalog_has_looked_again() -
 	check_near(_spread_of_hands(hero, WALK), slim, 0.001, "out of it")
 
 
+func test_a_character_that_changes_clothes_unseen_spoils_no_others_clips() -> void:
+	var changed := figure()
+	changed.catalog.get_clip(WALK)
+	changed.skeleton.add_child(figure(STOUT).skeleton.get_child(0).duplicate())
+	changed.catalog.get_clip("Made/Stomp")
+	check(_spread_of_hands(figure(STOUT), "Made/Stomp") > _spread_of_hands(figure(), "Made/Stomp") + 0.15)
+
+
 func test_the_importer_fits_clips_to_the_target_unless_told_not_to() -> void:
 	var stout := figure(STOUT)
 	var spreads: Array[float] = []

@@ -8,9 +8,10 @@ use understudy_motion::{Rig, Role};
 
 /// Without a `path`, the built-in mannequin.
 pub(crate) fn read(path: Option<&Path>, roles: &[(Role, String)]) -> Result<(Armature, Rig)> {
-    let with_rig = |armature: Armature| -> Result<(Armature, Rig)> {
+    let with_rig = |mut armature: Armature| -> Result<(Armature, Rig)> {
         let roles = armature.roles.clone().into_iter().chain(roles.iter().cloned()).collect();
         let rig = Rig::with_bone_map(armature.skeleton.clone(), &roles)?.with_skin(&armature.skin);
+        armature.girths = rig.shape().girths();
         Ok((armature, rig))
     };
     let Some(path) = path else {

@@ -1,5 +1,6 @@
 //! The skeleton that a catalog's player drives.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use godot::classes::{AnimationMixer, Skeleton3D};
@@ -8,7 +9,8 @@ use understudy_catalog::{Character, ClipStore, Target};
 use understudy_motion::BoneMap;
 
 use super::state::Settings;
-use crate::engine::{Link, bone_map, character, skin};
+use crate::engine::skin::Outfit;
+use crate::engine::{Link, bone_map, character};
 use crate::mixer::nodes;
 use crate::settings;
 
@@ -17,6 +19,8 @@ pub(super) struct Binding {
     pub target: Arc<Target>,
     pub skeleton: Link<Skeleton3D>,
     bone_count: i32,
+    /// The one that the target stands for. Others share the target, so it must not be shown a later one.
+    outfit: Rc<Outfit>,
 }
 
 impl Binding {
@@ -26,14 +30,15 @@ impl Binding {
         let roles = if settings.roles.is_empty() { projects_roles(&character) } else { settings.roles.clone() };
         let (body_contacts, outfit) = if settings.body_contacts { (true, character.outfit) } else { (false, 0) };
         let target = store.target(Character { roles, outfit, body_contacts, ..character });
-        Some(Self { target, skeleton: Link::to(Some(&skeleton)), bone_count: skeleton.get_bone_count() })
+        let outfit = Rc::new(Outfit::of(&skeleton));
+        Some(Self { outfit, target, skeleton: Link::to(Some(&skeleton)), bone_count: skeleton.get_bone_count() })
     }
 
     /// Reads the meshes, once for all characters that share them, if `target` is this one's and is fitted to them.
     pub(super) fn show_skin_to(&self, target: &Arc<Target>) {
         let is_wanted = Arc::ptr_eq(target, &self.target) && target.character.body_contacts;
         if let Some(node) = self.skeleton.get().filter(|_| is_wanted) {
-            target.wear(|| skin::read(&node, &target.character.skeleton));
+            target.wear(|| self.outfit.read(&node, &target.character.skeleton));
         }
     }
 

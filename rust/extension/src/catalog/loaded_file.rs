@@ -13,7 +13,9 @@ use understudy_motion::{Bone, Clip, ClipInfo, Likeness, Performer, Role, Skeleto
 
 use super::source_file::SourceFile;
 use crate::engine::character::{self, descendants, with_instance};
-use crate::engine::{animation, library, report_error, report_warning, skin};
+use crate::engine::library::PackExtras;
+use crate::engine::skin::Outfit;
+use crate::engine::{animation, library, report_error, report_warning};
 use crate::mixer::nodes;
 use crate::problem::Problem;
 
@@ -81,9 +83,11 @@ impl LoadedFile {
         };
         nodes::libraries(&player).iter().for_each(|(name, library)| self.add_clips(library, &name.to_string(), false));
         if let Some((root, skeleton)) = nodes::driven_skeleton(&player) {
-            self.made_for = character::of_node(&root, &skeleton).ok().map(|character| store.target(character));
-            self.made_for.iter().for_each(|target| target.wear(|| skin::read(&skeleton, &target.character.skeleton)));
-            self.infos = library::infos_of_pack(&skeleton)?;
+            let PackExtras { clips, girths } = library::extras_of_pack(&skeleton)?;
+            let made_for = character::of_node(&root, &skeleton).ok().map(|it| store.target(Character { girths, ..it }));
+            // The scene is about to be freed.
+            made_for.iter().for_each(|it| it.wear(|| Outfit::of(&skeleton).read(&skeleton, &it.character.skeleton)));
+            (self.made_for, self.infos) = (made_for, clips);
         }
         if self.is_only_a_model() {
             self.animations.clear();

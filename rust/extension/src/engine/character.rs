@@ -6,7 +6,8 @@ use understudy_catalog::Character;
 use understudy_formats::Armature;
 use understudy_motion::{Bone, Skeleton, Skin, Transform};
 
-use super::{bone_map, skin, transform_from_engine};
+use super::skin::Outfit;
+use super::{bone_map, transform_from_engine};
 
 /// `root` is the node that track paths start at. Its own transform is where the game has put it, and does not count.
 pub(crate) fn of_node(root: &Gd<Node>, node: &Gd<Skeleton3D>) -> Result<Character, understudy_motion::Error> {
@@ -23,7 +24,7 @@ pub(crate) fn of_node(root: &Gd<Node>, node: &Gd<Skeleton3D>) -> Result<Characte
         placement = above.try_cast::<Node3D>().map_or(Transform3D::IDENTITY, |node| node.get_transform()) * placement;
     }
     let (skeleton, _) = Skeleton::sorted(bones.collect(), transform_from_engine(placement))?;
-    let (path, motion_scale, outfit) = (path(root, node), node.get_motion_scale(), skin::outfit(node));
+    let (path, motion_scale, outfit) = (path(root, node), node.get_motion_scale(), Outfit::of(node).hash());
     Ok(Character { path, motion_scale, outfit, ..Character::bare(skeleton) }.with_root())
 }
 
@@ -57,7 +58,7 @@ pub(crate) fn path(root: &Gd<Node>, node: &Gd<Skeleton3D>) -> String {
 pub(crate) fn in_scene(root: &Gd<Node>) -> Option<Result<(Character, Skin), understudy_motion::Error>> {
     let node = main_skeleton(root)?;
     Some(of_node(root, &node).map(|character| {
-        let skin = skin::read(&node, &character.skeleton);
+        let skin = Outfit::of(&node).read(&node, &character.skeleton);
         (character, skin)
     }))
 }

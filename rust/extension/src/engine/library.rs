@@ -53,15 +53,23 @@ pub(crate) fn provenance(library: &Gd<AnimationLibrary>) -> Result<Option<Proven
     }))
 }
 
-/// By clip, what a pack from `understudy retarget` says on its first joint. Empty for any other skeleton.
-pub(crate) fn infos_of_pack(skeleton: &Gd<Skeleton3D>) -> Result<BTreeMap<String, ClipInfo>, Problem> {
+/// What a pack from `understudy retarget` says on its first joint.
+#[derive(Default, serde::Deserialize)]
+#[serde(default)]
+pub(crate) struct PackExtras {
+    pub clips: BTreeMap<String, ClipInfo>,
+    pub girths: Vec<f32>,
+}
+
+/// Empty for any other skeleton.
+pub(crate) fn extras_of_pack(skeleton: &Gd<Skeleton3D>) -> Result<PackExtras, Problem> {
     let ours = |bone| {
         let extras = skeleton.has_bone_meta(bone, "extras").then(|| skeleton.get_bone_meta(bone, "extras"))?;
         extras.try_to::<VarDictionary>().ok()?.get(META)?.try_to::<VarDictionary>().ok()
     };
-    let Some(stored) = (0..skeleton.get_bone_count()).find_map(ours) else { return Ok(BTreeMap::new()) };
+    let Some(stored) = (0..skeleton.get_bone_count()).find_map(ours) else { return Ok(PackExtras::default()) };
     check_version(&stored, understudy_formats::PACK_VERSION)?;
-    Ok(serde_json::from_str(&Json::stringify(&stored.get_or_nil("clips")).to_string()).unwrap_or_default())
+    Ok(serde_json::from_str(&Json::stringify(&stored.to_variant()).to_string()).unwrap_or_default())
 }
 
 fn check_version(stored: &VarDictionary, known: u32) -> Result<(), Problem> {

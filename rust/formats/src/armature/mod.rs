@@ -26,6 +26,8 @@ pub struct Armature {
     /// Its body rests as the skin was bound, even if the file was saved in another pose.
     pub skeleton: Skeleton,
     pub skin: Skin,
+    /// [`understudy_motion::BodyShape::girths`], once the skin has been measured. A pack stores them.
+    pub girths: Vec<f32>,
     /// From the top of the scene down to the skeleton's parent. Godot makes track paths of their names.
     pub holders: Vec<(String, Transform)>,
     /// Those that a VRM declares.
@@ -41,6 +43,7 @@ impl Armature {
             holders: vec![("Armature".into(), skeleton.placement())],
             skeleton,
             skin: Skin::default(),
+            girths: Vec::new(),
             roles: BoneMap::new(),
             imported: Vec::new(),
         }
@@ -91,6 +94,7 @@ impl Armature {
             skeleton: Skeleton::new(bones.collect(), Transform::from_matrix(placement))?,
             roles: roles.map(|(&role, &node)| (role, names[node].clone())).collect(),
             skin: model.skin.renumbered(|node| kept.binary_search(&node).ok()),
+            girths: Vec::new(),
             holders,
             imported: kept.iter().map(|&node| [all[node].rest, model.opening_pose[node]]).collect(),
         };

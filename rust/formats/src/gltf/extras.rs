@@ -31,9 +31,9 @@ pub(super) fn of_asset(clips: &[&Clip], origin: &PackOrigin) -> Value {
 }
 
 /// Of all extras Godot keeps only a joint's, as bone metadata. So what the catalog needs is repeated here.
-pub(super) fn of_first_joint(clips: &[&Clip]) -> Value {
+pub(super) fn of_first_joint(clips: &[&Clip], girths: &[f32]) -> Value {
     let infos: Map<String, Value> = clips.iter().map(|clip| (clip.name.clone(), json!(clip.info))).collect();
-    json!({"understudy": {"version": PACK_VERSION, "clips": infos}})
+    json!({"understudy": {"version": PACK_VERSION, "clips": infos, "girths": girths}})
 }
 
 pub(super) fn of_animation(clip: &Clip) -> Value {

@@ -30,7 +30,7 @@ pub fn write_pack_with_origin(armature: &Armature, clips: &[&Clip], origin: &Pac
     let animations: Vec<Value> = clips.iter().map(|clip| animation(clip, armature, first_bone, &mut buffer)).collect();
     let (mut nodes, tops) = nodes(armature, first_bone);
     if let Some(first_joint) = nodes.get_mut(first_bone) {
-        first_joint["extras"] = extras::of_first_joint(clips);
+        first_joint["extras"] = extras::of_first_joint(clips, &armature.girths);
     }
     let joints: Vec<usize> = (first_bone..first_bone + binds.len()).collect();
     let mut document = json!({

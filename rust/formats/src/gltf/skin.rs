@@ -1,5 +1,7 @@
 //! The skinned meshes of a glTF file.
 
+use std::collections::BTreeSet;
+
 use glam::{Mat4, Vec3};
 use understudy_motion::{Skin, SkinVertex};
 
@@ -10,13 +12,21 @@ use super::root::{Primitive, Root};
 use crate::Error;
 
 const TRIANGLES: u32 = 4;
+/// Nodes may share a mesh, so the file's size is no bound.
+const MOST_PRIMITIVES: usize = 4096;
 
 /// On the bones of `nodes`. Motion does not depend on a mesh, so one that cannot be read is left out.
 pub(super) fn read(root: &Root, nodes: &Nodes, accessors: &mut Accessors) -> Skin {
     let mut skin = Skin::default();
-    for (mesh, joints) in root.nodes.iter().filter_map(|node| node.mesh.zip(node.skin)) {
-        let Ok(binds) = binds(root, nodes, accessors, joints.value()) else { continue };
-        for primitive in root.meshes.get(mesh.value()).into_iter().flat_map(|mesh| &mesh.primitives) {
+    let worn: BTreeSet<(usize, usize)> =
+        root.nodes.iter().filter_map(|node| Some((node.skin?.value(), node.mesh?.value()))).collect();
+    let primitives = worn.into_iter().flat_map(|(joints, mesh)| {
+        root.meshes.get(mesh).into_iter().flat_map(|mesh| &mesh.primitives).map(move |primitive| (joints, primitive))
+    });
+    let primitives: Vec<_> = primitives.take(MOST_PRIMITIVES).collect();
+    for of_one_skin in primitives.chunk_by(|one, other| one.0 == other.0) {
+        let Ok(binds) = binds(root, nodes, accessors, of_one_skin[0].0) else { continue };
+        for (_, primitive) in of_one_skin {
             add(&mut skin, primitive, &binds, accessors);
         }
     }

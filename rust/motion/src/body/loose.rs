@@ -4,7 +4,7 @@
 //! bone of the body. Wrapping is measured by the generalised winding number, which does not mind holes (Jacobson, Kavan and
 //! Sorkine-Hornung, Robust Inside-Outside Segmentation, 2013).
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::f32::consts::TAU;
 
 use glam::{IVec3, Vec3};
@@ -116,6 +116,14 @@ fn patches(corners: &[Corner], triangles: &[[usize; 3]], weld: f32) -> BTreeMap<
     let mut links: Vec<usize> = (corners.iter().enumerate())
         .map(|(index, corner)| *first_at.entry((corner.position / weld).round().as_ivec3()).or_insert(index))
         .collect();
+    // A back face would cancel the winding of its front.
+    let mut seen = HashSet::with_capacity(triangles.len());
+    let is_new = |triangle: &&[usize; 3]| {
+        let mut welded = triangle.map(|corner| links[corner]);
+        welded.sort_unstable();
+        seen.insert(welded)
+    };
+    let triangles: Vec<[usize; 3]> = triangles.iter().filter(is_new).copied().collect();
     let leader = |links: &mut [usize], mut corner: usize| {
         while links[corner] != corner {
             links[corner] = links[links[corner]];
@@ -123,7 +131,7 @@ fn patches(corners: &[Corner], triangles: &[[usize; 3]], weld: f32) -> BTreeMap<
         }
         corner
     };
-    for triangle in triangles {
+    for triangle in &triangles {
         let [first, second, third] = triangle.map(|corner| leader(&mut links, corner));
         (links[second], links[third]) = (first, first);
     }

@@ -17,7 +17,7 @@ const TRUNK_TOP: f32 = 0.8;
 const HEAD_LINE: f32 = 0.03;
 /// A forearm is cut into this many pieces, since a piece is tested against one plane and a trunk is round.
 pub(super) const FOREARM_PIECES: usize = 3;
-/// Leg lengths from the skeleton's floor within which the lowest skin is a sole that stands on it.
+/// Leg lengths from the skeleton's floor within which the lowest skin of the feet stands on it.
 const SOLE_HEIGHT: f32 = 0.3;
 
 impl BodyShape {
@@ -40,7 +40,8 @@ impl BodyShape {
         let pieces = pieces(rig, &flesh);
         shape.pieces.retain(|average| pieces.iter().all(|piece| piece.region != average.region));
         shape.pieces.extend(pieces);
-        let lowest = flesh.values().flatten().map(|point| point.y).fold(f32::MAX, f32::min);
+        let feet = Side::BOTH.into_iter().flat_map(|side| points_of(Region::Foot(side)));
+        let lowest = feet.map(|point| point.y).fold(f32::MAX, f32::min);
         if lowest.abs() < SOLE_HEIGHT * rig.leg_length {
             shape.floor = lowest;
         }

@@ -43,9 +43,10 @@ impl BodyShape {
         self.pieces[first..].iter().take_while(move |piece| piece.region == region)
     }
 
-    /// The mean radius of the trunk, the head, and each thigh and shin: enough to tell one build from another.
+    /// The mean radius of the trunk, the head, and each thigh and shin: enough to tell one build from another. An
+    /// average body has none.
     pub fn girths(&self) -> Vec<f32> {
-        self.solids.iter().map(Solid::mean_radius).collect()
+        self.solids.iter().filter(|_| self.is_measured).map(Solid::mean_radius).collect()
     }
 
     /// To go with the mirror image of its rig.

@@ -24,7 +24,7 @@ const RESTING: f32 = 0.2;
 const STEPPING: f32 = 0.1;
 /// A hand that stays put while the hips go this far holds on to something.
 const HANGS_ON: f32 = 0.15;
-/// A joint this far below the floor shows that there is none: the source swims, or goes down a stair.
+/// A joint this far below the floor shows that there is none: the source swims, or hangs.
 const SUNK: f32 = 0.12;
 /// Seconds with both feet planted that make a stand, and not just a step's double support.
 const STANDING: f32 = 0.4;
@@ -57,6 +57,7 @@ pub(crate) struct Contacts {
     pub is_cyclic: bool,
     /// Whether the character ends on another level than it began on.
     pub climbs: bool,
+    /// False for a swim or a climb.
     pub has_floor: bool,
     step: f32,
 }
@@ -90,7 +91,7 @@ impl Contacts {
             floor_velocity: Vec3::ZERO,
             is_cyclic,
             climbs,
-            has_floor,
+            has_floor: has_floor && !climbs,
             step,
         };
         contacts.mark_planted();

@@ -59,7 +59,7 @@ pub(super) fn with_flaw(solution: &Solution, options: &Options) -> Result<(Retar
     let flaw = comparison.check(&analysis.rig, target).err().filter(|_| options.max_error < ROUGH * target.leg_length);
     let warnings = warnings.iter().cloned().chain(comparison.warning(target)).collect();
     let accuracy = Accuracy { limb_error: comparison.mean_limb_error(), foot_slide };
-    let (repairs, has_floor) = (analysis.repairs.clone(), analysis.contacts.has_floor && !analysis.contacts.climbs);
+    let (repairs, has_floor) = (analysis.repairs.clone(), analysis.contacts.has_floor);
     Ok((Retargeted { clip, accuracy, repairs, warnings, has_floor }, flaw))
 }
 

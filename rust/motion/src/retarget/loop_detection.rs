@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 
+use super::climb;
 use super::ends::lacks_closing_frame;
 use super::looping::{LEAST_TRAVEL, SAME, SPREADABLE, distance, turn};
 use super::options::LoopMode;
@@ -54,10 +55,14 @@ pub(super) fn is_loop(rig: &Rig, motion: &Frames, [name, take_name]: [&str; 2], 
     }
 }
 
-/// A step or a dash ends in the pose it began in, somewhere else. A cycle would still be under way at its ends.
+/// A step, a dash or a climb ends in the pose it began in, somewhere else. A cycle would still be under way at its ends.
 fn goes_and_stops(rig: &Rig, motion: &Frames) -> bool {
     let last = motion.last_frame();
-    let hips = |frame: usize| project_onto_floor(rig.model_of(motion.pose(frame), rig.hips()).position);
+    let climbs = climb::rise(rig, motion.pose(0), motion.pose(last)) != 0.0;
+    let hips = |frame: usize| {
+        let place = rig.model_of(motion.pose(frame), rig.hips()).position;
+        if climbs { place } else { project_onto_floor(place) }
+    };
     let travel = hips(0).distance(hips(last));
     let at_ends = hips(0).distance(hips(1)).max(hips(last - 1).distance(hips(last)));
     travel > LEAST_TRAVEL * rig.leg_length && at_ends < STOPPED * travel / last as f32

@@ -43,9 +43,10 @@ impl Analysis {
     pub fn onto(&self, target: &Rig, options: &Options) -> Result<Retargeted, Error> {
         let (made, flaw) = compress::with_flaw(&solve(self, target, options)?, options)?;
         let Some(flaw) = flaw else { return Ok(made) };
-        if options.body_contacts {
-            // A build may need its limbs far from the source's. A sound clip without that shows that no guess is wrong.
-            return self.onto(target, &Options { body_contacts: false, ..options.clone() }).map(|_| made);
+        // A build may need a pose that is far from the source's. A sound clip without that shows that no guess is wrong.
+        let by_joints = Options { body_contacts: false, ..options.clone() };
+        if options.body_contacts && compress::with_flaw(&solve(self, target, &by_joints)?, options)?.1.is_none() {
+            return Ok(made);
         }
         let clip = self.name.clone();
         let (fewer, warning) = if options.hand_contacts {

@@ -1,7 +1,7 @@
 //! What is measured from a skin, and what does not count as body.
 
 use glam::{Quat, Vec3};
-use understudy_fixtures::{Motion, Rig as Actor, mannequin_glb};
+use understudy_fixtures::{Motion, Rig as Actor, mannequin_glb, stout_mannequin_glb};
 use understudy_motion::{Bone, Rig, Skeleton, Skin, SkinVertex, Transform};
 
 use crate::skin_probe::*;
@@ -49,12 +49,15 @@ fn capes_hair_and_weapons_are_no_body_and_a_coat_is() {
     assert_in!(change_of_shape(&with_box("spine_02", &[], coat[0], coat[1])), 0.08.., "a coat");
 }
 
+fn half_width_at_the_hips(rig: &Rig) -> f32 {
+    let wires = rig.body_wires(&rig.skeleton().rest_pose(), 1.0);
+    most(wires.iter().map(|wire| wire[0]).filter(|at| (0.97..1.05).contains(&at.y)).map(|at| at.x))
+}
+
 #[test]
 fn a_trunk_is_as_wide_as_its_skin() {
     for (character, half_width) in [(Character::slim(), 0.162), (Character::stout(), 0.162 * 1.7)] {
-        let wires = character.rig.body_wires(&character.rig.skeleton().rest_pose(), 1.0);
-        let at_the_hips = wires.iter().map(|wire| wire[0]).filter(|at| (0.97..1.05).contains(&at.y));
-        assert_in!(most(at_the_hips.map(|at| at.x)) / half_width, 0.92..1.06, "at {half_width} m");
+        assert_in!(half_width_at_the_hips(&character.rig) / half_width, 0.92..1.06, "at {half_width} m");
     }
 }
 
@@ -76,11 +79,32 @@ fn the_shape_is_the_same_whatever_way_the_rig_lies_and_in_any_unit() {
 #[test]
 fn a_skin_is_read_from_fbx_and_a_rig_without_one_gets_an_average_body() {
     assert!(performer(&Actor::mixamo().skinned().clip(Motion::Walk, 30)).rig.shape().is_measured());
-    let average = MANNEQUIN.shape();
-    assert!(!average.is_measured());
-    for (girth, measured) in average.girths().into_iter().zip(Character::slim().rig.shape().girths()) {
-        assert_in!(girth / measured, 0.8..1.25, "beside the mannequin's {measured} m");
-    }
+    assert!(!MANNEQUIN.shape().is_measured());
+    let [average, measured] = [&MANNEQUIN, &Character::slim().rig].map(half_width_at_the_hips);
+    assert_in!(average / measured, 0.85..1.15, "beside the mannequin's {measured} m");
+}
+
+fn with_triangles(change: impl Fn(&Skin, [u32; 3]) -> Vec<[u32; 3]>) -> Character {
+    let (whole, mut skin) = (glb(&stout_mannequin_glb()).skin, Skin::default());
+    let triangles: Vec<[u32; 3]> = whole.triangles().iter().flat_map(|&triangle| change(&whole, triangle)).collect();
+    skin.add_mesh(whole.vertices().iter().copied(), triangles.as_flattened());
+    Character::wearing(skin)
+}
+
+#[test]
+fn a_mesh_with_faces_on_both_sides_has_the_same_body() {
+    let double = with_triangles(|_, [a, b, c]| vec![[a, b, c], [c, b, a]]);
+    assert_eq!(double.rig.shape().girths(), Character::stout().rig.shape().girths());
+}
+
+#[test]
+fn a_skin_without_feet_leaves_the_floor_where_it_is() {
+    let skeleton = glb(&mannequin_glb()).skeleton;
+    let is_of_foot = |bone: usize| ["foot", "ball"].iter().any(|part| skeleton.bones()[bone].name.starts_with(part));
+    let footless = with_triangles(|skin, it| {
+        Vec::from_iter((!is_of_foot(skin.vertices()[it[0] as usize].unwrap().bone)).then_some(it))
+    });
+    assert_in!(footless.lowest(&footless.play(Motion::Lie, &keep()), 1.0, TRUNK), -0.008..0.015, "the back");
 }
 
 #[test]

@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 use understudy_fixtures::{Motion, Rig as Actor};
-use understudy_motion::{RootMotion, Side};
+use understudy_motion::{Performer, RootMotion, Side, smoothstep};
 
 use crate::stage::*;
+use crate::workshop::Armature;
 
 const FLIGHTS: [Motion; 2] = [Motion::Stairs { up: true }, Motion::Stairs { up: false }];
 
@@ -40,11 +41,22 @@ fn the_root_bone_takes_the_rise_and_the_feet_hold_on_the_steps() {
 #[test]
 fn a_one_shot_that_ends_on_a_step_climbs_and_half_a_jump_does_not() {
     let actor = Actor::mixamo();
-    let step = play(&actor, Motion::StepUp, &options(RootMotion::RootBone, |_| {}));
-    assert!(!step.0.clip.info.is_loop);
-    assert_in!(step.at("root", 2.0).y - travel(&actor, Motion::StepUp).y, -0.01..0.01, "the root");
-    assert_in!(step.skate(&actor, Motion::StepUp, Vec3::ZERO), ..0.006, "the feet");
+    for motion in [true, false].map(|up| Motion::StepToLevel { up }) {
+        let step = play(&actor, motion, &options(RootMotion::RootBone, |_| {}));
+        assert!(!step.0.clip.info.is_loop);
+        assert_in!(step.at("root", 2.0).y - travel(&actor, motion).y, -0.01..0.01, "the root in {motion:?}");
+        assert_in!(step.skate(&actor, motion, Vec3::ZERO), ..0.006, "the feet in {motion:?}");
+    }
     let take_off = play(&actor, Motion::Jump, &options(RootMotion::RootBone, |set| set.trim_end = 1.0));
     assert_in!(take_off.at("ball_l", 1.0).y, 0.15.., "the foot");
     assert_eq!(take_off.at("root", 1.0).y, 0.0);
+}
+
+#[test]
+fn going_straight_up_and_stopping_is_no_loop() {
+    let mut lift = Armature::of(&source(&Actor::mixamo().clip(Motion::Idle, 30)));
+    for (pose, frame) in lift.frames[1..].iter_mut().zip(0u8..) {
+        pose.iter_mut().for_each(|bone| bone.w_axis.y += smoothstep(20.0, 70.0, frame.into()));
+    }
+    assert!(!try_play(&Performer::new(lift.source()).unwrap(), "Up", &keep()).unwrap().0.clip.info.is_loop);
 }

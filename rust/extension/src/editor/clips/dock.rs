@@ -231,7 +231,7 @@ impl UnderstudyClipsDock {
         self.ask("Export the Pack", FileMode::SAVE_FILE, "*.glb ; Binary glTF", &suggestion, |dock, path| {
             let pack = dock.browser.entries.iter().filter(|entry| entry.names().0 == dock.chosen.names().0);
             let references: Vec<&str> = pack.map(|entry| entry.reference.as_str()).collect();
-            output::write_pack(&dock.preview.catalog, &references, path)
+            output::write_pack(&dock.preview.catalog, &references, dock.preview.girths(), path)
         });
     }
 

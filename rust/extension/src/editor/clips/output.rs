@@ -11,14 +11,20 @@ use crate::catalog::ClipCatalog;
 use crate::catalog::editor::keyed_clip;
 use crate::engine::files;
 
-/// Writes the clips as a GLB, for the character that the catalog drives.
-pub(super) fn write_pack(catalog: &Gd<ClipCatalog>, references: &[&str], path: &str) -> Result<(), DockError> {
+/// Writes the clips as a GLB, for the character that the catalog drives, which has those `girths`.
+pub(super) fn write_pack(
+    catalog: &Gd<ClipCatalog>,
+    references: &[&str],
+    girths: Vec<f32>,
+    path: &str,
+) -> Result<(), DockError> {
     let file = files::on_disk(path);
     if file.exists() && !understudy_formats::is_pack(&file) {
         return Err(DockError::NotOurPack(path.into()));
     }
     let clips: Vec<_> = references.iter().map(|reference| keyed_clip(catalog, reference)).collect::<Result<_, _>>()?;
-    let armature = armature_of(&clips.first().ok_or(DockError::EmptyPack)?.0);
+    let mut armature = armature_of(&clips.first().ok_or(DockError::EmptyPack)?.0);
+    armature.girths = girths;
     let clips: Vec<&Clip> = clips.iter().map(|(_, clip)| clip).collect();
     let pack = understudy_formats::write_pack(&armature, &clips)?;
     understudy_files::write_whole(&file, &pack).map_err(|cause| DockError::Write { path: path.into(), cause })

@@ -123,6 +123,11 @@ impl Preview {
         Ok(())
     }
 
+    /// Those of the character on show.
+    pub(super) fn girths(&self) -> Vec<f32> {
+        self.actor.as_ref().map(|actor| actor.target.character.girths.clone()).unwrap_or_default()
+    }
+
     /// Marks the stances and the events of `clip`, which the `inspection` may hold.
     pub(super) fn mark(&mut self, inspection: Option<&Inspection>, clip: &str) {
         let length = self.transport.length() as f32;

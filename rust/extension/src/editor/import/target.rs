@@ -86,9 +86,7 @@ impl Target {
             let (mut character, skin) = read_character(&files.scene)?;
             character.roles = bone_map::load(&files.bone_map)?;
             let rig = character.rig()?.with_skin(&skin);
-            if rig.shape().is_measured() {
-                character.girths = rig.shape().girths();
-            }
+            character.girths = rig.shape().girths();
             rig.warnings().iter().for_each(|warning| report_warning(&files.scene, warning));
             Ok(Self { fingerprint: character.fingerprint(), rig, character })
         };
