@@ -119,6 +119,10 @@ public partial class Game : Node3D
         var map = new BoneMap();
         (Catalog.BoneMap, Catalog.IncludeRootMotion) = (map, true);
         Check(Catalog.BoneMap == map && Catalog.IncludeRootMotion);
+        Check(Catalog.BodyContacts);
+        Catalog.BodyContacts = false;
+        Check(!Catalog.BodyContacts);
+        Catalog.BodyContacts = true;
         Catalog.ExtraPacks = new() { ["far"] = "res://elsewhere/Travel.fbx" };
         Check(Catalog.ExtraPacks.Count == 1 && Catalog.HasClip("far/Travel"));
 

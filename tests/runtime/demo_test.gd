@@ -18,10 +18,13 @@ func test_the_showcase_pages_and_searches() -> void:
 func test_the_test_bed_follows_edits_and_shows_mistakes() -> void:
 	var bed := add(load("res://dance_bed.tscn").instantiate())
 	var good := FileAccess.get_file_as_string(DANCE)
-	await bed.get_node("%Dancer").beat
+	# Whether beat 0 is already past depends on how long the first frame takes.
+	while await bed.get_node("%Dancer").beat < 1:
+		pass
 	await get_tree().process_frame
 	await get_tree().process_frame
-	check(bed.get_node("%Beats").beat >= 1.0 and "Clap stomp" in bed.get_node("%Move").text)
+	check(bed.get_node("%Beats").beat >= 1.0, "at beat %s" % bed.get_node("%Beats").beat)
+	check("Clap stomp" in bed.get_node("%Move").text, bed.get_node("%Move").text)
 	var mistakes := {"line 4": good.replace("120", "fast"), 'no clip "cc/Stamp"': good.replace("Stomp", "Stamp")}
 	for cause: String in mistakes:
 		expect_error(cause)

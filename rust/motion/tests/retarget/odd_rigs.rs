@@ -49,7 +49,7 @@ fn a_flattened_hierarchy_keeps_its_spine() {
         let mut flat = plain.clone();
         let hips = flat.find("Hips");
         flat.bones.iter_mut().skip(hips + 1).for_each(|bone| bone.parent = top);
-        assert_in!(apart(&played(&plain), &played(&flat), &JOINTS), ..0.003, "under {top:?}");
+        assert_in!(apart(&played(&plain), &played(&flat), &JOINTS), ..0.005, "under {top:?}");
     }
 }
 

@@ -50,14 +50,13 @@ fn a_mirror_swaps_sides() {
 #[test]
 fn smoothing_takes_out_jitter_and_leaves_the_motion() {
     let mut performer = performer(&Actor::mixamo().clip(Motion::Sit, 60));
-    let clean = try_play(&performer, "Sit", &keep()).unwrap().path("wrist_l");
+    let smoothed = |seconds| options(RootMotion::Keep, |set| (set.smoothing, set.body_contacts) = (seconds, false));
+    let clean = try_play(&performer, "Sit", &smoothed(0.0)).unwrap().path("wrist_l");
     let arm = performer.rig.skeleton().find("mixamorig:LeftArm").unwrap();
     let arm = &mut performer.takes[0].tracks.iter_mut().find(|track| track.bone == arm).unwrap().rotation;
     let jitter = |time: f32| Quat::from_rotation_x(0.03 * (40.0 * std::f32::consts::PI * time).sin());
     *arm = arm.keys().map(|(time, rotation)| (time, rotation * jitter(time))).collect();
-    let wrist = |seconds| -> Vec<Vec3> {
-        try_play(&performer, "Sit", &options(RootMotion::Keep, |set| set.smoothing = seconds)).unwrap().path("wrist_l")
-    };
+    let wrist = |seconds| -> Vec<Vec3> { try_play(&performer, "Sit", &smoothed(seconds)).unwrap().path("wrist_l") };
     let (rough, smooth) = (wrist(0.0), wrist(0.05));
     assert_in!(jolt(&smooth) / jolt(&rough), ..0.15, "jitter left");
     assert_in!(most(smooth.iter().zip(clean).map(|(a, b)| a.distance(b))), ..0.005, "motion lost");

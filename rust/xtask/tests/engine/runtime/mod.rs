@@ -85,7 +85,8 @@ fn stocked_project() -> Result<Project> {
     project.run_script("tests/runtime/make_packs.gd", &[])?;
     project.set_setting("understudy/clips/packs", json!({ "Named": "res://elsewhere/bows.res" }))?;
 
-    for (source, pack) in [(STOMP, "animations/Made.glb"), ("fixtures/clips/kevin", "elsewhere/Kevin.glb")] {
+    let kevin = ("fixtures/clips/kevin", "elsewhere/Kevin.glb");
+    for (source, pack) in [(STOMP, "animations/Made.glb"), (WALK, "elsewhere/Packed.glb"), kevin] {
         let mut command = Command::new(paths::cli());
         let output =
             command.arg("retarget").arg(paths::repo().join(source)).arg("--out").arg(project.path(pack)).output()?;
