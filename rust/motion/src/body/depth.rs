@@ -37,14 +37,9 @@ impl Rig {
         let (body, to_world) = (shape.posed(&model, 1.0), self.world_to_model().inverse());
         let mut contacts = Vec::new();
         for piece in &shape.pieces {
-            let (centre, rotation) = (piece.centre_in(&model), model[piece.centre.bone].rotation);
             let lowest = piece.furthest_in(&model, Vec3::NEG_Y);
-            let solids = Region::SOLIDS.into_iter().enumerate().filter(|_| piece.region.stays_outside());
-            let on_body = solids.filter_map(|(solid, region)| {
-                let (gap, corner) =
-                    body.surface_near(solid, centre, piece.hull.reach + near).ok()?.gap_to(&piece.hull, rotation);
-                Some((Some(region), centre + corner, gap))
-            });
+            let gaps = piece.region.stays_outside().then(|| body.gaps(piece, &model, near));
+            let on_body = gaps.into_iter().flatten().map(|(region, gap, corner)| (Some(region), corner, gap));
             let touching = on_body.chain([(None, lowest, lowest.y - shape.floor)]).filter(|it| it.2 < near);
             contacts.extend(touching.map(|(against, place, gap)| SkinContact {
                 region: piece.region,

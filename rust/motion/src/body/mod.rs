@@ -13,12 +13,16 @@ mod region;
 mod skin;
 mod solid;
 
+use glam::Vec3;
+
 pub use self::depth::{Depths, SkinContact};
 pub use self::piece::{Hull, Piece};
 pub(crate) use self::posed::{PosedBody, Surface};
 pub use self::region::Region;
 pub use self::skin::{Skin, SkinVertex};
 pub(crate) use self::solid::{Solid, Spot};
+
+use crate::pose::ModelPose;
 
 /// The shape of a [`Rig`](crate::Rig)'s body, on the bones of its connected skeleton.
 #[derive(Clone, Debug)]
@@ -47,6 +51,11 @@ impl BodyShape {
     /// average body has none.
     pub fn girths(&self) -> Vec<f32> {
         self.solids.iter().filter(|_| self.is_measured).map(Solid::mean_radius).collect()
+    }
+
+    /// In the pose `model`, from the floor.
+    pub(crate) fn height(&self, model: &ModelPose) -> f32 {
+        self.pieces.iter().map(|piece| piece.furthest_in(model, Vec3::Y).y - self.floor).fold(0.0, f32::max)
     }
 
     /// To go with the mirror image of its rig.

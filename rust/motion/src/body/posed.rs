@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::piece::Hull;
+use super::piece::{Hull, Piece};
 use super::solid::{Solid, Spot};
 use super::{BodyShape, Region};
 use crate::pose::ModelPose;
@@ -114,6 +114,26 @@ impl PosedBody<'_> {
         let way_out = way_out.normalize_or(Vec3::X);
         let slant = (way_out.dot(away) / distance).max(LEAST_SLANT);
         Surface { height: (distance - radius * self.bulk) * slant, way_out: rotation.conjugate() * way_out }
+    }
+
+    /// For each solid that may be `within` reach of the `piece`: its region, the gap to it, and the piece's nearest corner.
+    pub(crate) fn gaps<'b>(
+        &'b self,
+        piece: &'b Piece,
+        model: &ModelPose,
+        within: f32,
+    ) -> impl Iterator<Item = (Region, f32, Vec3)> + use<'b> {
+        let (centre, rotation) = (piece.centre_in(model), model[piece.centre.bone].rotation);
+        Region::SOLIDS.into_iter().enumerate().filter_map(move |(solid, region)| {
+            let surface = self.surface_near(solid, centre, piece.hull.reach + within).ok()?;
+            let (gap, corner) = surface.gap_to(&piece.hull, rotation);
+            Some((region, gap, centre + corner))
+        })
+    }
+
+    /// The top of the trunk's line.
+    pub(crate) fn chest(&self) -> Vec3 {
+        self.bounds[0].start + self.bounds[0].direction * self.bounds[0].length
     }
 
     /// The way to the body's left, at the chest.

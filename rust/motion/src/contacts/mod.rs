@@ -5,6 +5,7 @@
 
 mod calm;
 mod detect;
+mod detour;
 mod floor;
 mod grip;
 mod hold;

@@ -7,6 +7,7 @@ use glam::Vec3;
 
 use super::Contacts;
 use super::calm::Arms;
+use super::detour::take_detours;
 use super::floor::Heights;
 use super::grip;
 use super::touches::{HandOnBody, Touches, soft_nearest};
@@ -47,22 +48,31 @@ impl Contacts {
         });
         let leeway = Leeway { bulk: options.body_clearance, hands_follow, ..Leeway::new(Movers::Arms, self.is_cyclic) };
 
-        let mut planted = Vec::new();
-        for round in 0..ROUNDS {
-            move_arms(goals.iter().chain(&planted), target, motion, &leeway);
-            let was_rough = uncorrected.calm(target, motion, self.is_cyclic);
+        let solve = |motion: &mut Frames, leeway: &Leeway| {
+            let plant = |motion: &Frames| match options.hand_contacts {
+                true => self.planted_hand_goals(target, motion),
+                false => Vec::new(),
+            };
             // Only after a round is it known where a hand has room to be planted.
-            if options.hand_contacts {
-                planted = self.planted_hand_goals(target, motion);
+            let mut planted = (leeway.detour > 0.0).then(|| plant(motion));
+            for round in 0..ROUNDS {
+                move_arms(goals.iter().chain(planted.iter().flatten()), target, motion, leeway);
+                let was_rough = uncorrected.calm(target, motion, self.is_cyclic);
+                let were_planted = planted.replace(plant(motion)).is_some();
+                if !was_rough && (were_planted || planted.iter().all(Vec::is_empty)) {
+                    return round;
+                }
             }
-            if !was_rough && (round > 0 || planted.is_empty()) {
-                return;
-            }
+            // Calming had the last word, and the floor must have it.
+            let is_of_floor =
+                |goal: &&Goal| matches!(goal.demand, Demand::Outside { obstacle: Obstacle::Floor { .. }, .. });
+            move_arms(goals.iter().filter(is_of_floor), target, motion, leeway);
+            ROUNDS
+        };
+        // Where one round has served, no arm has jerked across anything, or been held in its way.
+        if solve(motion, &leeway) > 0 {
+            take_detours(target, motion, &leeway, self.has_floor, |motion, leeway| _ = solve(motion, leeway));
         }
-        // Calming had the last word, and the floor must have it.
-        let is_of_floor =
-            |goal: &&Goal| matches!(goal.demand, Demand::Outside { obstacle: Obstacle::Floor { .. }, .. });
-        move_arms(goals.iter().filter(is_of_floor), target, motion, &leeway);
     }
 
     /// Gives the goals that the floor has for the skin, which the arms must go on meeting.

@@ -15,6 +15,9 @@ const HOLD: f32 = 0.004;
 /// Beyond a shallow depth, the way out leans sideways by this tangent for each leg length.
 const SHALLOW: f32 = 0.03;
 const SIDEWAYS: f32 = 1.6;
+/// Flesh that only grazes takes no detour, and none leans by more than this tangent.
+const GRAZING: f32 = 0.01;
+const WIDEST_DETOUR: f32 = 2.0;
 
 /// What is known of a contact from the iterations before.
 #[derive(Clone, Copy, Default)]
@@ -122,7 +125,7 @@ impl<'a> Equations<'a> {
                 let is_held = pushed & 1 << index != 0 && (missing > -HOLD || stays_held);
                 if !is_one_sided || missing > 0.0 || is_held {
                     memory.pushed |= 1 << index;
-                    let push = way_out + self.sideways(moment, obstacle, index, missing);
+                    let push = way_out + self.leaning(moment, obstacle, index, place, missing);
                     self.add_slopes(moment, centre, corner / metres, push.normalize_or(way_out));
                     match is_one_sided {
                         true => self.ask(moment, missing.max(0.0), wanted.weight),
@@ -134,14 +137,15 @@ impl<'a> Equations<'a> {
         (memory.place, memory.slack) = (place, slack.max(0.0));
     }
 
-    /// What to add to the way out of a `solid` for flesh that is so `deep` in it. From the depths of a large trunk or
-    /// head, the nearest way may lead an arm round the far side, and its own side is the natural one.
-    fn sideways(&self, moment: &Moment, obstacle: Obstacle, solid: usize, deep: f32) -> Vec3 {
-        match (obstacle, &moment.frame.body, Region::SOLIDS[solid]) {
-            (Obstacle::Body { side }, Some(body), Region::Trunk | Region::Head) => {
-                body.left() * side.sign() * SIDEWAYS * (deep * self.problem.weight_scale - SHALLOW).max(0.0)
-            }
-            _ => Vec3::ZERO,
+    /// What to add to the way out of a `solid` for flesh at `place` that is so `deep` in it. From the depths of a large
+    /// trunk or head, the nearest way may lead an arm round the far side, and its own side is the natural one.
+    fn leaning(&self, moment: &Moment, obstacle: Obstacle, solid: usize, place: Vec3, deep: f32) -> Vec3 {
+        let (Obstacle::Body { side }, Some(body)) = (obstacle, &moment.frame.body) else { return Vec3::ZERO };
+        let deep = deep * self.problem.weight_scale;
+        let detour = (self.problem.leeway.detour * (deep - GRAZING)).clamp(0.0, WIDEST_DETOUR);
+        match Region::SOLIDS[solid] {
+            Region::Trunk | Region::Head => body.left() * side.sign() * (SIDEWAYS * (deep - SHALLOW).max(0.0) + detour),
+            _ => (body.chest() - place).normalize_or_zero() * detour,
         }
     }
 

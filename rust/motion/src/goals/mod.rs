@@ -17,6 +17,8 @@ mod problem;
 mod swivel;
 mod window;
 
+use std::ops::Range;
+
 pub use self::freedom::Movers;
 pub use self::goal::{Demand, Gap, Goal, Obstacle, Point, Wanted};
 use self::problem::Problem;
@@ -42,11 +44,16 @@ pub struct Leeway {
     /// Left and right, by frame: the share of its forearm's turn that a hand makes too. Where none is given, it keeps
     /// its rotation.
     pub hands_follow: [Vec<f32>; 2],
+    /// How far flesh that is in the body leans off the nearest way out, as a tangent for each leg length of depth. It
+    /// leaves a leg towards the chest, and the trunk or the head towards its own side.
+    pub detour: f32,
+    /// The frames that may change, in order. If it is empty, all may.
+    pub stretches: Vec<Range<usize>>,
 }
 
 impl Leeway {
     pub fn new(movers: Movers, is_cyclic: bool) -> Self {
-        Self { movers, is_cyclic, bulk: 1.0, hands_follow: Default::default() }
+        Self { movers, is_cyclic, bulk: 1.0, hands_follow: Default::default(), detour: 0.0, stretches: Vec::new() }
     }
 }
 
@@ -59,8 +66,9 @@ pub fn meet(goals: &[Goal], rig: &Rig, motion: &mut Frames, leeway: &Leeway) {
     let seconds = if leeway.movers == Movers::Arms { MARGIN_FOR_ARMS } else { MARGIN };
     let (margin, goals_by_frame) = ((seconds / step).ceil() as usize, problem.goals_by_frame(count));
     let mut changed = Vec::new();
-    for start in (0..count).step_by(WINDOW) {
-        let kept = start..count.min(start + WINDOW);
+    let stretches = leeway.stretches.iter().cloned().chain(leeway.stretches.is_empty().then_some(0..count));
+    for kept in stretches.flat_map(|all| all.clone().step_by(WINDOW).map(move |it| it..all.end.min(it + WINDOW))) {
+        let start = kept.start;
         // A loop's margins wrap round.
         let (lead, length, frames): (_, _, Vec<usize>) = if leeway.is_cyclic {
             let (period, length) = (count - 1, kept.len() + 2 * margin);

@@ -9,7 +9,7 @@ use super::freedom::{Freedom, Joint, Mechanism, Movers, PosedJoint};
 use super::goal::{Demand, Gap, Goal, Obstacle, Point};
 use crate::body::PosedBody;
 use crate::pose::{self, Frames};
-use crate::{Hull, Rig, Side};
+use crate::{Hull, Rig};
 
 /// How hard the solver tries.
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ const USUAL_ARM: f32 = 0.65;
 
 pub(super) struct Problem<'a> {
     pub rig: &'a Rig,
-    leeway: &'a Leeway,
+    pub leeway: &'a Leeway,
     goals: &'a [Goal<'a>],
     /// Those that carry some goal's point.
     pub movers: Vec<Mover>,
@@ -126,9 +126,7 @@ impl<'a> Problem<'a> {
         let bones = needed.into_iter().flat_map(|bone| skeleton.lineage(bone)).collect::<BTreeSet<_>>();
         let bones = bones.into_iter().collect();
 
-        let arm = rig.arm(Side::Left);
-        let arm = (rig.rest_offset(arm.upper, arm.lower).length() + rig.rest_offset(arm.lower, arm.end).length())
-            / rig.leg_length;
+        let arm = rig.arm_length() / rig.leg_length;
         let has_obstacles = goals.iter().any(|goal| goal.obstacle().is_some());
         let effort =
             if has_obstacles { Effort { give: AMONG_OBSTACLES.give * arm, ..AMONG_OBSTACLES } } else { IN_THE_OPEN };

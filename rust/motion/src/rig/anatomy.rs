@@ -49,6 +49,12 @@ impl Rig {
         Limb { upper, lower, end, hinge: assumed.lerp(shown, trust).normalize() }
     }
 
+    /// From the shoulder to the wrist, in metres.
+    pub(crate) fn arm_length(&self) -> f32 {
+        let arm = self.arm(Side::Left);
+        self.rest_offset(arm.upper, arm.lower).length() + self.rest_offset(arm.lower, arm.end).length()
+    }
+
     /// An arm, for [`crate::pose::two_bone_ik`].
     pub fn arm_chain(&self, side: Side) -> TwoBoneChain {
         self.chain(self.arm(side))
