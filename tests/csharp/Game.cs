@@ -284,6 +284,39 @@ public partial class Game : Node3D
         }
     }
 
+    private async Task TestLocomotionWalksActsAndRewinds()
+    {
+        var walker = new Locomotion { Catalog = Catalog, Clips = ["kevin"], Corrections = new(), Mask = "full" };
+        (walker.Influence, walker.BlendTime, walker.ApplyRootMotion) = (1, 0.2, false);
+        var heard = new List<string>();
+        walker.Footstep += (side, _) => heard.Add(side);
+        walker.MarkerReached += name => heard.Add(name);
+        walker.ActionFinished += () => heard.Add("finished");
+        AddChild(walker);
+        Skeleton.AddChild(new FootPlacement { CollisionMask = 1, LockFeet = true, BoneMap = null });
+        Check(walker.GetKinds().Count == 3);
+        (walker.Velocity, walker.OnFloor) = (Vector3.Back, true);
+        for (int frame = 0; frame < 120; frame++)
+        {
+            walker.Advance(1.0 / 60);
+        }
+        byte[] state = walker.SaveState();
+        Check(walker.PlayAction("cc/Wave", "upper") && walker.GetAction() == "cc/Wave");
+        walker.StopAction();
+        Check(heard.Contains("left") && heard.Last() == "finished" && walker.RestoreState(state));
+        walker.FollowBody();
+        await Frames(2);
+        Check(walker.Velocity == Vector3.Zero && walker.GetRootMotion() == Transform3D.Identity);
+    }
+
+    private void TestRolesStandForBones()
+    {
+        var (sword, blend) = (new Node3D(), new AnimationNodeBlend2());
+        Check(Catalog.GetBone("RightHand") == Skeleton.FindBone("hand_r"));
+        Check(Catalog.Attach(sword, "RightHand") && Skeleton.IsAncestorOf(sword));
+        Check(Catalog.SetFilter(blend, "fingers") && blend.FilterEnabled);
+    }
+
     private async Task TestTheFinaliserFreesBakersWhileTheCatalogIsInUse()
     {
         var instances = new List<ulong>();

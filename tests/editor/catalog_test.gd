@@ -26,20 +26,20 @@ func test_new_and_reimported_files_are_served_without_a_refresh() -> void:
 	check("new" not in hero.catalog.list_packs())
 
 
-func test_the_scene_dock_shows_configuration_warnings() -> void:
+func test_the_scene_dock_shows_configurationwarnings_of() -> void:
 	EditorInterface.open_scene_from_path(SCENE)
 	await settle()
 	var root := EditorInterface.get_edited_scene_root()
 	var catalog: ClipCatalog = root.get_node("Catalog")
-	check("Set Player" in await _warnings(catalog))
-	check("Set Catalog" in await _warnings(root.get_node("Dancer")))
+	check("Set Player" in await warnings_of(catalog))
+	check("Set Catalog" in await warnings_of(root.get_node("Dancer")))
 	catalog.player = root.get_node("Empty/Player")
-	check("drives no Skeleton3D" in await _warnings(catalog))
+	check("drives no Skeleton3D" in await warnings_of(catalog))
 	catalog.player = root.get_node("Player")
 	catalog.extra_packs = {"Lost": "res://lost.glb"}
-	check("res://lost.glb, which does not exist" in await _warnings(catalog))
+	check("res://lost.glb, which does not exist" in await warnings_of(catalog))
 	catalog.extra_packs = {}
-	check_eq(await _warnings(catalog), "")
+	check_eq(await warnings_of(catalog), "")
 
 
 func test_clips_are_not_saved_with_the_scene() -> void:
@@ -80,14 +80,3 @@ func test_a_reimport_reaches_a_tree() -> void:
 
 
 ## Scripts cannot ask a node for its warnings, so this reads them where the user does.
-func _warnings(node: Node) -> String:
-	# The dock looks again half a second after a change.
-	await get_tree().create_timer(0.6).timeout
-	await settle()
-	var dock := EditorInterface.get_base_control().find_children("*", "SceneTreeDock", true, false)[0]
-	var tips := ""
-	for tree: Tree in dock.find_children("*", "Tree", true, false):
-		for item: TreeItem in tree.get_root().get_children() if tree.get_root() else []:
-			for button in item.get_button_count(0) if item.get_text(0) == node.name else 0:
-				tips += item.get_button_tooltip_text(0, button).replace("\n", " ")
-	return tips

@@ -91,6 +91,25 @@ func test_a_role_is_corrected_applied_to_the_folder_and_undone() -> void:
 	check_eq(_bone_in(table.get_root().get_child(5)), "mixamorig∶Head")
 
 
+func test_the_loop_and_the_root_motion_are_shown_set_and_undone() -> void:
+	check_eq([widget("Loop").text, widget("Root motion").text], ["auto (linear)", "project (in_place)"])
+	check_eq(widget("Speed").text, "%.2f m/s" % _walk().get_meta("stride_velocity").length())
+	widget("Loop").select(2)
+	widget("Loop").item_selected.emit(2)
+	await _until_studied()
+	check_eq([_option(WALK, "loop_mode"), _walk().loop_mode], ["none", Animation.LOOP_NONE])
+	await _undo()
+	check_eq([_option(WALK, "loop_mode"), widget("Loop").text], ["auto", "auto (linear)"])
+
+
+func test_a_long_name_keeps_its_end() -> void:
+	var long := "res://animations/moves/%sLeft.fbx" % "Running".repeat(12)
+	await drop({"clips/mixamo/Walk.fbx": long})
+	check(_listed()[0].begins_with("…") and _listed()[0].ends_with("RunningLeft"), _listed()[0])
+	DirAccess.remove_absolute(long)
+	await drop({})
+
+
 func test_events_are_added_survive_a_reimport_and_are_removed() -> void:
 	await _open_tab("Events")
 	await click("Add at Playhead")

@@ -42,6 +42,20 @@ func settle() -> void:
 		quiet = 0 if _is_busy() else quiet + 1
 
 
+## What the Scene dock shows for a child of the edited scene's root.
+func warnings_of(node: Node) -> String:
+	# The dock looks again half a second after a change.
+	await get_tree().create_timer(0.6).timeout
+	await settle()
+	var dock := EditorInterface.get_base_control().find_children("*", "SceneTreeDock", true, false)[0]
+	var tips := ""
+	for tree: Tree in dock.find_children("*", "Tree", true, false):
+		for item: TreeItem in tree.get_root().get_children() if tree.get_root() else []:
+			for button in item.get_button_count(0) if item.get_text(0) == node.name else 0:
+				tips += item.get_button_tooltip_text(0, button).replace("\n", " ")
+	return tips
+
+
 ## Between a scan and its batch, only the progress dialog shows that the editor is at work.
 func _is_busy() -> bool:
 	return _batches > 0 or file_system.is_scanning() or _progress.visible

@@ -1,11 +1,11 @@
 extends "runtime_suite.gd"
-## The demo's scenes, worked through their controls. There are 14 clips.
+## The stage's scenes, worked through their controls. There are 14 clips.
 
-const DANCE := "res://dances/clap_stomp.json"
+const DANCE := "res://steps/clap_stomp.json"
 
 
 func test_the_showcase_pages_and_searches() -> void:
-	var showcase := add(load("res://showcase.tscn").instantiate())
+	var showcase := add(load("res://addons/understudy/stage/showcase.tscn").instantiate())
 	check_eq(_playing(showcase).size(), 10)
 	showcase.get_node("%Next").pressed.emit()
 	check_eq([_playing(showcase).size(), showcase.get_node("%Status").text], [4, "Page 2 of 2, 14 of 14 clips"])
@@ -16,7 +16,7 @@ func test_the_showcase_pages_and_searches() -> void:
 
 
 func test_the_test_bed_follows_edits_and_shows_mistakes() -> void:
-	var bed := add(load("res://dance_bed.tscn").instantiate())
+	var bed := add(load("res://addons/understudy/stage/dance_bed.tscn").instantiate())
 	var good := FileAccess.get_file_as_string(DANCE)
 	# Whether beat 0 is already past depends on how long the first frame takes.
 	while await bed.get_node("%Dancer").beat < 1:

@@ -10,8 +10,8 @@ const AVI_FRAME_COUNT_AT := 48
 func test_one_pass_is_filmed_at_30_fps() -> void:
 	# Whether or not this machine has ffmpeg, the result is then an AVI.
 	OS.set_environment("PATH", "")
-	write("res://dances/hop.json", DANCE)
-	var bed := add(load("res://dance_bed.tscn").instantiate())
+	write("res://steps/hop.json", DANCE)
+	var bed := add(load("res://addons/understudy/stage/dance_bed.tscn").instantiate())
 	bed.get_node("Stage").hide()
 	bed.get_node("%Record").pressed.emit()
 	while bed.get_node("%Recorder").is_busy:

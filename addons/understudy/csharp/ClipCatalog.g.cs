@@ -102,6 +102,7 @@ public partial class ClipCatalog : Node
         Instance.Call(Names.AddClip, Variant.From(reference), Variant.From(forceLoop)).As<StringName>();
 
     /// <summary>Plays the clip, fading into it over <c>blend</c> seconds; a negative time is the player's default.
+    /// From one gait to another, it starts where the same foot is down.
     /// An <c>AnimationTree</c> travels to the state that has the clip, or fires its one-shot. Returns whether it could.</summary>
     public bool Play(string reference, double blend = -1.0, bool forceLoop = true) =>
         Instance.Call(Names.Play, Variant.From(reference), Variant.From(blend), Variant.From(forceLoop)).As<bool>();
@@ -134,6 +135,22 @@ public partial class ClipCatalog : Node
     public Transform3D GetRootMotion() =>
         Instance.Call(Names.GetRootMotion).As<Transform3D>();
 
+    /// <summary>The index that the bone with <c>role</c>, such as <c>"RightHand"</c>, has in the player's skeleton. It is -1 if the
+    /// character has none.</summary>
+    public long GetBone(string role) =>
+        Instance.Call(Names.GetBone, Variant.From(role)).As<long>();
+
+    /// <summary>Makes <c>node</c> follow the bone with <c>role</c>, and returns whether it could. The node keeps its transform,
+    /// which then counts from a frame that is the same on every rig. A hand's is in the middle of its fist, with +Y out
+    /// of the thumb's side and +Z towards the knuckles.</summary>
+    public bool Attach(Node3D? node, string role) =>
+        Instance.Call(Names.Attach, Variant.From(node), Variant.From(role)).As<bool>();
+
+    /// <summary>Makes an <c>AnimationTree</c>'s node, such as a Blend2 or a OneShot, pass only the bones of <c>mask</c>: a name such as
+    /// <c>"upper"</c> or <c>"left_fingers"</c>, or roles and bones with commas between. Returns whether it could.</summary>
+    public bool SetFilter(AnimationNode? node, string mask) =>
+        Instance.Call(Names.SetFilter, Variant.From(node), Variant.From(mask)).As<bool>();
+
     private static class Names
     {
         internal static readonly StringName Player = "player";
@@ -156,5 +173,8 @@ public partial class ClipCatalog : Node
         internal static readonly StringName ReleasePack = "release_pack";
         internal static readonly StringName Refresh = "refresh";
         internal static readonly StringName GetRootMotion = "get_root_motion";
+        internal static readonly StringName GetBone = "get_bone";
+        internal static readonly StringName Attach = "attach";
+        internal static readonly StringName SetFilter = "set_filter";
     }
 }

@@ -14,7 +14,7 @@ public partial class DanceLibrary : Wrapper<Resource>
     /// <summary>Wraps one that exists.</summary>
     public DanceLibrary(GodotObject instance) : base("DanceLibrary", instance) { }
 
-    /// <summary>Where the dances are, searched with its subfolders. Changing it also forgets those of <c>AddDance</c>.</summary>
+    /// <summary>Where the dances are, searched with its subfolders. It starts as <c>understudy/dances/folder</c>. Changing it also forgets those of <c>AddDance</c>.</summary>
     public string Folder
     {
         get => Instance.Get(Names.Folder).As<string>();

@@ -36,7 +36,7 @@ public partial class DancePlayer : Node
         set => Instance.Set(Names.Catalog, Variant.From(value?.Instance));
     }
 
-    /// <summary>Where the dances come from. If it is not set, <c>Play</c> makes one for <c>res://dances</c>.</summary>
+    /// <summary>Where the dances come from. If it is not set, <c>Play</c> makes one for the project's folder.</summary>
     public DanceLibrary? Library
     {
         get => DanceLibrary.View(Instance.Get(Names.Library), found => new DanceLibrary(found));

@@ -23,6 +23,22 @@ public enum Mask
     Arms,
     /// <summary>From the neck up.</summary>
     Head,
+    /// <summary>From the wrist to the fingers.</summary>
+    LeftHand,
+    /// <summary>From the wrist to the fingers.</summary>
+    RightHand,
+    /// <summary>Both, from the wrists to the fingers.</summary>
+    Hands,
+    /// <summary>Without the wrist.</summary>
+    LeftFingers,
+    /// <summary>Without the wrist.</summary>
+    RightFingers,
+    /// <summary>Those of both hands.</summary>
+    Fingers,
+    /// <summary>From the thigh down.</summary>
+    LeftLeg,
+    /// <summary>From the thigh down.</summary>
+    RightLeg,
 }
 
 /// <summary>One clip's part in a composite.</summary>
@@ -30,7 +46,7 @@ public enum Mask
 /// <param name="Mask">The first layer that keys a bone has it, but <see cref="Mask.Lower"/> always has the hips.</param>
 public sealed record Layer(string Clip, Mask Mask = Mask.Full)
 {
-    /// <summary>Bones by name, in place of <see cref="Mask"/>. A closing <c>*</c> matches any ending.</summary>
+    /// <summary>Bones by name or role, in place of <see cref="Mask"/>. A closing <c>*</c> matches any ending.</summary>
     public string[]? Bones { get; init; }
 
     /// <summary>From 0 to 1. What it leaves goes to later layers.</summary>

@@ -20,4 +20,4 @@ pub use character::{Character, Target, VIRTUAL_ROOT};
 pub use music::{Hearing, MusicClock, Repeat};
 pub use packs::{Clash, FileFacts, Files, Found, Miss, PackFile, Packs, Places};
 pub use root_motion::{Frame, RootStep, RootSteps};
-pub use store::{ClipId, ClipStore, StoredClip, insert_weeding};
+pub use store::{ClipId, ClipStore, Shared, StoredClip, insert_weeding};

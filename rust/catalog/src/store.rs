@@ -51,7 +51,8 @@ impl ClipStore {
     }
 }
 
-struct Shared<K, T>(Mutex<HashMap<K, Weak<T>>>);
+/// Values by key, for as long as somebody holds them.
+pub struct Shared<K, T>(Mutex<HashMap<K, Weak<T>>>);
 
 impl<K, T> Default for Shared<K, T> {
     fn default() -> Self {
@@ -60,12 +61,12 @@ impl<K, T> Default for Shared<K, T> {
 }
 
 impl<K: Eq + Hash, T> Shared<K, T> {
-    fn get(&self, key: &K) -> Option<Arc<T>> {
+    pub fn get(&self, key: &K) -> Option<Arc<T>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).get(key)?.upgrade()
     }
 
     /// `value`, unless another was shared under that key first.
-    fn share(&self, key: K, value: T) -> Arc<T> {
+    pub fn share(&self, key: K, value: T) -> Arc<T> {
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         all.get(&key).and_then(Weak::upgrade).unwrap_or_else(|| {
             let value = Arc::new(value);

@@ -13,8 +13,8 @@ const IS_WRAPPED: &str = "_understudy_is_wrapped";
 
 /// The scripts that an export of a C# game needs.
 #[cfg(feature = "editor")]
-pub(crate) fn scripts() -> [String; 3] {
-    ["BlockFigure", "ClipCatalog", "DancePlayer"].map(script_of)
+pub(crate) fn scripts() -> [String; 5] {
+    ["BlockFigure", "ClipCatalog", "DancePlayer", "FootPlacement", "Locomotion"].map(script_of)
 }
 
 fn script_of(class: &str) -> String {

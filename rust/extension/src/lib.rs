@@ -13,6 +13,7 @@ mod dance;
 #[cfg(feature = "editor")]
 mod editor;
 mod engine;
+mod locomotion;
 mod mixer;
 mod problem;
 mod settings;

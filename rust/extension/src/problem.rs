@@ -51,6 +51,33 @@ pub(crate) enum Problem {
     #[error("layer {number}: {cause}")]
     BadLayer { number: usize, cause: String },
 
+    #[error("its skeleton is no humanoid: {0}")]
+    NoHumanoid(understudy_motion::Error),
+    #[error("its skeleton has no bone for {0}. Choose another role, or give it one in the catalog's Bone Map")]
+    RoleLacking(understudy_motion::Role),
+    #[error("a node cannot be attached to a skeleton that is inside it. Pass the prop")]
+    AttachedToItself,
+    #[error("it has no clips. Set Clips to a pack, or to references such as \"mixamo/Walk\"")]
+    NoClips,
+    #[error(
+        "none of its clips is an idle, so the character stands still. Add a loop that stands, or name one in Kinds"
+    )]
+    NoIdle,
+    #[error("none of its clips is a walk or a run, so the character shuffles. Add a loop that travels")]
+    NoGait,
+    #[error("\"{reference}\" cannot serve as {kind}: it does not travel on both feet, or another clip does the same")]
+    WrongKind { reference: String, kind: &'static str },
+    #[error("\"{kind}\" is no kind of clip. Use idle, walk, run, strafe, backwards, jump, fall, land or unused")]
+    UnknownKind { kind: String },
+    #[error(transparent)]
+    State(#[from] understudy_locomotion::StateError),
+    #[error("it is not the child of a Skeleton3D. Put it under the character's")]
+    NoParentSkeleton,
+    #[error(
+        "physics runs on its own thread, and can be asked only in its ticks. Set the skeleton's Callback Mode Process to Physics"
+    )]
+    PhysicsOnThread,
+
     #[error("it has nobody to dance. Set catalog to a ClipCatalog whose player is a character's AnimationPlayer")]
     NoDancer,
     #[error("move {number}: {cause}")]
@@ -68,4 +95,13 @@ pub(crate) enum Problem {
     UnnamedDance,
     #[error("its name \"{dance}\" clashes with {first}, which is used. Rename one")]
     DanceClash { dance: String, first: String },
+}
+
+impl Problem {
+    /// For a configuration warning, which stands alone.
+    pub(crate) fn as_sentence(&self) -> String {
+        let mut text = format!("{self}.");
+        text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        text
+    }
 }

@@ -11,6 +11,7 @@ pub(crate) const TARGET_BONE_MAP: &str = "understudy/clips/target_bone_map";
 pub(crate) const FOLDERS: &str = "understudy/clips/folders";
 pub(crate) const PACKS: &str = "understudy/clips/packs";
 pub(crate) const ROOT_MOTION: &str = "understudy/clips/root_motion";
+pub(crate) const DANCE_FOLDER: &str = "understudy/dances/folder";
 
 pub(crate) const DEFAULT_FOLDER: &str = "res://animations";
 pub(crate) const DEFAULT_DANCE_FOLDER: &str = "res://dances";
@@ -32,6 +33,10 @@ pub(crate) fn target_rig() -> String {
 
 pub(crate) fn target_bone_map() -> String {
     path(TARGET_BONE_MAP)
+}
+
+pub(crate) fn dance_folder() -> String {
+    Some(path(DANCE_FOLDER)).filter(|folder| !folder.is_empty()).unwrap_or(DEFAULT_DANCE_FOLDER.into())
 }
 
 pub(crate) fn folders() -> Vec<String> {

@@ -49,5 +49,5 @@ pub use rig::Rig;
 pub use role::{Finger, Role, Side};
 pub use skeleton::{Bone, Skeleton};
 pub use source::{DropReason, DroppedTake, Hints, NamedTake, Performer, Reference, RestOrigin, Source};
-pub use transform::{Transform, part_of, smoothstep};
+pub use transform::{Transform, arc, part_of, rotation_vector, shorter_way, smoothstep, twist_about};
 pub use warning::Warning;

@@ -20,7 +20,7 @@ impl Side {
     }
 
     /// The sign of X on this side, in model space.
-    pub(crate) fn sign(self) -> f32 {
+    pub fn sign(self) -> f32 {
         match self {
             Self::Left => 1.0,
             Self::Right => -1.0,

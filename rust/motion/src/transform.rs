@@ -66,7 +66,7 @@ impl Rigid {
     }
 
     /// Past `amount` 1 this extrapolates.
-    pub(crate) fn lerp(self, to: Self, amount: f32) -> Self {
+    pub fn lerp(self, to: Self, amount: f32) -> Self {
         Self {
             rotation: (part_of(to.rotation * self.rotation.conjugate(), amount) * self.rotation).normalize(),
             position: self.position.lerp(to.position, amount),
@@ -94,7 +94,7 @@ pub(crate) fn unit(rotation: Quat) -> Quat {
 }
 
 /// The rotation vector of the shorter way round.
-pub(crate) fn rotation_vector(rotation: Quat) -> Vec3 {
+pub fn rotation_vector(rotation: Quat) -> Vec3 {
     (if rotation.w < 0.0 { -rotation } else { rotation }).to_scaled_axis()
 }
 
@@ -104,7 +104,7 @@ pub fn part_of(rotation: Quat, amount: f32) -> Quat {
 }
 
 /// The least rotation from one direction to another, or none if either has no length.
-pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
+pub fn arc(from: Vec3, to: Vec3) -> Quat {
     let (Some(from), Some(to)) = (from.try_normalize(), to.try_normalize()) else { return Quat::IDENTITY };
     // `Quat::from_rotation_arc` rounds angles under 0.03 degrees to nothing, which is half a millimetre at the foot.
     let cosine = from.dot(to);
@@ -131,7 +131,7 @@ pub(crate) fn angle_about(axis: Vec3, from: Vec3, to: Vec3) -> f32 {
 }
 
 /// The signed angle by which `rotation` twists about the unit `axis`, in -π..=π.
-pub(crate) fn twist_about(axis: Vec3, rotation: Quat) -> f32 {
+pub fn twist_about(axis: Vec3, rotation: Quat) -> f32 {
     let rotation = if rotation.w < 0.0 { -rotation } else { rotation };
     2.0 * rotation.xyz().dot(axis).atan2(rotation.w)
 }
@@ -148,7 +148,7 @@ pub(crate) fn twists(rotations: impl Iterator<Item = Quat>) -> Vec<f32> {
 }
 
 /// The same angle, in -π..π.
-pub(crate) fn shorter_way(angle: f32) -> f32 {
+pub fn shorter_way(angle: f32) -> f32 {
     (angle + PI).rem_euclid(TAU) - PI
 }
 

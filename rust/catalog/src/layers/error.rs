@@ -19,8 +19,8 @@ pub enum Error {
     #[error("a layer's offset is {0} s, past {max} s. Correct that option", max = limits::DURATION)]
     Offset(f32),
     #[error(
-        "the mask \"{0}\" is not upper, lower, full, left_arm, right_arm, arms, head or a list of bones. Correct that \
-         option"
+        "the mask \"{0}\" is not upper, lower, full, head, arms, hands, fingers, one side's such as left_arm or \
+         right_leg, or a list of bones. Correct that option"
     )]
     UnknownMask(String),
     #[error("that mask needs a humanoid skeleton; list the bones instead. Correct that option")]

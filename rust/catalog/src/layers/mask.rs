@@ -20,10 +20,21 @@ pub enum Mask {
     /// From the collarbone to the fingers.
     Arm(Side),
     Arms,
+    /// From the wrist to the fingers, on one side or on both.
+    Hands(Option<Side>),
+    Fingers(Option<Side>),
+    Leg(Side),
     /// From the neck up.
     Head,
-    /// By name. One that ends in `*` stands for all that start so.
+    /// By name or by role. One that ends in `*` stands for all that start so.
     Bones(Vec<String>),
+}
+
+impl Mask {
+    /// By bone, whether it has it.
+    pub fn select(&self, skeleton: &Skeleton, humanoid: Option<&Humanoid>) -> Result<Vec<bool>, Error> {
+        Body { skeleton, humanoid }.select(self)
+    }
 }
 
 impl FromStr for Mask {
@@ -37,7 +48,18 @@ impl FromStr for Mask {
             "left_arm" => Self::Arm(Side::Left),
             "right_arm" => Self::Arm(Side::Right),
             "arms" => Self::Arms,
+            "left_hand" => Self::Hands(Some(Side::Left)),
+            "right_hand" => Self::Hands(Some(Side::Right)),
+            "hands" => Self::Hands(None),
+            "left_fingers" => Self::Fingers(Some(Side::Left)),
+            "right_fingers" => Self::Fingers(Some(Side::Right)),
+            "fingers" => Self::Fingers(None),
+            "left_leg" => Self::Leg(Side::Left),
+            "right_leg" => Self::Leg(Side::Right),
             "head" => Self::Head,
+            _ if name.contains([',', '*']) => {
+                Self::Bones(name.split(',').map(str::trim).filter(|it| !it.is_empty()).map(String::from).collect())
+            }
             _ => return Err(Error::UnknownMask(name.into())),
         })
     }
@@ -106,6 +128,16 @@ impl Body<'_> {
             }
             (Mask::Arm(side), _) => from(&[arm(*side)]),
             (Mask::Arms, _) => from(&Side::BOTH.map(arm)),
+            (Mask::Hands(side), _) => from(&Side::BOTH.map(|either| [Role::Hand(side.unwrap_or(either)); 2])),
+            (Mask::Fingers(side), _) => {
+                let mut selected = self.select(&Mask::Hands(*side))?;
+                self.humanoid
+                    .iter()
+                    .flat_map(|it| Side::BOTH.map(|side| it.bone(Role::Hand(side))))
+                    .for_each(|hand| selected[hand] = false);
+                Ok(selected)
+            }
+            (Mask::Leg(side), _) => from(&[[Role::UpperLeg(*side); 2]]),
             (Mask::Head, _) => from(&[[Role::Neck, Role::Head]]),
             (Mask::Bones(names), _) => {
                 let mut selected = vec![false; bones.len()];
@@ -119,11 +151,21 @@ impl Body<'_> {
 
     fn listed_as(&self, name: &str) -> Result<Vec<usize>, Error> {
         let bones = self.skeleton.bones();
-        let listed: Vec<usize> = match name.strip_suffix('*') {
-            Some(start) => (0..bones.len()).filter(|&bone| bones[bone].name.starts_with(start)).collect(),
-            None => self.skeleton.find_loosely(name).into_iter().collect(),
+        let roles = self.humanoid.iter().flat_map(|humanoid| humanoid.roles());
+        let (named, by_role): (Vec<usize>, Vec<usize>) = match name.strip_suffix('*') {
+            Some(start) => (
+                (0..bones.len()).filter(|&bone| bones[bone].name.starts_with(start)).collect(),
+                roles.filter(|(role, _)| role.to_string().starts_with(start)).map(|(_, bone)| bone).collect(),
+            ),
+            None => (
+                self.skeleton.find_loosely(name).into_iter().collect(),
+                name.parse().ok().and_then(|role| self.humanoid?.get(role)).into_iter().collect(),
+            ),
         };
-        if listed.is_empty() {
+        let listed = if named.is_empty() { by_role } else { named };
+        // So that one list serves rigs with fingers and rigs without.
+        let is_role = self.humanoid.is_some() && name.parse::<Role>().is_ok();
+        if listed.is_empty() && !is_role {
             return Err(Error::UnknownBone(name.into()));
         }
         Ok(listed)

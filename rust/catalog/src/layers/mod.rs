@@ -20,6 +20,7 @@ use self::mask::Body;
 pub use self::mask::Mask;
 use self::mixer::Mixer;
 use self::schedule::Schedule;
+pub use self::shares::claims;
 use self::shares::{Channel, Shares};
 
 /// Frames a second. A composite is sampled as finely as its quickest layer, within these.

@@ -1,7 +1,7 @@
 //! How much of each bone each layer has.
 
-use understudy_motion::Track;
 use understudy_motion::pose::BlendWeights;
+use understudy_motion::{Humanoid, Skeleton, Track};
 
 use super::error::Error;
 use super::layer::Layer;
@@ -61,6 +61,17 @@ impl<'a> Claim<'a> {
         let place = spine.iter().position(|&vertebra| vertebra == bone).filter(|_| self.layer.is_graded);
         self.layer.weight * place.map_or(1.0, |place| (place + 1) as f32 / spine.len() as f32)
     }
+}
+
+/// By bone, the weight that one `layer` has over others, and whether it keeps the bone in model space.
+pub fn claims(skeleton: &Skeleton, humanoid: Option<&Humanoid>, layer: &Layer) -> Result<Vec<(f32, bool)>, Error> {
+    let body = Body { skeleton, humanoid };
+    let spine = body.spine();
+    let claim = Claim::new(layer, &body, &spine)?;
+    let has = |bone: usize| claim.selected[bone] && CHANNELS.into_iter().any(|channel| claim.keys(bone, channel));
+    let of_bone =
+        |bone| if has(bone) { (claim.weight(bone, &spine), claim.in_model_space[bone]) } else { (0.0, false) };
+    Ok((0..skeleton.bones().len()).map(of_bone).collect())
 }
 
 impl Shares {

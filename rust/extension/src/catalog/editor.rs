@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use godot::classes::AnimationMixer;
+use godot::classes::{Animation, AnimationMixer, AnimationTree};
 use godot::prelude::*;
-use understudy_catalog::{Character, Files};
+use understudy_catalog::{Character, Files, names};
 use understudy_motion::{BoneMap, Clip};
 
 pub(crate) use super::index::path as index_path;
 use super::node::ClipCatalog;
 use super::registry;
 use super::state::Settings;
-use crate::mixer::library::Looping;
+use crate::mixer::library::{self, Entry, Looping};
+use crate::mixer::{NewClip, nodes};
 use crate::problem::Problem;
 
 /// Changes whenever the editor has seen the project's files change.
@@ -52,6 +53,37 @@ pub(crate) fn keyed_clip(catalog: &Gd<ClipCatalog>, reference: &str) -> Result<(
     let catalog = ClipCatalog::state(catalog)?;
     let stored = catalog.playable(&reference.into(), Looping::AsImported, catalog.target().as_ref())?.stored;
     Ok((stored.target.character.clone(), stored.clip.clone()))
+}
+
+/// Lets the menus of a `tree` list every clip, by giving its player a blank one for each that it lacks. None takes
+/// them away again.
+pub(crate) fn fill_menus(tree: Option<&Gd<AnimationTree>>) {
+    for catalog in registry::catalogs() {
+        let Some(holder) = catalog.holder() else { continue };
+        if tree.is_none_or(|tree| nodes::holder(&tree.clone().upcast()) != holder) {
+            catalog.project.mixers.release(&holder, |_, entry| entry.is_blank());
+            catalog.take_away_released();
+            continue;
+        }
+        let blank = Animation::new_gd();
+        for pack in catalog.pack_names() {
+            let held = library::of_pack(&holder, &pack).map(|(_, library)| library);
+            let clips =
+                catalog.references(&pack).into_iter().filter_map(|it| Some(library::legal(names::split(&it)?.1)));
+            let lacking = clips.filter(|name| held.as_ref().is_none_or(|held| !held.has_animation(name)));
+            let blanks: Vec<_> =
+                lacking.map(|name| NewClip { name, animation: blank.clone(), entry: Entry::BLANK }).collect();
+            if !blanks.is_empty() {
+                catalog.project.mixers.install(&holder, &pack, &blanks);
+            }
+        }
+    }
+}
+
+/// Gives a `tree` the clips that its nodes have come to name.
+pub(crate) fn supply(tree: &Gd<AnimationTree>) {
+    let holder = Some(nodes::holder(&tree.clone().upcast()));
+    registry::catalogs().iter().filter(|catalog| catalog.holder() == holder).for_each(|it| it.supply_trees(|_| {}));
 }
 
 /// Brings the index and every catalog up to date. `imports` are the clips that our importer made of each file,

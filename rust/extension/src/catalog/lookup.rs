@@ -60,7 +60,7 @@ impl Catalog {
         names
     }
 
-    pub(super) fn references(&self, pack: &str) -> Vec<String> {
+    pub(crate) fn references(&self, pack: &str) -> Vec<String> {
         let references = self.packs().references(pack, self.offers_root_motion(), &*self.project);
         self.project.index.save();
         references

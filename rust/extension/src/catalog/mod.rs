@@ -14,6 +14,7 @@ mod lookup;
 mod node;
 mod project;
 pub(crate) mod registry;
+mod roles;
 mod root_motion;
 mod source_file;
 mod state;

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use godot::classes::notify::NodeNotification;
-use godot::classes::{Animation, AnimationMixer, BoneMap, DirAccess, FileAccess, ResourceLoader};
+use godot::classes::{Animation, AnimationMixer, AnimationNode, BoneMap, DirAccess, FileAccess, ResourceLoader};
 use godot::prelude::*;
 use understudy_catalog::names;
 
@@ -105,6 +105,7 @@ impl ClipCatalog {
     }
 
     /// Plays the clip, fading into it over [param blend] seconds; a negative time is the player's default.
+    /// From one gait to another, it starts where the same foot is down.
     /// An [AnimationTree] travels to the state that has the clip, or fires its one-shot. Returns whether it could.
     #[func(gd_self)]
     fn play(
@@ -172,6 +173,28 @@ impl ClipCatalog {
             Some((binding, player)) => catalog.root_motion.read(&this.clone().upcast(), &player, &binding),
             None => Ok(Transform3D::IDENTITY),
         })
+    }
+
+    /// The index that the bone with [param role], such as `"RightHand"`, has in the player's skeleton. It is -1 if the
+    /// character has none.
+    #[func(gd_self)]
+    fn get_bone(this: Gd<Self>, role: GString) -> i32 {
+        Self::with(&this, |catalog| catalog.bone(role.to_string().parse()?)).unwrap_or(-1)
+    }
+
+    /// Makes [param node] follow the bone with [param role], and returns whether it could. The node keeps its transform,
+    /// which then counts from a frame that is the same on every rig. A hand's is in the middle of its fist, with +Y out
+    /// of the thumb's side and +Z towards the knuckles.
+    #[func(gd_self)]
+    fn attach(this: Gd<Self>, node: Gd<Node3D>, role: GString) -> bool {
+        Self::with(&this, |catalog| catalog.attach(node, role.to_string().parse()?).map(|()| true))
+    }
+
+    /// Makes an [AnimationTree]'s node, such as a Blend2 or a OneShot, pass only the bones of [param mask]: a name such as
+    /// `"upper"` or `"left_fingers"`, or roles and bones with commas between. Returns whether it could.
+    #[func(gd_self)]
+    fn set_filter(this: Gd<Self>, node: Gd<AnimationNode>, mask: GString) -> bool {
+        Self::with(&this, |catalog| catalog.set_filter(node, &mask.to_string().parse()?).map(|()| true))
     }
 
     #[func]

@@ -14,13 +14,15 @@ use super::index::{self, Index};
 use super::loaded_file::LoadedFile;
 use super::source_file::is_source;
 use crate::engine::{files, loader_thread, report_warning};
+use crate::locomotion::Prepared;
 use crate::mixer::Mixers;
 use crate::settings;
 
 #[derive(Default)]
 pub(crate) struct Project {
     pub mixers: Mixers,
-    pub(super) store: ClipStore,
+    pub prepared: Prepared,
+    pub store: ClipStore,
     pub(super) animations: Animations,
     pub(super) index: Index,
     /// By path and version. A file stays loaded only while some catalog holds it.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use godot::classes::{AnimationMixer, AnimationPlayer, AnimationTree, Engine};
+use godot::classes::{AnimationMixer, AnimationPlayer, AnimationTree, Engine, Skeleton3D};
 use godot::prelude::*;
 use understudy_catalog::{Target, names};
 
@@ -10,12 +10,17 @@ use super::binding::Binding;
 use super::state::{Catalog, Settings};
 use crate::mixer::library::{self, Entry, Looping};
 use crate::mixer::tree::{self, Leaf};
-use crate::mixer::{NewClip, nodes};
+use crate::mixer::{NewClip, nodes, playback};
 use crate::problem::Problem;
 
 impl Catalog {
-    fn holder(&self) -> Option<Gd<AnimationMixer>> {
+    pub(super) fn holder(&self) -> Option<Gd<AnimationMixer>> {
         self.player().map(|player| nodes::holder(&player))
+    }
+
+    /// The node at which track paths start.
+    pub(crate) fn root(&self) -> Option<Gd<Node>> {
+        self.holder().and_then(|holder| holder.get_node_or_null(&holder.get_root_node()))
     }
 
     /// Follows the player to its skeleton. If that is another than before, the player's clips are made again.
@@ -48,6 +53,11 @@ impl Catalog {
     pub(crate) fn bound_player(&self) -> Result<(Gd<AnimationMixer>, Arc<Target>), Problem> {
         let target = self.target();
         self.player().zip(target).ok_or(Problem::NoSkeleton)
+    }
+
+    /// The player's skeleton, and what it is.
+    pub(crate) fn skeleton(&self) -> Result<(Gd<Skeleton3D>, Arc<Target>), Problem> {
+        self.bind().and_then(|binding| Some((binding.skeleton.get()?, binding.target))).ok_or(Problem::NoSkeleton)
     }
 
     /// Changes whenever a reference may have come to mean another clip, or the player is another.
@@ -163,9 +173,10 @@ impl Catalog {
             Ok(mut player) => {
                 self.project.mixers.set_stepper(&mut player, None);
                 let starts_again = player.get_assigned_animation() == name && before != loop_mode();
+                let start = playback::time_in_step(&player, &name).or(starts_again.then_some(0.0));
                 self.project.mixers.play(&mut player, &name, blend, 1.0);
-                if starts_again && player.is_instance_valid() {
-                    player.seek(0.0);
+                if let Some(start) = start.filter(|_| player.is_instance_valid()) {
+                    player.seek(start);
                 }
                 Ok(())
             }
@@ -206,8 +217,9 @@ impl Catalog {
         let leaves = self.leaves();
         for leaf in leaves.iter().filter(|leaf| leaf.clip.contains('/')) {
             let Some(holder) = self.holder() else { return };
-            let request = library::entry(&holder, &leaf.clip).and_then(|entry| entry.request);
-            if request.is_none() && holder.has_animation(&leaf.clip) {
+            let entry = library::entry(&holder, &leaf.clip);
+            let (is_blank, request) = entry.map_or((false, None), |entry| (entry.is_blank(), entry.request));
+            if request.is_none() && !is_blank && holder.has_animation(&leaf.clip) {
                 continue;
             }
             let (reference, asked) = request.unwrap_or_else(|| (leaf.clip.clone(), Looping::Never));

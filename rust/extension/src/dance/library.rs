@@ -13,6 +13,7 @@ use super::routine::clips_of;
 use crate::catalog::registry;
 use crate::engine::{files, report_error, report_warning};
 use crate::problem::Problem;
+use crate::settings;
 
 /// By path.
 type Files = BTreeMap<String, DanceFile>;
@@ -27,10 +28,10 @@ const ADDED: &str = "(added) ";
 #[class(base = Resource, tool, init)]
 pub(super) struct DanceLibrary {
     base: Base<Resource>,
-    /// Where the dances are, searched with its subfolders. Changing it also forgets those of [method add_dance].
+    /// Where the dances are, searched with its subfolders. It starts as `understudy/dances/folder`. Changing it also forgets those of [method add_dance].
     #[export(dir)]
     #[var(set = set_folder)]
-    #[init(val = "res://dances".into())]
+    #[init(val = GString::from(&settings::dance_folder()))]
     folder: GString,
     /// None until the folder is first read.
     files: Option<Arc<Files>>,

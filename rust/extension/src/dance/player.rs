@@ -31,7 +31,7 @@ struct DancePlayer {
     #[export]
     #[var(get = get_catalog, set = set_catalog)]
     catalog: PhantomVar<Option<Gd<ClipCatalog>>>,
-    /// Where the dances come from. If it is not set, [method play] makes one for `res://dances`.
+    /// Where the dances come from. If it is not set, [method play] makes one for the project's folder.
     #[export]
     library: Option<Gd<DanceLibrary>>,
     /// If set, the dance keeps time by this music, and waits while it is not playing.

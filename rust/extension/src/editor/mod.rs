@@ -11,6 +11,7 @@ mod options;
 mod pack_frame_rate;
 mod plugin;
 mod setting_hints;
+mod tree_menus;
 mod ui;
 
 pub(crate) use import::register_option_help;

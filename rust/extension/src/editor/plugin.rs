@@ -12,6 +12,12 @@ use super::import::{ImportSession, RetargetImporter};
 use super::pack_frame_rate::UnderstudyPackFrameRate;
 use super::{addon, setting_hints};
 
+/// Entries of the Tools menu. Godot ignores the scenes' folder, which keeps them out of a game's exports.
+const STAGE_SCENES: [(&str, &str); 2] = [
+    ("Understudy: Play Every Clip", "res://addons/understudy/stage/showcase.tscn"),
+    ("Understudy: Test Dances", "res://addons/understudy/stage/dance_bed.tscn"),
+];
+
 /// Adds Understudy to the editor, and passes the editor's events on to the import session.
 #[derive(GodotClass)]
 #[class(base = EditorPlugin, tool, init, internal)]
@@ -50,6 +56,10 @@ impl IEditorPlugin for UnderstudyPlugin {
         session.editor_opened();
 
         let this = self.to_gd();
+        for (title, scene) in STAGE_SCENES {
+            let play = EditorInterface::singleton().callable("play_custom_scene").bind(vslice![scene]);
+            self.base_mut().add_tool_menu_item(title, &play);
+        }
         if let Some(mut file_system) = EditorInterface::singleton().get_resource_filesystem() {
             file_system.connect("resources_reimporting", &this.callable("on_reimporting"));
             file_system.connect("resources_reimported", &this.callable("on_reimported"));
@@ -63,6 +73,7 @@ impl IEditorPlugin for UnderstudyPlugin {
     fn exit_tree(&mut self) {
         if let Some(parts) = self.parts.take() {
             parts.session.editor_closing();
+            STAGE_SCENES.iter().for_each(|(title, _)| self.base_mut().remove_tool_menu_item(*title));
             self.base_mut().remove_import_plugin(&parts.importer);
             self.base_mut().remove_export_plugin(&parts.export);
             GltfDocument::unregister_gltf_document_extension(&parts.pack_frame_rate);

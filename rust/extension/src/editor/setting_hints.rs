@@ -6,7 +6,10 @@ use godot::register::info::PropertyHint;
 use understudy_motion::RootMotion;
 
 use super::file_kinds::{RESOURCES, SCENES};
-use crate::settings::{DEFAULT_FOLDER, DEFAULT_ROOT_MOTION, FOLDERS, PACKS, ROOT_MOTION, TARGET_BONE_MAP, TARGET_RIG};
+use crate::settings::{
+    DANCE_FOLDER, DEFAULT_DANCE_FOLDER, DEFAULT_FOLDER, DEFAULT_ROOT_MOTION, FOLDERS, PACKS, ROOT_MOTION,
+    TARGET_BONE_MAP, TARGET_RIG,
+};
 
 pub(super) fn register() {
     let text = VariantType::STRING.ord();
@@ -17,6 +20,7 @@ pub(super) fn register() {
     let name_to_file = format!("{text}:;{text}/{}:", PropertyHint::FILE.ord());
     add(PACKS, VarDictionary::new().to_variant(), PropertyHint::TYPE_STRING, &name_to_file);
     add(ROOT_MOTION, DEFAULT_ROOT_MOTION.to_variant(), PropertyHint::ENUM, &RootMotion::NAMES.join(","));
+    add(DANCE_FOLDER, DEFAULT_DANCE_FOLDER.to_variant(), PropertyHint::DIR, "");
 }
 
 fn add(name: &str, default: Variant, hint: PropertyHint, hint_string: &str) {

@@ -10,6 +10,7 @@ mod link;
 pub(crate) mod loader_thread;
 pub(crate) mod parts;
 pub(crate) mod pictures;
+pub(crate) mod puppet;
 pub(crate) mod skin;
 
 use glam::{Affine3A, Quat, Vec3};
@@ -36,6 +37,11 @@ pub(crate) fn quat_from_engine(Quaternion { x, y, z, w }: Quaternion) -> Quat {
 pub(crate) fn affine_from_engine(Transform3D { basis, origin }: Transform3D) -> Affine3A {
     let [x, y, z] = basis.to_cols().map(|axis| vector_from_engine(axis).into());
     Affine3A::from_cols(x, y, z, vector_from_engine(origin).into())
+}
+
+pub(crate) fn affine_to_engine(affine: Affine3A) -> Transform3D {
+    let [x, y, z, origin] = affine.to_cols_array_2d().map(Vector3::from_array);
+    Transform3D::from_cols(x, y, z, origin)
 }
 
 pub(crate) fn transform_from_engine(transform: Transform3D) -> Transform {

@@ -44,6 +44,15 @@ pub(crate) struct Entry {
     pub is_released: bool,
 }
 
+impl Entry {
+    /// For a clip that is only a name in the editor's menus.
+    pub(crate) const BLANK: Self = Self { request: None, packs: Vec::new(), is_released: false };
+
+    pub(crate) fn is_blank(&self) -> bool {
+        self.packs.is_empty()
+    }
+}
+
 #[godot_api]
 impl IAnimationLibrary for ClipLibrary {
     fn on_validate_property(&self, property: &mut PropertyInfo) {

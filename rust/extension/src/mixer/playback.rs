@@ -1,7 +1,11 @@
 //! Stopping an `AnimationPlayer` for a moment, so that nobody notices.
 
+use godot::classes::animation::LoopMode;
 use godot::classes::{AnimationMixer, AnimationPlayer};
 use godot::prelude::*;
+use understudy_locomotion::time_in_step_with;
+
+use crate::engine::animation::info_of;
 
 /// All that can be read of what a player is doing. A fade cannot.
 pub(crate) struct Playback {
@@ -68,6 +72,17 @@ impl Playback {
 /// The mixer as a player, if it points at a clip: playing, paused or at its end.
 pub(super) fn with_current_clip(mixer: &Gd<AnimationMixer>) -> Option<Gd<AnimationPlayer>> {
     mixer.clone().try_cast::<AnimationPlayer>().ok().filter(|player| player.is_animation_active())
+}
+
+/// Where in the `next` clip the feet are as they are now, if the player goes from one gait to another.
+pub(crate) fn time_in_step(player: &Gd<AnimationPlayer>, next: &StringName) -> Option<f64> {
+    let current = Some(player.get_assigned_animation()).filter(|current| player.is_playing() && current != next)?;
+    let measured = |name: &StringName| {
+        let animation = player.has_animation(name).then(|| player.get_animation(name))??;
+        Some((info_of(&animation)?, animation.get_length())).filter(|_| animation.get_loop_mode() == LoopMode::LINEAR)
+    };
+    let (from, to) = (measured(&current)?, measured(next)?);
+    time_in_step_with((&from.0, from.1), player.get_current_animation_position() as f32, (&to.0, to.1)).map(f64::from)
 }
 
 pub(super) fn clip_speed(player: &mut Gd<AnimationPlayer>) -> f32 {

@@ -48,7 +48,8 @@ pub fn analyse(source: &Rig, take: &Clip, name: &str, options: &Options) -> Resu
     let frame_rate = options.frame_rate.unwrap_or(take.frame_rate);
     let duration = (take.duration - options.trim_start - options.trim_end).max(1.0 / frame_rate.max(take.frame_rate));
     let seconds = options.trim_start..options.trim_start + duration;
-    let mut motion = source.to_connected(source.sample_local_poses(take, seconds, frame_rate)?);
+    let mut motion = source.sample_local_poses(take, seconds, frame_rate)?;
+    motion.poses_mut().for_each(|pose| source.to_connected(pose));
     let rig = if options.mirror { source.connected().mirrored() } else { source.connected().clone() };
     if options.mirror {
         motion.poses_mut().flat_map(|pose| pose.iter_mut()).for_each(|bone| *bone = bone.mirrored());

@@ -48,9 +48,9 @@ pub enum LoopMode {
 
 impl LoopMode {
     /// As options and flags spell the modes, in the order above.
-    const NAMES: [&str; 3] = ["auto", "linear", "none"];
+    pub const NAMES: [&str; 3] = ["auto", "linear", "none"];
 
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
     }
 }

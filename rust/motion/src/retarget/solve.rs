@@ -67,5 +67,6 @@ pub fn solve<'a>(analysis: &'a Analysis, target: &'a Rig, options: &Options) -> 
         stances: contacts.stances(),
         ..ClipInfo::default()
     };
-    Ok(Solution { analysis, target, motion: target.to_real(motion), info, warnings, travel })
+    motion.poses_mut().for_each(|pose| target.to_real(pose));
+    Ok(Solution { analysis, target, motion, info, warnings, travel })
 }

@@ -95,7 +95,7 @@ impl Rig {
     }
 
     /// The heel and the ball of a foot at rest.
-    pub(crate) fn sole(&self, side: Side) -> [Vec3; 2] {
+    pub fn sole(&self, side: Side) -> [Vec3; 2] {
         let heel = self.rest_model[self.humanoid.bone(Role::Foot(side))].position.with_y(0.0);
         let toes = self.humanoid.get(Role::Toes(side)).map(|toes| self.rest_model[toes].position);
         [heel, toes.unwrap_or(heel + Vec3::Z * HEEL_TO_BALL * self.leg_length)]

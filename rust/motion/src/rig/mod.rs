@@ -1,6 +1,7 @@
 //! A humanoid skeleton, measured and stood in model space.
 
 mod anatomy;
+mod grip;
 mod sketch;
 mod stand_in;
 mod units;
@@ -44,7 +45,6 @@ pub struct Rig {
     pub(crate) body: Vec<usize>,
     pub(crate) rest_local: LocalPose,
     pub(crate) rest_model: ModelPose,
-    /// Thigh and shin together, in metres: the measure of a character's size.
     pub(crate) leg_length: f32,
     /// How many bones at the end of the skeleton stand in for hands that the character lacks.
     pub(crate) added_bones: usize,
@@ -122,6 +122,19 @@ impl Rig {
         &self.humanoid
     }
 
+    /// Thigh and shin together, in metres: the measure of a character's size.
+    pub fn leg_length(&self) -> f32 {
+        self.leg_length
+    }
+
+    pub fn rest_local(&self) -> &LocalPose {
+        &self.rest_local
+    }
+
+    pub fn rest_model(&self) -> &ModelPose {
+        &self.rest_model
+    }
+
     /// The bone that carries root motion: the nearest one above the hips that rests on the floor.
     pub fn root(&self) -> Option<usize> {
         let above_hips = self.skeleton.lineage(self.hips()).skip(1);
@@ -138,7 +151,8 @@ impl Rig {
         self.skeleton.bones().len() - self.added_bones
     }
 
-    pub(crate) fn world_to_model(&self) -> Rigid {
+    /// The world is the space in which the skeleton is placed.
+    pub fn world_to_model(&self) -> Rigid {
         self.world_to_model
     }
 
@@ -151,7 +165,7 @@ impl Rig {
         self.world_to_model.position.y == 0.0
     }
 
-    pub(crate) fn hips(&self) -> usize {
+    pub fn hips(&self) -> usize {
         self.humanoid.bone(Role::Hips)
     }
 
@@ -171,7 +185,7 @@ impl Rig {
         pose::local_to_model_for(&self.skeleton, &self.body, local, model);
     }
 
-    pub(crate) fn model_of(&self, local: &LocalPose, bone: usize) -> Rigid {
+    pub fn model_of(&self, local: &LocalPose, bone: usize) -> Rigid {
         pose::model_transform(&self.skeleton, local, bone)
     }
 
@@ -180,13 +194,13 @@ impl Rig {
     }
 
     /// Moves `bone`, and all that hangs from it, by `change` in model space.
-    pub(crate) fn displace(&self, local: &mut LocalPose, bone: usize, change: Rigid) {
+    pub fn displace(&self, local: &mut LocalPose, bone: usize, change: Rigid) {
         let parent = self.parent_model_of(local, bone);
         local[bone] = parent.inverse() * change * parent * local[bone];
     }
 
     /// Turns `bone` about its own joint until it has `rotation` in model space.
-    pub(crate) fn orient(&self, local: &mut LocalPose, bone: usize, rotation: Quat) {
+    pub fn orient(&self, local: &mut LocalPose, bone: usize, rotation: Quat) {
         pose::set_model_rotation(&self.skeleton, local, bone, rotation);
     }
 
@@ -199,11 +213,17 @@ impl Rig {
 
     /// The inverse of [`Self::to_rigid`].
     pub fn to_native_pose(&self, local: &LocalPose) -> LocalPose<Transform> {
-        let native = |(bone, own): (usize, &crate::Bone)| {
-            let translation = self.units.native_translation(bone, local[bone].position);
-            Transform { translation, rotation: self.units.native_rotation(bone, local[bone].rotation), ..own.rest }
-        };
-        self.skeleton.bones().iter().enumerate().map(native).collect()
+        local.iter().enumerate().map(|(bone, &local)| self.to_native(bone, local)).collect()
+    }
+
+    /// One bone's part of [`Self::to_native_pose`].
+    pub fn to_native(&self, bone: usize, local: Rigid) -> Transform {
+        let translation = self.units.native_translation(bone, local.position);
+        Transform {
+            translation,
+            rotation: self.units.native_rotation(bone, local.rotation),
+            ..self.skeleton.bones()[bone].rest
+        }
     }
 
     /// Samples those `seconds` of `clip`, which is keyed on this rig, both ends included.

@@ -4,7 +4,7 @@
 
 use super::Rig;
 use crate::humanoid::Words;
-use crate::pose::{self, Frames, ModelPose};
+use crate::pose::LocalPose;
 use crate::transform::Rigid;
 use crate::{Bone, Error, Role, Skeleton, Transform};
 
@@ -61,12 +61,12 @@ fn is_adrift(rig: &Rig, bone: usize) -> bool {
 
 impl Rig {
     /// The rig for the solver to work on.
-    pub(crate) fn connected(&self) -> &Self {
+    pub fn connected(&self) -> &Self {
         self.stand_in.as_ref().map_or(self, |stand_in| &stand_in.rig)
     }
 
     /// The index that `bone` has in the [`Self::connected`] rig.
-    pub(crate) fn connected_bone(&self, bone: usize) -> usize {
+    pub fn connected_bone(&self, bone: usize) -> usize {
         self.stand_in.as_ref().map_or(bone, |stand_in| stand_in.places[bone])
     }
 
@@ -81,35 +81,30 @@ impl Rig {
         below_hips.filter_map(move |&bone| real(bone).zip(real(connected.parent(bone)?)))
     }
 
-    pub(crate) fn to_connected(&self, motion: Frames) -> Frames {
-        let Some(StandIn { rig, places }) = self.stand_in.as_deref() else { return motion };
-        copy_in_model_space(motion, self, rig, places.iter().copied().enumerate())
+    /// Turns a pose of this rig into one of the [`Self::connected`] rig.
+    pub fn to_connected(&self, local: &mut LocalPose) {
+        if let Some(StandIn { rig, places }) = self.stand_in.as_deref() {
+            copy_in_model_space(local, self, rig, places.iter().copied().enumerate());
+        }
     }
 
-    pub(crate) fn to_real(&self, motion: Frames) -> Frames {
-        let Some(StandIn { rig, places }) = self.stand_in.as_deref() else { return motion };
-        copy_in_model_space(motion, rig, self, places.iter().copied().zip(0..))
+    /// The inverse of [`Self::to_connected`].
+    pub fn to_real(&self, local: &mut LocalPose) {
+        if let Some(StandIn { rig, places }) = self.stand_in.as_deref() {
+            copy_in_model_space(local, rig, self, places.iter().copied().zip(0..));
+        }
     }
 }
 
 /// `pairs` are the same bone's indices in `from` and in `to`.
-fn copy_in_model_space(
-    mut motion: Frames,
-    from: &Rig,
-    to: &Rig,
-    pairs: impl Iterator<Item = (usize, usize)> + Clone,
-) -> Frames {
-    let (mut given, mut model) = (ModelPose::default(), to.rest_model.clone());
-    for local in motion.poses_mut() {
-        pose::local_to_model(&from.skeleton, local, &mut given);
-        pairs.clone().for_each(|(giver, taker)| model[taker] = given[giver]);
-        for (bone, local) in local.iter_mut().enumerate() {
-            *local = to.parent(bone).map_or(Rigid::IDENTITY, |parent| model[parent]).inverse() * model[bone];
-            // Rounding would otherwise give every bone a position track.
-            if local.position.distance(to.rest_local[bone].position) < ROUNDING * to.leg_length {
-                local.position = to.rest_local[bone].position;
-            }
+fn copy_in_model_space(local: &mut LocalPose, from: &Rig, to: &Rig, pairs: impl Iterator<Item = (usize, usize)>) {
+    let (given, mut model) = (from.model_pose(local), to.rest_model.clone());
+    pairs.for_each(|(giver, taker)| model[taker] = given[giver]);
+    for (bone, local) in local.iter_mut().enumerate() {
+        *local = to.parent(bone).map_or(Rigid::IDENTITY, |parent| model[parent]).inverse() * model[bone];
+        // Rounding would otherwise give every bone a position track.
+        if local.position.distance(to.rest_local[bone].position) < ROUNDING * to.leg_length {
+            local.position = to.rest_local[bone].position;
         }
     }
-    motion
 }

@@ -3,6 +3,7 @@
 mod body_contacts;
 mod command_line;
 mod cost;
+mod crowd;
 mod emotes;
 mod import;
 mod long_takes;
@@ -32,6 +33,8 @@ pub enum Benchmark {
     EmoteSweep,
     /// Lookups, composites and retargeting in a running game.
     Runtime,
+    /// A frame of 200 characters, with `Locomotion` and with `AnimationTree`s.
+    Crowd,
 }
 
 /// Runs the `chosen` benchmarks, or all if there are none, and takes each measurement `runs` times.
@@ -48,6 +51,7 @@ pub fn run(chosen: &[Benchmark], runs: usize) -> Result<()> {
             Benchmark::Emotes => emotes::speed(runs)?,
             Benchmark::EmoteSweep => emotes::sweep()?,
             Benchmark::Runtime => runtime::run(runs)?,
+            Benchmark::Crowd => crowd::run(runs)?,
         }
     }
     Ok(())

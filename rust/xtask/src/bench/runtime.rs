@@ -9,9 +9,9 @@ use serde_json::json;
 use super::print_heading;
 use super::sources::{BATCH_SIZE, Sources};
 use super::timings::Timings;
-use crate::{Project, files, paths, process};
+use crate::{Log, Project, files, paths, process};
 
-const MILLISECONDS: (f64, &str) = (1e3, "ms");
+pub(super) const MILLISECONDS: (f64, &str) = (1e3, "ms");
 const MICROSECONDS: (f64, &str) = (1e6, "µs");
 
 pub(super) fn run(runs: usize) -> Result<()> {
@@ -81,7 +81,10 @@ fn project() -> Result<(Project, &'static str, &'static str)> {
 
 /// Seconds, in a process of its own.
 fn measure(project: &mut Project, arguments: &[&str]) -> Result<f64> {
-    let log = project.run_benchmark("tests/runtime/benchmark.gd", arguments)?;
+    logged_seconds(&project.run_benchmark("tests/runtime/benchmark.gd", arguments)?)
+}
+
+pub(super) fn logged_seconds(log: &Log) -> Result<f64> {
     let microseconds =
         log.lines().find_map(|line| line.strip_prefix("microseconds: ")).context("no time was logged")?;
     Ok(microseconds.parse::<f64>()? / 1e6)

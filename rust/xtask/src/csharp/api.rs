@@ -26,7 +26,7 @@ pub(super) struct Class {
 
 impl Class {
     pub(super) fn is_node(&self) -> bool {
-        self.inherits.starts_with("Node")
+        self.inherits.starts_with("Node") || self.inherits == "SkeletonModifier3D"
     }
 }
 

@@ -154,9 +154,10 @@ impl Types<'_> {
             "int" => "long".into(),
             "float" => "double".into(),
             "String" => "string".into(),
+            "PackedByteArray" => "byte[]".into(),
             "PackedStringArray" => "string[]".into(),
             kind @ ("Array" | "Dictionary") => format!("Godot.Collections.{kind}"),
-            kind @ ("bool" | "StringName" | "Transform3D") => kind.into(),
+            kind @ ("bool" | "StringName" | "Transform3D" | "Vector3") => kind.into(),
             class => format!("{class}?"),
         }
     }

@@ -56,6 +56,12 @@ impl Project {
 }
 
 impl Game<'_> {
+    /// As [`Project::tolerate_error`].
+    pub fn tolerate_error(&mut self, text: &str) -> &mut Self {
+        self.project.tolerate_error(text);
+        self
+    }
+
     /// Where the exported files are.
     pub fn folder(&self) -> PathBuf {
         self.project.scratch.path().join("export")

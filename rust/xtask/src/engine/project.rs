@@ -176,9 +176,9 @@ impl Project {
         )
     }
 
-    /// As [`Self::run_script`], without the poisoning of freed memory, which costs time.
+    /// As [`Self::run_script`], without the poisoning of freed memory, which costs time, and without waits between frames.
     pub(crate) fn run_benchmark(&mut self, script: &str, arguments: &[&str]) -> Result<Log> {
-        self.run(self.headless()?.args(["--script", script, "--"]).args(arguments))
+        self.run(self.headless()?.args(["--fixed-fps", "60", "--script", script, "--"]).args(arguments))
     }
 
     /// Runs a suite as a headless game. It imports nothing.

@@ -1,4 +1,4 @@
-//! The demo: every fixture clip, playing on the mannequin.
+//! The demo: the mannequin in a playground, and playing every fixture clip.
 
 use std::path::Path;
 use std::process::Command;
@@ -10,7 +10,9 @@ use crate::engine::{self, Expectations, TIME_LIMIT};
 use crate::provision::{self, Display};
 use crate::{files, paths, process};
 
-/// Opens the demo, or renders a picture of it if asked to or if there is no display.
+const SHOWCASE: &str = "res://addons/understudy/stage/showcase.tscn";
+
+/// Opens the demo, or renders a picture of its clips if asked to or if there is no display.
 pub fn demo(as_picture: bool) -> Result<()> {
     let project = paths::repo().join("godot-demo");
     let mut import = engine::godot_in(&project)?;
@@ -19,6 +21,7 @@ pub fn demo(as_picture: bool) -> Result<()> {
     eprintln!("Importing the clips");
     engine::install_addon(&project)?;
     files::copy(&paths::repo().join("fixtures/clips"), &project.join("animations"))?;
+    files::copy(&paths::repo().join("fixtures/moves"), &project.join("animations/moves"))?;
     engine::run(import.args(["--headless", "--import"]), TIME_LIMIT, &Expectations::default())?;
 
     let mut game = engine::godot_in(&project)?;
@@ -35,7 +38,7 @@ fn render(mut game: Command, picture: &Path) -> Result<()> {
     let display = Display::open()?;
     display.attach(&mut game);
     // A fixed step gives the same picture however slowly the machine draws.
-    game.args(["--audio-driver", "Dummy", "--fixed-fps", "10", "--", "--picture"]).arg(picture);
+    game.args([SHOWCASE, "--audio-driver", "Dummy", "--fixed-fps", "10", "--", "--picture"]).arg(picture);
     engine::run(&mut game, TIME_LIMIT, &Expectations::default())?;
     ensure!(picture.exists(), "the demo did not write {}", picture.display());
     Ok(())

@@ -6,6 +6,8 @@ use godot::prelude::*;
 use crate::editor::ui::{self, button, column, large, named, nodes, row, wide};
 
 const FAILED: &str = "Not imported";
+/// Pixels of the list's width that go to its margins, its arrows and its scroll bar.
+const INDENT: f32 = 68.0;
 
 /// A clip, or a file that gave none.
 #[derive(Clone, Default, PartialEq)]
@@ -63,16 +65,33 @@ impl Browser {
             for &(index, entry) in pack {
                 let Some(mut item) = add(&mut heading, entry.names().1) else { continue };
                 item.set_metadata(0, &(index as i64).to_variant());
-                item.set_tooltip_text(0, &entry.file);
+                item.set_tooltip_text(0, &format!("{}\n{}", entry.names().1, entry.file));
                 if entry == chosen {
                     item.select(0);
                 }
             }
         }
+        self.fit_names();
+    }
+
+    /// A name that is too long loses its start, since it is at their ends that a pack's names differ.
+    pub(super) fn fit_names(&self) {
+        let Some((top, font)) = self.tree.get_root().zip(self.tree.get_theme_font("font")) else { return };
+        let (size, room) = (self.tree.get_theme_font_size("font_size"), self.tree.get_size().x - ui::scaled(INDENT));
+        let fits = |text: &String| font.get_string_size_ex(text).font_size(size).done().x <= room;
+        for mut item in top.get_children().iter_shared().flat_map(|pack| Vec::from(&pack.get_children())) {
+            let Some(name) = self.entry_of(&item).map(|entry| entry.names().1) else { continue };
+            let shorter = name.char_indices().skip(1).map(|(start, _)| format!("…{}", &name[start..]));
+            item.set_text(0, &std::iter::once(name.into()).chain(shorter).find(fits).unwrap_or(name.into()));
+        }
     }
 
     pub(super) fn selected(&self) -> Option<&Entry> {
-        self.entries.get(self.tree.get_selected()?.get_metadata(0).try_to::<u32>().ok()? as usize)
+        self.entry_of(&self.tree.get_selected()?)
+    }
+
+    fn entry_of(&self, item: &Gd<TreeItem>) -> Option<&Entry> {
+        self.entries.get(item.get_metadata(0).try_to::<u32>().ok()? as usize)
     }
 
     pub(super) fn enable_buttons(&mut self, has_clip: bool) {

@@ -7,6 +7,7 @@ use godot::classes::{Button, DisplayServer, EditorDock, HSplitContainer, IEditor
 use godot::prelude::*;
 
 use super::browser::{Browser, Entry};
+use super::clip_options::{Choice, ClipOptions};
 use super::error::DockError;
 use super::event_list::EventList;
 use super::inspection::Inspection;
@@ -100,6 +101,7 @@ impl UnderstudyClipsDock {
         click(&events.remove, Self::remove_event);
 
         on(&browser.search, "text_changed", this, |dock, _| dock.browser.fill(&dock.chosen));
+        on(&browser.tree, "resized", this, |dock, _| dock.browser.fit_names());
         on(&browser.tree, "item_selected", this, |dock, _| dock.choose());
         on(&browser.tree, "item_activated", this, |dock, _| dock.copy_reference());
         on(&roles.tree, "item_edited", this, |dock, _| dock.correct_role());
@@ -107,6 +109,13 @@ impl UnderstudyClipsDock {
         on(&events.list, "item_selected", this, |dock, _| {
             dock.events.selected().inspect(|(_, event)| dock.preview.transport.stop_at(event.time));
             dock.events.enable_fields();
+        });
+        let ClipOptions { looping, root_motion, .. } = &self.preview.options;
+        on(&looping.button, "item_selected", this, |dock, _| {
+            dock.set_option("Set the Loop", &dock.preview.options.looping)
+        });
+        on(&root_motion.button, "item_selected", this, |dock, _| {
+            dock.set_option("Set the Root Motion", &dock.preview.options.root_motion)
         });
         on(&self.preview.show_body, "toggled", this, |dock, _| dock.preview.posed_at = None);
         on(&self.preview.marks, "picked", this, |dock, at| dock.preview.transport.stop_at(at.to()));
@@ -170,6 +179,7 @@ impl UnderstudyClipsDock {
         let job = job.inspect_err(|cause| self.status.error(format!("{file}: {cause}"))).ok().flatten();
         let rig = job.as_ref().map_or_else(TargetFiles::of_project, |job| job.options.target.clone());
         self.preview.show(&rig, &self.session.targets, reference).unwrap_or_else(|cause| self.status.error(cause));
+        self.preview.options.show(self.preview.clip(), import::options_of(file).as_ref());
 
         // A file's old inspection stays on show until the new one is there, so that the role table keeps its place.
         self.inspection.take_if(|inspection| job.as_ref().is_none_or(|job| job.file != inspection.job.file));
@@ -244,6 +254,10 @@ impl UnderstudyClipsDock {
 
     fn edit<T: FromGodot + ToGodot + Default>(&self, action: &str, option: &str, change: impl Fn(&mut T)) {
         edits::edit(&self.session, action, std::slice::from_ref(&self.chosen.file), option, change);
+    }
+
+    fn set_option(&self, action: &str, choice: &Choice) {
+        self.edit(action, choice.option, |value: &mut GString| *value = choice.value().into());
     }
 
     fn correct_role(&mut self) {

@@ -34,12 +34,9 @@ fn untyped(value: Variant) -> Variant {
     if let Ok(array) = value.try_to::<AnyArray>() {
         return array.iter_shared().collect::<VarArray>().to_variant();
     }
+    let Ok(dictionary) = value.try_to::<AnyDictionary>() else { return value };
     let mut copy = VarDictionary::new();
-    value
-        .try_to::<AnyDictionary>()
-        .iter()
-        .flat_map(|it| it.iter_shared())
-        .for_each(|(key, item)| copy.set(&key, &item));
+    dictionary.iter_shared().for_each(|(key, item)| copy.set(&key, &item));
     copy.to_variant()
 }
 

@@ -2,6 +2,7 @@
 
 mod body_overlay;
 mod browser;
+mod clip_options;
 mod dock;
 mod edits;
 mod error;

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use godot::classes::animation_mixer::AnimationCallbackModeProcess;
 use godot::classes::resource_loader::CacheMode;
-use godot::classes::{AnimationMixer, AnimationPlayer, Button, ResourceLoader, Skeleton3D, VBoxContainer};
+use godot::classes::{Animation, AnimationMixer, AnimationPlayer, Button, ResourceLoader, Skeleton3D, VBoxContainer};
 use godot::prelude::*;
 use understudy_motion::{Role, Side};
 
 use super::body_overlay::BodyOverlay;
+use super::clip_options::ClipOptions;
 use super::error::DockError;
 use super::inspection::Inspection;
 use super::stick_figure::StickFigure;
@@ -26,6 +27,7 @@ const APART: f32 = 0.6;
 pub(super) struct Preview {
     pub root: Gd<VBoxContainer>,
     pub transport: Transport,
+    pub options: ClipOptions,
     pub marks: Gd<UnderstudyPlot>,
     /// Finds clips, and fits them to the actor.
     pub catalog: Gd<ClipCatalog>,
@@ -44,6 +46,7 @@ struct Actor {
     player: Gd<AnimationPlayer>,
     skeleton: Gd<Skeleton3D>,
     height: f32,
+    has_clip: bool,
 }
 
 impl Actor {
@@ -63,7 +66,7 @@ impl Actor {
 
         let wires = target.rig.body_wires(&target.rig.skeleton().rest_pose(), 1.0);
         let height = 1.05 * wires.as_flattened().iter().map(|point| point.y).fold(1e-3, f32::max);
-        Some(Self { target, scene, player, skeleton, height })
+        Some(Self { target, scene, player, skeleton, height, has_clip: false })
     }
 
     fn below_hips(&self) -> Vector3 {
@@ -87,9 +90,9 @@ impl Preview {
         show_body.set_toggle_mode(true);
         transport.root.add_child(&show_body);
         stage.bind_mut().world.add_child(&body.root);
-        let catalog = ClipCatalog::new_alloc();
-        let root = large(column(nodes![stage, marks, transport.root, catalog]));
-        Self { root, transport, marks, catalog, stage, source, show_body, body, actor: None, posed_at: None }
+        let (catalog, options) = (ClipCatalog::new_alloc(), ClipOptions::new());
+        let root = large(column(nodes![stage, marks, transport.root, options.root, catalog]));
+        Self { root, transport, options, marks, catalog, stage, source, show_body, body, actor: None, posed_at: None }
     }
 
     /// Plays the clip on that `rig`. Without a clip, the rig stands at rest.
@@ -100,7 +103,9 @@ impl Preview {
         actor.player.stop();
         actor.skeleton.reset_bone_poses();
         let name = (!reference.is_empty()).then(|| catalog::editor::add_clip(&self.catalog, reference));
-        if let Some(name) = name.filter(|name| !name.is_empty()) {
+        let name = name.filter(|name| !name.is_empty());
+        actor.has_clip = name.is_some();
+        if let Some(name) = name {
             actor.player.set_assigned_animation(&name);
             self.transport.set_length(actor.player.get_current_animation_length());
         }
@@ -121,6 +126,12 @@ impl Preview {
         catalog::editor::drive(&self.catalog, &actor.player.clone().upcast(), actor.target.character.roles.clone());
         self.actor = Some(actor);
         Ok(())
+    }
+
+    /// The one on show.
+    pub(super) fn clip(&self) -> Option<Gd<Animation>> {
+        let player = &self.actor.as_ref().filter(|actor| actor.has_clip)?.player;
+        player.get_animation(&player.get_assigned_animation())
     }
 
     /// Those of the character on show.

@@ -95,7 +95,7 @@ fn found_by_name() -> BTreeSet<String> {
 
     let packs = [settings::folders(), named_packs].into_iter().flatten().flat_map(files_at);
     let packs = packs.filter(|path| is_of(&["AnimationLibrary", "Animation", "PackedScene"], path));
-    let dances = files::list(settings::DEFAULT_DANCE_FOLDER).into_iter().filter(|path| is_of(&["JSON"], path));
+    let dances = files::list(&settings::dance_folder()).into_iter().filter(|path| is_of(&["JSON"], path));
     packs.chain(dances).collect()
 }
 

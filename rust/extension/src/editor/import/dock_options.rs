@@ -9,7 +9,7 @@ use crate::settings;
 
 /// The solver's option that has a project setting too, and the choice that follows that setting.
 pub(super) const ROOT_MOTION: &str = "root_motion";
-pub(super) const FOLLOW_PROJECT: &str = "project";
+pub(in crate::editor) const FOLLOW_PROJECT: &str = "project";
 
 /// The scene importer's choice of FBX reader. It takes a sidecar without one for an old project's and calls FBX2glTF,
 /// which few have installed. Ours carry it unseen, so that a file can go back to being a scene.

@@ -24,6 +24,8 @@ use crate::engine::library;
 /// `understudy/clips/root_motion`: `in_place`, `root_bone` or `keep`, for files that do not choose for themselves.
 ///
 /// `understudy/clips/packs`: names for packs that lie outside the clip folders. See [ClipCatalog].
+///
+/// `understudy/dances/folder`: where a [DanceLibrary] looks for dances, unless it is given another folder.
 #[derive(GodotClass)]
 #[class(base = EditorImportPlugin, tool, init)]
 pub(crate) struct RetargetImporter {

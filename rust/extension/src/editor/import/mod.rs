@@ -26,6 +26,7 @@ mod session;
 mod sidecar;
 mod target;
 
+pub(super) use dock_options::FOLLOW_PROJECT;
 pub(super) use error::ImportError;
 pub(super) use events::Event;
 pub(crate) use help::register_option_help;

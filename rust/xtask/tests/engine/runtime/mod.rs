@@ -1,5 +1,7 @@
 //! The catalog, composites and dances: in a project, in the editor and in an exported game.
 
+mod locomotion;
+
 use std::fs;
 use std::process::Command;
 

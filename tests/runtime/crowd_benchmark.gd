@@ -1,0 +1,68 @@
+extends SceneTree
+## Times a frame of 200 walking characters, for `cargo xtask bench crowd`. Its argument says what animates them.
+
+const Figure := preload("figure.gd")
+
+const COUNT := 200
+const FRAMES := 300
+const CLIPS := ["moves/Idle", "moves/Walk", "moves/Run"]
+
+var _bodies: Array[CharacterBody3D] = []
+
+
+func _initialize() -> void:
+	await process_frame
+	var ground := CollisionShape3D.new()
+	ground.shape = BoxShape3D.new()
+	ground.shape.size = Vector3(200.0, 1.0, 200.0)
+	ground.position.y = -0.5
+	root.add_child(StaticBody3D.new())
+	root.get_child(-1).add_child(ground)
+	for index in COUNT:
+		_add_character(index, OS.get_cmdline_user_args()[0])
+	await _walk(30)
+	var start := Time.get_ticks_usec()
+	await _walk(FRAMES)
+	print("microseconds: ", (Time.get_ticks_usec() - start) / FRAMES)
+	quit()
+
+
+func _walk(frames: int) -> void:
+	for frame in frames:
+		for body in _bodies:
+			body.position += body.velocity / 60.0
+		await process_frame
+
+
+func _add_character(index: int, kind: String) -> void:
+	var body := CharacterBody3D.new()
+	var figure := Figure.new()
+	body.position.x = index * 0.5 - 50.0
+	body.velocity.z = 0.5 + 3.5 * index / COUNT
+	body.add_child(figure)
+	root.add_child(body)
+	_bodies.append(body)
+	if kind == "tree":
+		_add_tree(figure, body.velocity.z)
+	elif kind != "nothing":
+		var locomotion := Locomotion.new()
+		locomotion.catalog = figure.catalog
+		locomotion.clips = CLIPS
+		body.add_child(locomotion)
+	if kind == "feet":
+		figure.skeleton.add_child(FootPlacement.new())
+
+
+## The cheapest that blends by speed: one blend space, whose clips are not kept in step.
+func _add_tree(figure: Figure, speed: float) -> void:
+	var tree := AnimationTree.new()
+	var space := AnimationNodeBlendSpace1D.new()
+	space.max_space = 5.0
+	figure.body.add_child(tree)
+	figure.catalog.player = tree
+	for reference: String in CLIPS:
+		var node := AnimationNodeAnimation.new()
+		node.animation = figure.catalog.add_clip(reference)
+		space.add_blend_point(node, figure.catalog.get_clip(reference).get_meta("stride_velocity").length())
+	tree.tree_root = space
+	tree.set("parameters/blend_position", speed)
