@@ -102,6 +102,30 @@ func test_the_loop_and_the_root_motion_are_shown_set_and_undone() -> void:
 	check_eq([_option(WALK, "loop_mode"), widget("Loop").text], ["auto", "auto (linear)"])
 
 
+func test_a_segment_is_drawn_renamed_and_undone() -> void:
+	var strip := widget("Segments").get_global_rect()
+	var at := func(share: float) -> Vector2: return strip.position + strip.size * Vector2(share, 0.5)
+	await drag(at.call(0.2), at.call(0.7))
+	await _until_studied()
+	check_eq(_listed(), ["Move_1", "Stomp", "b_Clap"])
+	check_near(_option(WALK, "segments")[0].start, 0.2, 0.02)
+	await drag(at.call(0.7), at.call(0.9))
+	await _until_studied()
+	check_near(_option(WALK, "segments")[0].end, 0.9, 0.02)
+
+	press(at.call(0.5), true, true)
+	press(at.call(0.5), false)
+	await frames(3)
+	await type("Segment name", "Stride")
+	widget("Search").grab_focus()
+	await _until_studied()
+	check_eq(_listed(), ["Stomp", "Stride", "b_Clap"])
+	for edit in 3:
+		await _undo()
+	check_eq([_listed(), _option(WALK, "segments")], [["Stomp", "Walk", "b_Clap"], []])
+	await _select("Walk")
+
+
 func test_a_long_name_keeps_its_end() -> void:
 	var long := "res://animations/moves/%sLeft.fbx" % "Running".repeat(12)
 	await drop({"clips/mixamo/Walk.fbx": long})

@@ -19,13 +19,28 @@ func widget(called: String) -> Control:
 ## Through the window, so that a hidden, covered or disabled widget does not react.
 func click(called: String) -> void:
 	for is_pressed: bool in [true, false]:
-		var event := InputEventMouseButton.new()
-		event.position = widget(called).get_global_rect().get_center()
-		event.button_index = MOUSE_BUTTON_LEFT
-		event.button_mask = MOUSE_BUTTON_MASK_LEFT if is_pressed else 0
-		event.pressed = is_pressed
-		dock.get_viewport().push_input(event)
+		press(widget(called).get_global_rect().get_center(), is_pressed)
 	await frames(2)
+
+
+func drag(from: Vector2, to: Vector2) -> void:
+	press(from, true)
+	var motion := InputEventMouseMotion.new()
+	motion.position = to
+	motion.button_mask = MOUSE_BUTTON_MASK_LEFT
+	dock.get_viewport().push_input(motion)
+	press(to, false)
+	await frames(2)
+
+
+func press(at: Vector2, is_pressed: bool, is_double := false) -> void:
+	var event := InputEventMouseButton.new()
+	event.position = at
+	event.button_index = MOUSE_BUTTON_LEFT
+	event.button_mask = MOUSE_BUTTON_MASK_LEFT if is_pressed else 0
+	event.pressed = is_pressed
+	event.double_click = is_double
+	dock.get_viewport().push_input(event)
 
 
 func type(called: String, text: String) -> void:

@@ -11,6 +11,7 @@ mod overwrite;
 mod progress;
 mod retarget;
 mod target;
+mod video;
 
 use std::process::ExitCode;
 

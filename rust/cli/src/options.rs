@@ -8,7 +8,7 @@ use clap::builder::PossibleValuesParser;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use understudy_formats::SourceReader;
-use understudy_motion::{ClipOption, OptionField, Options, Role, Unit};
+use understudy_motion::{ClipOption, OptionField, Options, Role, Segment, Unit};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Source rig")]
@@ -65,6 +65,15 @@ fn flag_for(&ClipOption { name, flag, help, ref field }: &ClipOption) -> Arg {
             let help = (number.get)(&defaults).map_or(help.into(), |default| format!("{help} [default: {default}]"));
             arg.help(help).value_name(unit).value_parser(value_parser!(f32))
         }
+        OptionField::Choice { names: ["none", only], .. } => arg
+            .help(help.replace(&format!("`{only}` makes"), "Make"))
+            .action(ArgAction::Set)
+            .num_args(0)
+            .default_missing_value(only),
+        OptionField::Segments(_) => {
+            let help = format!("{help}, as in Wave=1.5:4,loop=none,root_motion=keep,mirror. May be repeated");
+            arg.help(help).value_name("NAME=START:END").value_parser(Segment::from_str).action(ArgAction::Append)
+        }
         OptionField::Choice { names, get, .. } => {
             arg.value_name("MODE").value_parser(PossibleValuesParser::new(*names)).default_value(get(&defaults))
         }
@@ -105,6 +114,9 @@ impl clap::FromArgMatches for ClipOptions {
                     if let Some(choice) = matches.get_one::<String>(name) {
                         set(options, choice).map_err(|error| clap::Error::raw(ErrorKind::InvalidValue, error))?;
                     }
+                }
+                OptionField::Segments(field) => {
+                    field(options).extend(matches.get_many(name).into_iter().flatten().cloned())
                 }
                 OptionField::BonePairs(field) => {
                     field(options).extend(matches.get_many::<(String, String)>(name).into_iter().flatten().cloned());

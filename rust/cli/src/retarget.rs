@@ -9,9 +9,11 @@ use rayon::prelude::*;
 use understudy_files::{is_within, own_name};
 use understudy_formats::{Armature, Format, PackOrigin, SourceReader};
 use understudy_motion::{Clip, Options, Retargeted, Rig, Role};
+use understudy_video::is_video;
 
 use crate::options::{ClipOptions, RigOptions, pair};
 use crate::overwrite::{self, Force};
+use crate::video::{MotionFile, Videos};
 use crate::{progress, target};
 
 /// The rate to which Godot resamples a GLB unless it is told otherwise.
@@ -20,7 +22,7 @@ const GODOT_FRAME_RATE: f32 = 30.0;
 /// Retargets motion files, and writes them as one GLB pack
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// Motion files, or folders to search for them
+    /// Motion files or videos, or folders to search for them
     #[arg(required = true)]
     sources: Vec<PathBuf>,
     /// The GLB to write
@@ -35,6 +37,9 @@ pub(crate) struct Arguments {
     /// The clip's name, for a single file; it goes before the names of several takes
     #[arg(long)]
     name: Option<String>,
+    /// Download the models that a video needs without asking, if they are not there yet
+    #[arg(long)]
+    download_models: bool,
     #[command(flatten)]
     force: Force,
     #[command(flatten)]
@@ -65,8 +70,15 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
 
     let (name, options) = (arguments.name.as_deref().unwrap_or(""), arguments.options.to_options());
     let reader = arguments.rig.to_reader();
-    let in_progress = inputs.par_iter().progress_with(progress::bar(inputs.len()));
-    let results: Vec<_> = in_progress.map(|input| convert(input, &reader, &target, name, &options)).collect();
+    let mut videos = Videos::new(arguments.download_models);
+    let files: Vec<_> = inputs.iter().map(|input| videos.motion_file(&input.path, input.is_named)).collect();
+    let (inputs, files) = without_kept_landmarks(inputs, files);
+    let in_progress = inputs.par_iter().zip(files).progress_with(progress::bar(inputs.len()));
+    let convert = |(input, file): (&Input, Result<MotionFile>)| match file? {
+        MotionFile::At(path) => convert(input, &path, &reader, &target, name, &options),
+        MotionFile::None(reason) => Ok(Outcome::PassedOver(reason)),
+    };
+    let results: Vec<_> = in_progress.map(convert).collect();
 
     let (mut clips, mut names, mut failures) = (Vec::new(), HashSet::new(), 0);
     let mut origin = PackOrigin::default();
@@ -121,7 +133,7 @@ fn find_inputs(arguments: &Arguments) -> Result<Vec<Input>> {
         for entry in walkdir::WalkDir::new(source).sort_by_file_name().into_iter().filter_entry(is_visible) {
             let path = entry?.into_path();
             let is_ours = std::iter::once(&arguments.out).chain(&arguments.target).any(|own| is_within(&path, own));
-            if path.is_file() && Format::of_any_copy(&path).is_some() && !is_ours {
+            if path.is_file() && (Format::of_any_copy(&path).is_some() || is_video(&path)) && !is_ours {
                 inputs.push(Input { path, is_named: false, source: format!("{name}/") });
             }
         }
@@ -131,6 +143,18 @@ fn find_inputs(arguments: &Arguments) -> Result<Vec<Input>> {
     inputs.retain(|input| input.path.canonicalize().map_or(true, |path| seen.insert(path)));
     ensure!(!inputs.is_empty(), "no motion files were found. Check the folder");
     Ok(inputs)
+}
+
+/// A video's landmarks may lie in the same folder, and would give its clip a second time.
+fn without_kept_landmarks(inputs: Vec<Input>, files: Vec<Result<MotionFile>>) -> (Vec<Input>, Vec<Result<MotionFile>>) {
+    let of_videos = inputs.iter().zip(&files).filter(|(input, _)| is_video(&input.path));
+    let kept: HashSet<PathBuf> =
+        of_videos.filter_map(|(_, file)| file.as_ref().ok()?.path()?.canonicalize().ok()).collect();
+    inputs
+        .into_iter()
+        .zip(files)
+        .filter(|(input, _)| !input.path.canonicalize().is_ok_and(|it| kept.contains(&it)))
+        .unzip()
 }
 
 /// What not even `--force` allows.
@@ -153,16 +177,28 @@ fn check_out(arguments: &Arguments) -> Result<()> {
 
 enum Outcome {
     Clips(Vec<Retargeted>),
-    PassedOver(understudy_motion::Error),
+    PassedOver(anyhow::Error),
 }
 
-fn convert(input: &Input, reader: &SourceReader, target: &Rig, name: &str, options: &Options) -> Result<Outcome> {
-    let stem = Format::of_any_copy(&input.path).map(|(_, stem)| stem).unwrap_or_default();
-    match reader.read(&input.path).map(|(_, performer)| performer) {
+/// `file` is the input itself, or a video's landmarks.
+fn convert(
+    input: &Input,
+    file: &Path,
+    reader: &SourceReader,
+    target: &Rig,
+    name: &str,
+    options: &Options,
+) -> Result<Outcome> {
+    let stem = Format::of_any_copy(&input.path)
+        .map(|(_, stem)| stem)
+        .unwrap_or_else(|| own_name(&input.path.with_extension("")));
+    match reader.read(file).map(|(_, performer)| performer) {
         Err(understudy_formats::Error::Motion(error)) if !input.is_named && error.is_no_humanoid() => {
-            Ok(Outcome::PassedOver(error))
+            Ok(Outcome::PassedOver(error.into()))
         }
-        Ok(performer) if performer.is_only_a_model() => Ok(Outcome::PassedOver(understudy_motion::Error::OnlyAModel)),
+        Ok(performer) if performer.is_only_a_model() => {
+            Ok(Outcome::PassedOver(understudy_motion::Error::OnlyAModel.into()))
+        }
         performer => Ok(Outcome::Clips(performer?.clips(target, &stem, name, options)?)),
     }
 }

@@ -13,7 +13,8 @@ fn main() -> Result<()> {
     let (runs, (_, performer)) = (runs.parse()?, SourceReader::default().read(Path::new(pack))?);
     let (on, mut off) = (Options::default(), Options::default());
     off.body_contacts = false;
-    let analyses: Vec<Analysis> = performer.analyses("", "", &on).collect::<Result<_, _>>()?;
+    let analyses: Vec<Analysis> =
+        performer.parts("", "", &on)?.iter().map(|part| part.analyse()).collect::<Result<_, _>>()?;
     for character in characters.iter().map(Path::new) {
         let armature = Armature::read(character)?;
         let bare = Rig::with_bone_map(armature.skeleton, &armature.roles)?;

@@ -8,9 +8,9 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use understudy_motion::{LANDMARK_COUNT, Landmark, Source, limits};
 
-use crate::{Defect, Document, Error, Header};
+use crate::{Defect, Document, Error, Filming, Header};
 
-const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with \"fps\" and \"frames\"")]
@@ -19,6 +19,8 @@ struct File {
     fps: f32,
     /// A frame in which nobody was found is null or empty.
     frames: Vec<Option<Vec<Point>>>,
+    #[serde(default, rename = "understudy_video")]
+    video: Option<Filming>,
 }
 
 fn invalid(defect: Defect) -> Error {
@@ -43,8 +45,12 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Document, Error> {
     if is_flat(&frames) {
         return Err(Error::FlatLandmarks);
     }
+    let source = match file.video {
+        Some(video) => Source::from_footage(&frames, &video.to_footage(frames.len()), file.fps)?,
+        None => Source::from_landmarks(&frames, file.fps)?,
+    };
     let header = Header { format: "MediaPipe Pose landmarks".into(), unit: Some(1.0), up_axis: "-Y" };
-    Ok(Document { header, source: Source::from_landmarks(&frames, file.fps)? })
+    Ok(Document { header, source })
 }
 
 /// World landmarks lie both before and behind the hips. A third number that is never negative and never above 1 is a

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use glam::{Quat, Vec3};
 
 use crate::{ClipInfo, Skeleton, Transform};
@@ -61,6 +63,14 @@ impl<T: Interpolate> Curve<T> {
         self.sample(start).map(|value| (0.0, value)).into_iter().chain(later).collect()
     }
 
+    /// Its keys in those `seconds`, whose start becomes time zero, and one at either end.
+    fn during(&self, seconds: Range<f32>) -> Self {
+        let [first, end] = [seconds.start, seconds.end].map(|time| self.times.partition_point(|&key| key <= time));
+        let inner = (first..end).map(|key| (self.times[key], self.values[key])).filter(|key| key.0 < seconds.end);
+        let [start, end] = [seconds.start, seconds.end].map(|time| self.sample(time).map(|value| (time, value)));
+        start.into_iter().chain(inner).chain(end).map(|(time, value)| (time - seconds.start, value)).collect()
+    }
+
     /// None for a curve without keys.
     pub fn sample(&self, time: f32) -> Option<T> {
         let next = self.times.partition_point(|&key| key <= time);
@@ -97,6 +107,11 @@ impl Track {
         local.translation = self.translation.sample(time).unwrap_or(local.translation);
         local.rotation = self.rotation.sample(time).unwrap_or(local.rotation);
         local.scale = self.scale.sample(time).unwrap_or(local.scale);
+    }
+
+    pub(crate) fn during(&self, seconds: Range<f32>) -> Self {
+        let (translation, rotation) = (self.translation.during(seconds.clone()), self.rotation.during(seconds.clone()));
+        Self { bone: self.bone, translation, rotation, scale: self.scale.during(seconds) }
     }
 
     pub fn is_finite(&self) -> bool {

@@ -26,6 +26,7 @@ mod repair;
 mod retarget;
 mod rig;
 mod role;
+mod segments;
 mod skeleton;
 mod source;
 mod statistics;
@@ -38,7 +39,7 @@ pub use clip::{Clip, Curve, Interpolate, Track};
 pub use error::{Deformity, Error, Flaw, LandmarkFault, Mismatch};
 pub use humanoid::{BoneMap, Evidence, Humanoid};
 pub use info::{ClipInfo, Footfall, Marker, Stance};
-pub use landmarks::{LANDMARK_COUNT, Landmark};
+pub use landmarks::{Footage, HAND_LANDMARK_COUNT, LANDMARK_COUNT, Landmark};
 pub use likeness::Likeness;
 pub use repair::Repair;
 pub use retarget::{
@@ -47,6 +48,7 @@ pub use retarget::{
 };
 pub use rig::Rig;
 pub use role::{Finger, Role, Side};
+pub use segments::{Part, Segment, Split};
 pub use skeleton::{Bone, Skeleton};
 pub use source::{DropReason, DroppedTake, Hints, NamedTake, Performer, Reference, RestOrigin, Source};
 pub use transform::{Transform, arc, part_of, rotation_vector, shorter_way, smoothstep, twist_about};

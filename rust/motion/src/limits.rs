@@ -8,6 +8,8 @@ pub const DEPTH: usize = 256;
 pub const FIGURES: usize = 16;
 /// Seconds in one clip.
 pub const DURATION: f32 = 3600.0;
+/// Named ranges of one file.
+pub const SEGMENTS: usize = 1000;
 /// Layers in one composite.
 pub const LAYERS: usize = 64;
 /// Vertices, and triangles, of a skin that are measured. Meshes beyond that do not count as body.

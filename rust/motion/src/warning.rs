@@ -21,6 +21,21 @@ pub enum Warning {
         keyed_milliseconds: u32,
     },
     LandmarksTurnedOver,
+    /// Seconds of a video that has cuts.
+    LongestShot {
+        from: f32,
+        to: f32,
+    },
+    /// The seconds of a video's clip in which the person is seen.
+    OutOfPicture {
+        from: f32,
+        to: f32,
+    },
+    SeveralPeople,
+    LegsOutOfPicture,
+    CameraMoves,
+    /// The clip's name.
+    NoCycle(String),
     /// A required role rests on the skeleton's shape alone.
     RolesFromShape,
     /// The shape allows another reading that is nearly as good.
@@ -72,6 +87,27 @@ impl fmt::Display for Warning {
                 "its landmarks are upside down throughout, so they were read with Y up. Write MediaPipe's numbers \
                  unchanged, with Y down",
             ),
+            Self::LongestShot { from, to } => write!(
+                out,
+                "the video has cuts, so the clip is its longest shot, from {from:.1} s to {to:.1} s. For the others, save \
+                 each as a video of its own"
+            ),
+            Self::OutOfPicture { from, to } => write!(
+                out,
+                "the person is in the picture only from {from:.1} s to {to:.1} s, and holds a pose for the rest. Trim that off"
+            ),
+            Self::SeveralPeople => out.write_str(
+                "several people are in the video, so the clip follows the one who is largest at first. For another, crop it",
+            ),
+            Self::LegsOutOfPicture => out.write_str(
+                "the feet are mostly out of the picture, so the legs only stand. For travel and jumps, film the whole body",
+            ),
+            Self::CameraMoves => out.write_str(
+                "the camera moves, so travel is guessed from the steps, and jumps stay on the floor. Film from a stand",
+            ),
+            Self::NoCycle(clip) => {
+                write!(out, "nothing in \"{clip}\" repeats, so all of it is the loop. Record two cycles or more")
+            }
             Self::RolesFromShape => out.write_str(
                 "its bones were given their roles from its shape, as their names say little. Check the bone map",
             ),

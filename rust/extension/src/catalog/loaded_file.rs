@@ -36,7 +36,8 @@ pub(super) struct LoadedFile {
     named_bones: OnceCell<Arc<Target>>,
     /// What a pack of ours says of its clips.
     infos: BTreeMap<String, ClipInfo>,
-    pub is_loop_mode_chosen: bool,
+    is_loop_mode_chosen: bool,
+    own_loop_modes: Vec<String>,
     /// Held so that the game's own `load` shares it.
     _library: Option<Gd<AnimationLibrary>>,
 }
@@ -66,12 +67,17 @@ impl LoadedFile {
         file
     }
 
+    pub(super) fn has_chosen_loop_mode(&self, clip: &str) -> bool {
+        self.is_loop_mode_chosen || self.own_loop_modes.iter().any(|name| name == clip)
+    }
+
     fn read_library(&mut self, library: Gd<AnimationLibrary>, store: &ClipStore) -> Result<(), Problem> {
         let provenance = library::provenance(&library)?;
         self.add_clips(&library, "", provenance.is_some());
         if let Some(provenance) = provenance {
             self.made_for = provenance.character.map(|character| store.target(character));
-            self.is_loop_mode_chosen = provenance.is_loop_mode_chosen;
+            (self.is_loop_mode_chosen, self.own_loop_modes) =
+                (provenance.is_loop_mode_chosen, provenance.own_loop_modes);
         }
         self._library = Some(library);
         Ok(())

@@ -131,7 +131,7 @@ impl Catalog {
             _ if found.is_once => LoopMode::NONE,
             Looping::Never => LoopMode::NONE,
             Looping::Always => LoopMode::LINEAR,
-            Looping::ByDefault if !file.is_loop_mode_chosen => LoopMode::LINEAR,
+            Looping::ByDefault if !file.has_chosen_loop_mode(found.clip) => LoopMode::LINEAR,
             _ if stored.clip.info.is_loop => LoopMode::LINEAR,
             _ => original.map_or(LoopMode::NONE, |original| original.get_loop_mode()),
         };

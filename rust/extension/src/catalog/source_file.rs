@@ -4,7 +4,7 @@ use std::path::Path;
 
 use understudy_catalog::{AdaptError, Target};
 use understudy_formats::{Error, Format, SourceReader};
-use understudy_motion::{Analysis, Clip, Options};
+use understudy_motion::{Analysis, Clip, Options, Part};
 
 use crate::engine::{files, report_warning};
 use crate::settings;
@@ -31,7 +31,7 @@ impl SourceFile {
         let mut options = Options::default();
         options.root_motion = settings::root_motion().parse()?;
         let stem = Format::of_any_copy(Path::new(path)).map(|(_, stem)| stem).unwrap_or_default();
-        let takes = performer.analyses(&stem, "", &options).collect::<Result<_, _>>()?;
+        let takes = performer.parts(&stem, "", &options)?.iter().map(Part::analyse).collect::<Result<_, _>>()?;
         Ok(Self { takes, options })
     }
 

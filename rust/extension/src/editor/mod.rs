@@ -13,5 +13,6 @@ mod plugin;
 mod setting_hints;
 mod tree_menus;
 mod ui;
+mod videos;
 
 pub(crate) use import::register_option_help;

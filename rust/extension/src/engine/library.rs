@@ -21,6 +21,8 @@ pub(crate) struct Provenance {
     pub character: Option<Character>,
     /// Whether the user chose the loop mode, which the catalog then leaves alone.
     pub is_loop_mode_chosen: bool,
+    /// The clips for which they chose it one by one.
+    pub own_loop_modes: Vec<String>,
 }
 
 pub(crate) fn build(clips: &[Retargeted], character: &Character, options: &Options) -> Gd<AnimationLibrary> {
@@ -32,10 +34,13 @@ pub(crate) fn build(clips: &[Retargeted], character: &Character, options: &Optio
         animation.set_scene_unique_id(&format!("Animation_{index}"));
         library.add_animation(&retargeted.clip.name, &animation);
     }
+    let own_loop_modes: PackedStringArray =
+        clips.iter().filter(|it| it.has_own_loop_mode).map(|it| GString::from(&it.clip.name)).collect();
     let provenance = vdict! {
         "version" => VERSION,
         "skeleton" => &character::to_dictionary(character),
         "loop_mode_chosen" => options.loop_mode != LoopMode::Auto,
+        "own_loop_modes" => &own_loop_modes,
         "root_motion" => options.root_motion.name(),
     };
     library.set_meta(META, &provenance.to_variant());
@@ -47,7 +52,9 @@ pub(crate) fn provenance(library: &Gd<AnimationLibrary>) -> Result<Option<Proven
     let stored = library.has_meta(META).then(|| library.get_meta(META).try_to::<VarDictionary>().ok()).flatten();
     let Some(stored) = stored else { return Ok(None) };
     check_version(&stored, VERSION)?;
+    let own_loop_modes = stored.get_or_nil("own_loop_modes").try_to::<PackedStringArray>().unwrap_or_default();
     Ok(Some(Provenance {
+        own_loop_modes: own_loop_modes.as_slice().iter().map(GString::to_string).collect(),
         character: stored.get_or_nil("skeleton").try_to().ok().as_ref().and_then(character::from_dictionary),
         is_loop_mode_chosen: stored.get_or_nil("loop_mode_chosen").booleanize(),
     }))

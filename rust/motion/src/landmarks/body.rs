@@ -79,6 +79,15 @@ impl Body {
         Ok(Self { skeleton: Skeleton::new(bones.collect(), Transform::IDENTITY)?, roles, sole })
     }
 
+    /// Gives the new bone, which rests at `translation` from that of the role above it.
+    pub(super) fn add(&mut self, role: Role, translation: Vec3) -> Result<usize, Error> {
+        let parent = self.roles.iter().position(|&other| Some(other) == role.parent());
+        let bone = Bone { name: role.to_string(), parent, rest: Transform { translation, ..Transform::IDENTITY } };
+        self.skeleton = Skeleton::new([self.skeleton.bones(), &[bone]].concat(), Transform::IDENTITY)?;
+        self.roles.push(role);
+        Ok(self.roles.len() - 1)
+    }
+
     pub(super) fn roles(&self) -> BTreeMap<Role, usize> {
         self.roles.iter().copied().zip(0..).collect()
     }

@@ -21,11 +21,6 @@ const SPIKE: f32 = 0.3;
 const IN_PICTURE: std::ops::Range<f32> = -0.1..1.1;
 
 pub(super) fn clean(frames: &[[Landmark; LANDMARK_COUNT]], frame_rate: f32) -> Result<Vec<Points>, Error> {
-    let is_found = |frame: &[Landmark; LANDMARK_COUNT]| {
-        frame.iter().all(|point| point.position.abs().cmplt(Vec3::splat(FURTHEST)).all())
-            && trunk_points().all(|point| frame[point] != Landmark::UNSEEN)
-            && Side::BOTH.iter().any(|&side| frame[Point::Shoulder.on(side)].visibility >= VISIBLE)
-    };
     let first = frames.iter().position(is_found).ok_or(Error::BadLandmarks(LandmarkFault::NobodySeen))?;
     let frames = &frames[first..=frames.iter().rposition(is_found).unwrap_or(first)];
     let found: Vec<usize> = (0..frames.len()).filter(|&frame| is_found(&frames[frame])).collect();
@@ -64,6 +59,17 @@ pub(super) fn clean(frames: &[[Landmark; LANDMARK_COUNT]], frame_rate: f32) -> R
         }
     }
     Ok(blur(&points, BLUR * frame_rate))
+}
+
+pub(super) fn is_found(frame: &[Landmark; LANDMARK_COUNT]) -> bool {
+    frame.iter().all(|point| point.position.abs().cmplt(Vec3::splat(FURTHEST)).all())
+        && trunk_points().all(|point| frame[point] != Landmark::UNSEEN)
+        && Side::BOTH.iter().any(|&side| frame[Point::Shoulder.on(side)].visibility >= VISIBLE)
+}
+
+/// The points as they are, hidden ones too, without the jitter.
+pub(super) fn smoothed(frames: &[[Landmark; LANDMARK_COUNT]], frame_rate: f32) -> Vec<Points> {
+    blur(&frames.iter().map(|frame| frame.map(|point| point.position)).collect::<Vec<_>>(), 1.5 * BLUR * frame_rate)
 }
 
 fn trunk_points() -> impl Iterator<Item = usize> {
@@ -112,7 +118,12 @@ fn chains() -> impl Iterator<Item = (usize, Option<usize>, Option<Vec3>)> {
 }
 
 /// A value for each of `count` frames, from those of the `known` ones, of which there is at least one.
-fn bridge<T: Copy>(known: &[usize], count: usize, value: impl Fn(usize) -> T, mix: fn(T, T, f32) -> T) -> Vec<T> {
+pub(super) fn bridge<T: Copy>(
+    known: &[usize],
+    count: usize,
+    value: impl Fn(usize) -> T,
+    mix: fn(T, T, f32) -> T,
+) -> Vec<T> {
     let at = |frame: usize| {
         let next = known.partition_point(|&known| known < frame);
         let (before, after) = (known[next.saturating_sub(1)], known[next.min(known.len() - 1)]);

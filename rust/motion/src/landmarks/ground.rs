@@ -66,24 +66,31 @@ pub(super) fn flatten_feet(frames: &mut [Points]) {
     }
 }
 
+/// That of the hips, if the body's lowest point is on the floor.
+pub(super) fn standing_height(body: &Body, take: &Clip, time: f32) -> f32 {
+    -soles_and_floor(body, take, time).1
+}
+
+/// With the hips at the origin: each heel and toe, and the height of the body's lowest point.
+fn soles_and_floor(body: &Body, take: &Clip, time: f32) -> (Vec<Vec3>, f32) {
+    let (mut pose, roles, ankle_height) = (take.pose(&body.skeleton, time), body.roles(), -body.sole[0].y);
+    pose[roles[&Role::Hips]].translation = Vec3::ZERO;
+    let model = body.skeleton.world_matrices(&pose);
+    let soles =
+        Side::BOTH.map(|side| body.sole.map(|point| model[roles[&Role::Foot(side)]].transform_point3(point))).concat();
+    let lowest_sole = soles.iter().map(|point| point.y).fold(f32::MAX, f32::min);
+    // On the knees, the hands or the back, it is the flesh round a joint that touches.
+    let flesh = roles.iter().filter(|(role, _)| !matches!(role, Role::Foot(_) | Role::Toes(_)));
+    (soles, flesh.map(|(_, &bone)| model[bone].w_axis.y - FLESH * ankle_height).fold(lowest_sole, f32::min))
+}
+
 /// Keys the hips so that the body's lowest point is on the floor, and the foot that bears the weight holds its place.
 pub(super) fn walk(body: &Body, take: &mut Clip) {
-    let (skeleton, roles) = (&body.skeleton, body.roles());
-    let (hips, ankle_height) = (roles[&Role::Hips], -body.sole[0].y);
+    let (hips, ankle_height) = (body.roles()[&Role::Hips], -body.sole[0].y);
     let (mut travel, mut stride, mut before) = (Vec3::ZERO, Vec3::ZERO, Vec::<Vec3>::new());
     let jerk = JERK * ankle_height / take.frame_rate;
     let keys = take.tracks[hips].rotation.times().iter().map(|&time| {
-        let mut pose = take.pose(skeleton, time);
-        pose[hips].translation = Vec3::ZERO;
-        let model = skeleton.world_matrices(&pose);
-        let soles =
-            Side::BOTH.map(|side| body.sole.map(|point| model[roles[&Role::Foot(side)]].transform_point3(point)));
-        let soles = soles.as_flattened();
-        let lowest_sole = soles.iter().map(|point| point.y).fold(f32::MAX, f32::min);
-        // On the knees, the hands or the back, it is the flesh round a joint that touches.
-        let flesh = roles.iter().filter(|(role, _)| !matches!(role, Role::Foot(_) | Role::Toes(_)));
-        let floor = flesh.map(|(_, &bone)| model[bone].w_axis.y - FLESH * ankle_height).fold(lowest_sole, f32::min);
-
+        let (soles, floor) = soles_and_floor(body, take, time);
         let (mut slip, mut total) = (Vec3::ZERO, 1e-9);
         for (now, then) in soles.iter().zip(&before) {
             let step = project_onto_floor(now - then);
@@ -94,7 +101,7 @@ pub(super) fn walk(body: &Body, take: &mut Clip) {
         }
         stride = -slip / total;
         travel += stride;
-        before = soles.to_vec();
+        before = soles;
         (time, travel.with_y(-floor))
     });
     take.tracks[hips].translation = keys.collect();

@@ -2,16 +2,26 @@
 
 mod body;
 mod clean;
+mod fit;
+mod footage;
 mod ground;
+mod hands;
+mod planting;
+mod swaps;
 mod upright;
 
 use glam::Vec3;
 
 use self::body::Body;
+pub use self::footage::Footage;
 use crate::{Error, Side, Source};
 
 /// The points in a frame of MediaPipe Pose.
 pub const LANDMARK_COUNT: usize = 33;
+/// Those of one of MediaPipe's hands.
+pub const HAND_LANDMARK_COUNT: usize = 21;
+
+type Hand = [Vec3; HAND_LANDMARK_COUNT];
 
 /// One point of one frame.
 #[derive(Clone, Copy, Debug, PartialEq)]

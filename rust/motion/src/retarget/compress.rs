@@ -21,6 +21,8 @@ pub struct Retargeted {
     pub warnings: Vec<Warning>,
     /// False for a swim or a climb.
     pub has_floor: bool,
+    /// Whether a segment has a loop mode of its own, which nothing should then overrule.
+    pub has_own_loop_mode: bool,
 }
 
 /// How faithful a clip's final keys are to its source.
@@ -60,7 +62,7 @@ pub(super) fn with_flaw(solution: &Solution, options: &Options) -> Result<(Retar
     let warnings = warnings.iter().cloned().chain(comparison.warning(target)).collect();
     let accuracy = Accuracy { limb_error: comparison.mean_limb_error(), foot_slide };
     let (repairs, has_floor) = (analysis.repairs.clone(), analysis.contacts.has_floor);
-    Ok((Retargeted { clip, accuracy, repairs, warnings, has_floor }, flaw))
+    Ok((Retargeted { clip, accuracy, repairs, warnings, has_floor, has_own_loop_mode: false }, flaw))
 }
 
 /// Plays `clip`, and gives its joints beside the source's, and its foot slide.

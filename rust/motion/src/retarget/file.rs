@@ -1,26 +1,18 @@
 //! All the takes of one file.
 
 use super::{Analysis, Options, Retargeted, analyse};
-use crate::{Error, Performer, Rig, Warning};
+use crate::{Error, Part, Performer, Rig, Warning};
+
+impl Part<'_> {
+    pub fn analyse(&self) -> Result<Analysis, Error> {
+        let mut analysis = analyse(&self.performer.rig, &self.take, &self.own_name, &self.options)?;
+        analysis.name.clone_from(&self.name);
+        Ok(analysis)
+    }
+}
 
 impl Performer {
-    /// Each of the [`Self::named_takes`], analysed as it is asked for. A `chosen_name` has no say in what loops.
-    pub fn analyses<'a>(
-        &'a self,
-        file_stem: &str,
-        chosen_name: &str,
-        options: &'a Options,
-    ) -> impl Iterator<Item = Result<Analysis, Error>> + use<'a> {
-        self.named_takes(file_stem, "").into_iter().zip(self.named_takes(file_stem, chosen_name)).map(
-            |(own, chosen)| {
-                let mut analysis = analyse(&own.performer.rig, own.take, &own.name, options)?;
-                analysis.name = chosen.name;
-                Ok(analysis)
-            },
-        )
-    }
-
-    /// The [`Self::named_takes`] on `target`. One that fails is left out with a warning, unless all do.
+    /// The [`Self::parts`] on `target`. One that fails is left out with a warning, unless all do.
     pub fn clips(
         &self,
         target: &Rig,
@@ -29,15 +21,13 @@ impl Performer {
         options: &Options,
     ) -> Result<Vec<Retargeted>, Error> {
         let (mut clips, mut refusals) = (Vec::new(), Vec::new());
-        for (analysis, named) in
-            self.analyses(file_stem, chosen_name, options).zip(self.named_takes(file_stem, chosen_name))
-        {
-            match analysis.and_then(|analysis| analysis.onto(target, options)) {
+        for part in self.parts(file_stem, chosen_name, options)? {
+            match part.analyse().and_then(|analysis| analysis.onto(target, &part.options)) {
                 Ok(mut made) => {
-                    made.warnings.splice(..0, named.performer.warnings());
-                    clips.push(made);
+                    made.warnings.splice(..0, part.performer.warnings().into_iter().chain(part.warning));
+                    clips.push(Retargeted { has_own_loop_mode: part.has_own_loop_mode, ..made });
                 }
-                Err(cause) => refusals.push((named.name, cause)),
+                Err(cause) => refusals.push((part.name, cause)),
             }
         }
         let Some(first) = clips.first_mut() else {

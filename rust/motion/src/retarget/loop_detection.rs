@@ -32,7 +32,7 @@ const ONE_SHOT_WORDS: &[&str] = &[
 /// `name` is the clip's. The take's own name is often an exporter's, so it counts only where it says "loop".
 pub(super) fn is_loop(rig: &Rig, motion: &Frames, [name, take_name]: [&str; 2], mode: LoopMode) -> bool {
     if mode != LoopMode::Auto {
-        return mode == LoopMode::Linear;
+        return mode != LoopMode::None;
     }
     let last = motion.last_frame();
     let gap = distance(rig, motion.pose(0), motion.pose(last));

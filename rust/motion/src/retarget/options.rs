@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::{Error, limits};
+use crate::{Error, Segment, Split, limits};
 
 /// What becomes of a clip's travel along the floor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -36,7 +36,8 @@ impl FromStr for RootMotion {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum LoopMode {
     /// Decided from the clip's name and from how well its ends match.
@@ -44,11 +45,13 @@ pub enum LoopMode {
     Auto,
     Linear,
     None,
+    /// The best single cycle inside the take, as a loop. [`Performer::parts`](crate::Performer::parts) finds it.
+    Cycle,
 }
 
 impl LoopMode {
     /// As options and flags spell the modes, in the order above.
-    pub const NAMES: [&str; 3] = ["auto", "linear", "none"];
+    pub const NAMES: [&str; 4] = ["auto", "linear", "none", "cycle"];
 
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
@@ -59,7 +62,7 @@ impl FromStr for LoopMode {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        choose("the loop mode", name, Self::NAMES, [Self::Auto, Self::Linear, Self::None])
+        choose("the loop mode", name, Self::NAMES, [Self::Auto, Self::Linear, Self::None, Self::Cycle])
     }
 }
 
@@ -95,6 +98,10 @@ pub struct Options {
     pub max_error: f32,
     /// Source bones outside the body, such as a weapon's, and the target bone that each is to drive.
     pub props: BTreeMap<String, String>,
+    /// Each gives a clip, in place of the whole take.
+    pub segments: Vec<Segment>,
+    /// Counts only while there are no segments.
+    pub split: Split,
 }
 
 impl Default for Options {
@@ -113,12 +120,14 @@ impl Default for Options {
             body_clearance: 1.0,
             max_error: 0.001,
             props: BTreeMap::new(),
+            segments: Vec::new(),
+            split: Split::None,
         }
     }
 }
 
 impl Options {
-    pub(super) fn check(&self, take_duration: f32) -> Result<(), Error> {
+    pub(crate) fn check(&self, take_duration: f32) -> Result<(), Error> {
         for ClipOption { name, field, .. } in ClipOption::ALL {
             if let OptionField::Number(NumberField { get, allowed, unit, .. }) = field
                 && let Some(value) = get(self).filter(|value| !allowed.contains(value))
@@ -159,6 +168,7 @@ pub enum OptionField {
     },
     /// From a source's bone to a target's.
     BonePairs(fn(&mut Options) -> &mut BTreeMap<String, String>),
+    Segments(fn(&mut Options) -> &mut Vec<Segment>),
 }
 
 /// All its numbers are in `unit`, which need not be that of the field.
@@ -210,7 +220,7 @@ impl ClipOption {
             name: "loop_mode",
             flag: "loop",
             help: "`linear` closes the clip as a loop, and `none` does not. `auto` decides from the name \
-                   and from how well the ends match",
+                   and from how well the ends match. `cycle` finds the best single cycle inside a take that repeats",
             field: OptionField::Choice {
                 names: &LoopMode::NAMES,
                 get: |options| options.loop_mode.name(),
@@ -242,6 +252,24 @@ impl ClipOption {
                 get: |options| Some(options.trim_end),
                 set: |options, seconds| options.trim_end = seconds,
             }),
+        },
+        Self {
+            name: "segments",
+            flag: "segment",
+            help: "Named ranges of the take, in seconds. Each gives a clip, and may have its own loop, root motion and mirror",
+            field: OptionField::Segments(|options| &mut options.segments),
+        },
+        Self {
+            name: "split",
+            flag: "split",
+            help: "`auto` makes a clip of each move between two pauses, unless there are segments",
+            field: OptionField::Choice {
+                names: &["none", "auto"],
+                get: |options| if options.split == Split::Auto { "auto" } else { "none" },
+                set: |options, name| {
+                    choose("split", name, ["none", "auto"], [Split::None, Split::Auto]).map(|it| options.split = it)
+                },
+            },
         },
         Self {
             name: "frame_rate",
@@ -349,6 +377,7 @@ mod tests {
                 }
             }
             OptionField::BonePairs(field) => field(&mut options).extend([("a".into(), "b".into())]),
+            OptionField::Segments(field) => field(&mut options).push(Segment::default()),
         }
         options
     }

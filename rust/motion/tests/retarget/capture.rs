@@ -23,7 +23,7 @@ fn filmed(motion: Motion, spoil: impl Fn(usize, &mut Vec<[f64; 4]>)) -> Played {
 }
 
 /// The mean degrees by which the mannequin's limbs differ from the actor's.
-fn limb_error(played: &Played, motion: Motion) -> f32 {
+pub(crate) fn limb_error(played: &Played, motion: Motion) -> f32 {
     let spans = [["shoulder", "elbow"], ["elbow", "wrist"], ["hip", "knee"], ["knee", "ankle"]];
     let mut angles = Vec::new();
     for [from, to] in spans.iter().flat_map(|span| ["l", "r"].map(|side| span.map(|it| format!("{it}_{side}")))) {

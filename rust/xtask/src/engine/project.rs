@@ -41,6 +41,8 @@ pub struct Project {
     pub(super) scratch: TempDir,
     next_run: Expectations,
     time_limit: Duration,
+    /// The folder of the models for video. Without one, the engine is given none.
+    pub models: Option<PathBuf>,
 }
 
 impl Project {
@@ -68,7 +70,7 @@ impl Project {
         let keep = env::var_os("UNDERSTUDY_KEEP").is_some();
         let scratch = tempfile::Builder::new().prefix("test-").disable_cleanup(keep).tempdir_in(parent)?;
 
-        let project = Self { scratch, next_run: Expectations::default(), time_limit: TIME_LIMIT };
+        let project = Self { scratch, next_run: Expectations::default(), time_limit: TIME_LIMIT, models: None };
         if keep {
             process::announce(&format!("keeping {}", project.path("").display()));
         }
@@ -238,6 +240,7 @@ impl Project {
 
     pub(super) fn run(&mut self, engine: &mut Command) -> Result<Log> {
         self.give_user_folders(engine)?;
+        engine.env("UNDERSTUDY_MODELS", self.models.clone().unwrap_or_default());
         run(engine, self.time_limit, &mem::take(&mut self.next_run))
     }
 

@@ -19,5 +19,5 @@ pub(crate) use emulators::{Wine, qemu_arm64};
 pub use exporters::{assimp, blender};
 pub use godot::{godot, release_template};
 pub use npm::node_modules;
-pub use python::gdlint;
 pub(crate) use python::{cargo_zigbuild, zig_folder};
+pub use python::{gdlint, mediapipe};

@@ -24,6 +24,18 @@ pub(crate) fn zig_folder() -> Result<PathBuf> {
     Ok(process::read(python.args(["-c", "import ziglang; print(ziglang.__path__[0])"]))?.into())
 }
 
+/// A folder with MediaPipe's wheel in it, unpacked. Only its models are used, so any platform's will do.
+pub fn mediapipe() -> Result<PathBuf> {
+    let folder = paths::target_dir().join("tools/mediapipe-0.10.21");
+    if !folder.join("mediapipe/modules").exists() {
+        process::announce(&format!("Installing MediaPipe's models into {}", folder.display()));
+        let install = "-m pip install --quiet --disable-pip-version-check --no-deps --no-compile --only-binary=:all: \
+            --platform=manylinux_2_28_x86_64 --python-version=3.11 mediapipe==0.10.21 --target";
+        process::run(Command::new(gdlint()?.with_file_name("python")).args(install.split(' ')).arg(&folder))?;
+    }
+    Ok(folder)
+}
+
 /// A program of the first of `packages`, which are pinned as `name==version`.
 fn python_program(name: &str, packages: &[&str]) -> Result<PathBuf> {
     let venv = paths::target_dir().join("tools").join(packages.join("-").replace("==", "-"));

@@ -117,6 +117,13 @@ impl UnderstudyClipsDock {
         on(&root_motion.button, "item_selected", this, |dock, _| {
             dock.set_option("Set the Root Motion", &dock.preview.options.root_motion)
         });
+        on(&self.preview.segments, "edited", this, |dock, _| dock.save_segments());
+        on(&self.preview.segments, "picked", this, |dock, index| dock.choose_segment(index.to::<u32>() as usize));
+        on(&self.preview.split, "toggled", this, |dock, is_on| {
+            let options =
+                vdict! { "split" => if is_on.booleanize() { "auto" } else { "none" }, "segments" => &VarArray::new() };
+            edits::set(&dock.session, "Split at Pauses", &dock.chosen.file, &options);
+        });
         on(&self.preview.show_body, "toggled", this, |dock, _| dock.preview.posed_at = None);
         on(&self.preview.marks, "picked", this, |dock, at| dock.preview.transport.stop_at(at.to()));
     }
@@ -257,7 +264,30 @@ impl UnderstudyClipsDock {
     }
 
     fn set_option(&self, action: &str, choice: &Choice) {
-        self.edit(action, choice.option, |value: &mut GString| *value = choice.value().into());
+        edits::set(&self.session, action, &self.chosen.file, &vdict! { choice.option => choice.value() });
+    }
+
+    /// Those that were found from the pauses become the user's own.
+    fn save_segments(&self) {
+        let segments: VarArray =
+            self.preview.segments.bind().segments.iter().map(import::segments::to_variant).collect();
+        edits::set(
+            &self.session,
+            "Edit Segments",
+            &self.chosen.file,
+            &vdict! { "segments" => &segments, "split" => "none" },
+        );
+    }
+
+    fn choose_segment(&mut self, index: usize) {
+        let origin = self.inspection.as_ref().and_then(|it| it.findings.as_ref().ok()?.origins.get(index));
+        let is_its = |entry: &&Entry| {
+            entry.file == self.chosen.file && origin.is_some_and(|origin| origin.clip == entry.names().1)
+        };
+        if let Some(entry) = self.browser.entries.iter().find(is_its).cloned() {
+            self.browser.fill(&entry);
+            self.choose();
+        }
     }
 
     fn correct_role(&mut self) {

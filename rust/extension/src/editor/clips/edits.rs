@@ -41,21 +41,43 @@ fn untyped(value: Variant) -> Variant {
 }
 
 /// Changes the option `name` in each of `paths`, as one action. Undoing it leaves their other options alone.
-pub(super) fn edit<T: FromGodot + ToGodot + Default>(
+pub(super) fn edit<'a, T: FromGodot + ToGodot + Default>(
     session: &Rc<ImportSession>,
     action: &str,
-    paths: &[String],
+    paths: &'a [String],
     name: &str,
     change: impl Fn(&mut T),
+) {
+    let changed = |path: &'a String| {
+        let (before, mut after): (T, T) = (option(path, name), option(path, name));
+        change(&mut after);
+        (path.as_str(), name.to_variant(), [before, after].map(|value| value.to_variant()))
+    };
+    commit(session, action, paths.iter().map(changed));
+}
+
+/// Gives one file these `options`, as one action.
+pub(super) fn set(session: &Rc<ImportSession>, action: &str, path: &str, options: &VarDictionary) {
+    let Some(before) = import::options_of(path) else { return };
+    commit(
+        session,
+        action,
+        options.iter_shared().map(|(name, after)| (path, name.clone(), [before.get_or_nil(&name), after])),
+    );
+}
+
+/// Each change is a file, an option, and its values before and after.
+fn commit<'a>(
+    session: &Rc<ImportSession>,
+    action: &str,
+    changes: impl Iterator<Item = (&'a str, Variant, [Variant; 2])>,
 ) {
     let Some(mut history) = EditorInterface::singleton().get_editor_undo_redo() else { return };
     let writer = Gd::from_object(UnderstudyOptionWriter { session: session.clone() }).upcast::<Object>();
     history.create_action_ex(action).custom_context(&writer).mark_unsaved(false).done();
-    for path in paths {
-        let (before, mut after): (T, T) = (option(path, name), option(path, name));
-        change(&mut after);
-        history.add_do_method(&writer, "write", vslice![path.as_str(), name, after.to_variant()]);
-        history.add_undo_method(&writer, "write", vslice![path.as_str(), name, before.to_variant()]);
+    for (path, name, [before, after]) in changes {
+        history.add_do_method(&writer, "write", vslice![path, name, after]);
+        history.add_undo_method(&writer, "write", vslice![path, name, before]);
     }
     history.commit_action();
 }

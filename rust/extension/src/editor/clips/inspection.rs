@@ -1,7 +1,9 @@
 //! One file's import, run again to keep what the report and the preview show.
 
+use std::ops::Range;
+
 use understudy_formats::Report;
-use understudy_motion::{BoneMap, NamedTake, Performer, Retargeted};
+use understudy_motion::{BoneMap, NamedTake, Performer, Retargeted, Segment, Split};
 
 use crate::editor::import::{ImportError, Job};
 
@@ -16,8 +18,16 @@ pub(super) struct Findings {
     pub report: Report,
     pub performer: Performer,
     pub clips: Vec<Retargeted>,
-    stem: String,
-    chosen_name: String,
+    /// What each clip was made from.
+    pub origins: Vec<Origin>,
+}
+
+pub(super) struct Origin {
+    pub clip: String,
+    /// Among the performer's named takes.
+    take: usize,
+    /// In that take.
+    pub seconds: Range<f32>,
 }
 
 impl Inspection {
@@ -25,7 +35,12 @@ impl Inspection {
         let findings = job.read().and_then(|(header, performer)| {
             let (mut report, clips) = (Report::new(&header, &performer), job.retarget(&performer)?);
             report.add_clips(&clips, &job.target.rig);
-            Ok(Findings { report, performer, clips, stem: job.stem(), chosen_name: job.options.clip_name.clone() })
+            let parts = performer.parts(&job.stem(), &job.options.clip_name, &job.options.solver)?;
+            let origins = parts
+                .into_iter()
+                .map(|part| Origin { clip: part.name, take: part.take_index, seconds: part.seconds })
+                .collect();
+            Ok(Findings { report, performer, clips, origins })
         });
         let skeleton = match &findings {
             Ok(findings) => Some(findings.performer.rig.skeleton().clone()),
@@ -33,6 +48,20 @@ impl Inspection {
         };
         let bones = skeleton.iter().flat_map(|skeleton| skeleton.bones()).map(|bone| bone.name.clone()).collect();
         Self { job, bones, findings }
+    }
+
+    /// The user's, or else the moves between the pauses, with the take's length. None unless the file has one take.
+    pub(super) fn segments(&self) -> Option<(Vec<Segment>, f32)> {
+        let (findings, options) = (self.findings.as_ref().ok()?, &self.job.options.solver);
+        let [NamedTake { take, .. }] = findings.performer.named_takes("", "")[..] else { return None };
+        let found = findings.origins.iter().filter(|_| options.split == Split::Auto && options.segments.is_empty());
+        let segment = |it: &Origin| Segment {
+            name: it.clip.clone(),
+            start: it.seconds.start,
+            end: it.seconds.end,
+            ..Segment::default()
+        };
+        Some((options.segments.iter().cloned().chain(found.map(segment)).collect(), take.duration))
     }
 
     pub(super) fn chosen_roles(&self) -> &BoneMap {
@@ -45,8 +74,9 @@ impl Findings {
         self.clips.iter().find(|made| made.clip.name == name)
     }
 
-    /// The one that the clip of this name was made from.
-    pub(super) fn take(&self, name: &str) -> Option<NamedTake<'_>> {
-        self.performer.named_takes(&self.stem, &self.chosen_name).into_iter().find(|take| take.name == name)
+    /// The one that the clip of this name was made from, and the time in it at which the clip starts.
+    pub(super) fn take(&self, name: &str) -> Option<(NamedTake<'_>, f32)> {
+        let origin = self.origins.iter().find(|origin| origin.clip == name)?;
+        Some((self.performer.named_takes("", "").into_iter().nth(origin.take)?, origin.seconds.start))
     }
 }

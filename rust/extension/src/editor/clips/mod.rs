@@ -7,10 +7,12 @@ mod dock;
 mod edits;
 mod error;
 mod event_list;
+mod footage_view;
 mod inspection;
 mod output;
 mod preview;
 mod report;
+mod segment_strip;
 mod setup;
 mod stick_figure;
 

@@ -4,14 +4,18 @@ use std::sync::Arc;
 
 use godot::classes::animation_mixer::AnimationCallbackModeProcess;
 use godot::classes::resource_loader::CacheMode;
-use godot::classes::{Animation, AnimationMixer, AnimationPlayer, Button, ResourceLoader, Skeleton3D, VBoxContainer};
+use godot::classes::{
+    Animation, AnimationMixer, AnimationPlayer, Button, HBoxContainer, ResourceLoader, Skeleton3D, VBoxContainer,
+};
 use godot::prelude::*;
-use understudy_motion::{Role, Side};
+use understudy_motion::{NamedTake, Role, Side, Split};
 
 use super::body_overlay::BodyOverlay;
 use super::clip_options::ClipOptions;
 use super::error::DockError;
+use super::footage_view::FootageView;
 use super::inspection::Inspection;
+use super::segment_strip::UnderstudySegmentStrip;
 use super::stick_figure::StickFigure;
 use crate::catalog::{self, ClipCatalog};
 use crate::editor::addon::MANNEQUIN;
@@ -28,6 +32,11 @@ pub(super) struct Preview {
     pub root: Gd<VBoxContainer>,
     pub transport: Transport,
     pub options: ClipOptions,
+    pub segments: Gd<UnderstudySegmentStrip>,
+    pub split: Gd<Button>,
+    /// The strip and its button.
+    cutting: Gd<HBoxContainer>,
+    footage: FootageView,
     pub marks: Gd<UnderstudyPlot>,
     /// Finds clips, and fits them to the actor.
     pub catalog: Gd<ClipCatalog>,
@@ -91,8 +100,29 @@ impl Preview {
         transport.root.add_child(&show_body);
         stage.bind_mut().world.add_child(&body.root);
         let (catalog, options) = (ClipCatalog::new_alloc(), ClipOptions::new());
-        let root = large(column(nodes![stage, marks, transport.root, options.root, catalog]));
-        Self { root, transport, options, marks, catalog, stage, source, show_body, body, actor: None, posed_at: None }
+        let (footage, segments) = (FootageView::new(), ui::wide(UnderstudySegmentStrip::create()));
+        let mut split =
+            button("Split at Pauses", "Makes a clip of each move between two pauses, in place of any segments");
+        split.set_toggle_mode(true);
+        let (views, cutting) = (large(ui::row(nodes![footage.root, stage])), ui::row(nodes![segments, split]));
+        let root = large(column(nodes![views, cutting, marks, transport.root, options.root, catalog]));
+        Self {
+            root,
+            transport,
+            options,
+            segments,
+            split,
+            cutting,
+            footage,
+            marks,
+            catalog,
+            stage,
+            source,
+            show_body,
+            body,
+            actor: None,
+            posed_at: None,
+        }
     }
 
     /// Plays the clip on that `rig`. Without a clip, the rig stands at rest.
@@ -141,6 +171,12 @@ impl Preview {
 
     /// Marks the stances and the events of `clip`, which the `inspection` may hold.
     pub(super) fn mark(&mut self, inspection: Option<&Inspection>, clip: &str) {
+        let segments = inspection.and_then(Inspection::segments);
+        self.cutting.set_visible(segments.is_some());
+        segments.into_iter().for_each(|(segments, length)| self.segments.bind_mut().show(segments, length));
+        let options = inspection.map(|inspection| &inspection.job.options.solver);
+        self.split.set_pressed_no_signal(options.is_some_and(|it| it.split == Split::Auto && it.segments.is_empty()));
+
         let length = self.transport.length() as f32;
         let corners = vec![Vector2::ZERO, Vector2::new(length, 2.0)];
         let mut series = vec![Series { points: corners, colour: "dark_color_2", radius: 0.1 }];
@@ -161,10 +197,15 @@ impl Preview {
 
     pub(super) fn advance(&mut self, delta: f64, inspection: Option<&Inspection>, clip: &str) {
         let time = self.transport.advance(delta);
+        let take = inspection.and_then(|inspection| inspection.findings.as_ref().ok()?.take(clip));
+        let time_in_take = time as f32 + take.as_ref().map_or(0.0, |(_, start)| *start);
+        self.footage
+            .show(inspection.map(|inspection| (inspection.job.file.as_path(), &inspection.job.stamp)), time_in_take);
         let Some(actor) = self.actor.as_mut().filter(|_| self.posed_at != Some(time)) else { return };
         self.posed_at = Some(time);
         self.transport.caption.set_text(&format!("{time:.2} s"));
         self.marks.bind_mut().set_cursor(time as f32);
+        self.segments.bind_mut().set_cursor(time_in_take);
         if !actor.player.get_assigned_animation().is_empty() && !clip.is_empty() {
             actor.player.seek_ex(time).update(true).update_only(true).done();
         }
@@ -176,11 +217,8 @@ impl Preview {
             self.body.clear();
         }
 
-        let sketch = inspection.and_then(|inspection| {
-            let findings = inspection.findings.as_ref().ok()?;
-            let (rig, take) = findings.take(clip).map(|it| (&it.performer.rig, it.take))?;
-            let pose = take.pose(rig.skeleton(), inspection.job.options.solver.trim_start + time as f32);
-            Some(rig.sketch(&pose, &actor.target.rig))
+        let sketch = take.map(|(NamedTake { performer, take, .. }, _)| {
+            performer.rig.sketch(&take.pose(performer.rig.skeleton(), time_in_take), &actor.target.rig)
         });
         let beside = Vector3::LEFT * if sketch.is_some() { APART * actor.height } else { 0.0 };
         self.source.draw(&sketch.unwrap_or_default(), actor.height);

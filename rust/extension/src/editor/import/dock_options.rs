@@ -123,6 +123,14 @@ impl DockOption {
             OptionField::Choice { names, get, .. } => {
                 Self::new(name, get(&defaults), help).hinted(PropertyHint::ENUM, names.join(","))
             }
+            OptionField::Segments(_) => {
+                let keys = "a `name`, a `start` and an `end`, and any of `loop_mode`, `root_motion` and `mirror`";
+                Self::new(
+                    name,
+                    VarArray::new(),
+                    &format!("{help}. It is a dictionary with {keys}. The Clips dock edits these"),
+                )
+            }
             OptionField::BonePairs(_) => {
                 Self::new(name, VarDictionary::new(), &format!("{help}, as in `{{\"Sword\": \"weapon_r\"}}`"))
             }

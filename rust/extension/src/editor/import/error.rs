@@ -16,6 +16,8 @@ pub(in crate::editor) enum ImportError {
     Option(#[from] OptionError),
     #[error("the event {given} cannot be used: {cause}")]
     Event { given: String, cause: EventError },
+    #[error("the segment {given} cannot be used: {cause}. Correct that option")]
+    Segment { given: String, cause: serde_json::Error },
     #[error(transparent)]
     BoneMap(#[from] Problem),
     /// Shared by all the files that are for that rig.

@@ -7,6 +7,7 @@ use understudy_motion::{ClipOption, OptionField};
 use super::dock_options::{FOLLOW_PROJECT, ROOT_MOTION};
 use super::error::ImportError;
 use super::events::Event;
+use super::segments;
 use super::target::TargetFiles;
 use crate::editor::options::Options;
 use crate::engine::{bone_map, files};
@@ -69,6 +70,14 @@ fn solver_options(given: &Options) -> Result<understudy_motion::Options, ImportE
                 if let Some(choice) = if is_projects { Some(settings::root_motion()) } else { given.text(name)? } {
                     set(&mut options, &choice)?;
                 }
+            }
+            OptionField::Segments(field) => {
+                let listed = given.get::<AnyArray>(name)?;
+                *field(&mut options) = listed
+                    .iter()
+                    .flat_map(|all| all.iter_shared())
+                    .map(|it| segments::parse(&it))
+                    .collect::<Result<_, _>>()?;
             }
             OptionField::BonePairs(field) => {
                 let pairs = given.get::<AnyDictionary>(name)?;

@@ -22,6 +22,7 @@ mod history;
 mod importer;
 mod job;
 mod save;
+pub(super) mod segments;
 mod session;
 mod sidecar;
 mod target;

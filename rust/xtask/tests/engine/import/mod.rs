@@ -8,6 +8,7 @@ mod export;
 mod reimport;
 mod rigs;
 mod sidecars;
+mod videos;
 
 use std::collections::BTreeMap;
 use std::fs::File;
