@@ -55,7 +55,9 @@ func test_playing_another_gait_keeps_the_step_and_the_fade() -> void:
 	var before := hero.turn_of("lowerarm_l")
 	hero.catalog.play("moves/Run", 0.5)
 	hero.player.advance(0.001)
-	check_near(hero.player.current_animation_position, hero.catalog.get_clip("moves/Run").get_meta("footfalls_right")[0], 0.02)
+	check_near(
+		hero.player.current_animation_position, hero.catalog.get_clip("moves/Run").get_meta("footfalls_right")[0], 0.02
+	)
 	check(hero.turn_of("lowerarm_l").angle_to(before) < 0.05, "it fades")
 	hero.catalog.play("mixamo/Clap")
 	check_eq(hero.player.current_animation_position, 0.0)
