@@ -24,6 +24,16 @@ pub(crate) struct Pose {
     pub crop: Crop,
 }
 
+impl Pose {
+    /// The mean way of its points through the picture, in lengths of the trunk.
+    pub(crate) fn way_from(&self, earlier: &Self) -> f32 {
+        const LEFT_SHOULDER: usize = 11;
+        const LEFT_HIP: usize = 23;
+        let ways = self.pixels.iter().zip(earlier.pixels).map(|(now, then)| now.distance(then));
+        ways.sum::<f32>() / LANDMARK_COUNT as f32 / self.pixels[LEFT_SHOULDER].distance(self.pixels[LEFT_HIP])
+    }
+}
+
 /// None if nobody is there.
 pub(crate) fn find(models: &Models, picture: &Picture, crop: Crop, core: &Core) -> Result<Option<Pose>, Error> {
     let [points, presence, heat, world] = models.pose.run(crop.planes(picture, SIDE, 0.0), core)?;

@@ -13,11 +13,13 @@ const CONTRAST: f32 = 6.0;
 const CUT: [f32; 2] = [0.3, 4.0];
 /// Frames over which the background is compared. A slow pan hardly shows from one to the next.
 const INTERVAL: usize = 15;
-/// The camera has moved if this share of the edges behind the person has changed, of at least so many.
+/// An upright band of the picture has moved if this share of its edges behind the person has changed, of at least so
+/// many. The camera has if most bands have: a passer-by is in few.
 const MOVED: f32 = 0.4;
-const FEWEST_EDGES: usize = 20;
-/// The hips do not go this share of the person's crop in one frame, unless there is a cut.
-const LEAP: f32 = 0.2;
+const FEWEST_EDGES: usize = 4;
+const BANDS: usize = 8;
+/// A cut within one scene changes only this share of the picture, but moves the body by so many trunk lengths.
+const JUMP_CUT: [f32; 2] = [0.02, 0.6];
 
 #[derive(Default)]
 pub(crate) struct Shots {
@@ -36,7 +38,7 @@ struct Glance {
     greys: Vec<f32>,
     /// By cell: whether it is clear of the person.
     is_behind: Vec<bool>,
-    person: Option<crate::crop::Crop>,
+    person: Option<Pose>,
 }
 
 impl Shots {
@@ -45,12 +47,12 @@ impl Shots {
         if let Some(before) = self.before.replace(now.clone()) {
             let change =
                 (0..CELLS * CELLS).filter(|&cell| now.differs(&before, cell)).count() as f32 / (CELLS * CELLS) as f32;
-            let leaps = now
-                .person
-                .zip(before.person)
-                .is_some_and(|(now, then)| now.centre.distance(then.centre) > LEAP * now.up.length());
-            let is_sudden = change > CUT[1] * std::mem::replace(&mut self.change_before, change);
-            if is_sudden && self.count > 1 && (change > CUT[0] || leaps) {
+            let leaps =
+                now.person.as_ref().zip(before.person).is_some_and(|(now, then)| now.way_from(&then) > JUMP_CUT[1]);
+            let is_sudden = change > CUT[1] * self.change_before;
+            // It fades, since the frame before may have been a repeat.
+            self.change_before = change.max(0.7 * self.change_before);
+            if is_sudden && self.count > 1 && change > if leaps { JUMP_CUT[0] } else { CUT[0] } {
                 self.cuts.push(self.count);
                 self.compared_with = None;
             }
@@ -94,7 +96,7 @@ impl Glance {
         Self {
             greys: cells.clone().map(grey).collect(),
             is_behind: cells.map(is_behind).collect(),
-            person: pose.map(|it| it.crop),
+            person: pose.cloned(),
         }
     }
 
@@ -108,7 +110,47 @@ impl Glance {
         let behind = (0..CELLS * (CELLS - 1))
             .filter(|&cell| cell % CELLS < CELLS - 1 && self.is_behind[cell] && earlier.is_behind[cell]);
         let edges: Vec<usize> = behind.filter(is_edge).collect();
-        edges.len() >= FEWEST_EDGES
-            && edges.iter().filter(|&&cell| self.differs(earlier, cell)).count() as f32 > MOVED * edges.len() as f32
+        let has_moved = |band: usize| {
+            let edges = edges.iter().filter(|&cell| cell % CELLS * BANDS / CELLS == band);
+            let (count, changed) = (edges.clone().count(), edges.filter(|&&cell| self.differs(earlier, cell)).count());
+            (count >= FEWEST_EDGES).then_some(changed as f32 > MOVED * count as f32)
+        };
+        let bands: Vec<bool> = (0..BANDS).filter_map(has_moved).collect();
+        bands.len() > 2 && 2 * bands.iter().filter(|&&moved| moved).count() > bands.len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+    use crate::crop::Crop;
+
+    /// What is made of 60 frames of a chequered wall. `scene` gives a frame's pan, the place of a dark figure, and
+    /// whether that is the one who is tracked.
+    fn shots(scene: impl Fn(usize) -> (usize, usize, bool)) -> (Vec<usize>, bool) {
+        let mut shots = Shots::default();
+        for (pan, place, is_tracked) in (0..60).map(scene) {
+            let grey = |x: usize, y: usize| {
+                if x.abs_diff(place) < 20 { 0 } else { 100 + 80 * (((x + pan) / 24 + y / 24) % 2) as u8 }
+            };
+            let pixels = (0..192 * 192).flat_map(|at| [grey(at % 192, at / 192); 3]).collect();
+            let points = std::array::from_fn(|point| Vec2::new(place as f32, 3.0 * point as f32));
+            let crop = Crop::round_person(points[23], points[0]);
+            let pose =
+                Pose { world: points.map(|_| Vec3::ZERO), pixels: points, visibility: points.map(|_| 1.0), crop };
+            shots.add(&Picture { width: 192, height: 192, pixels }, is_tracked.then_some(&pose));
+        }
+        let camera_moves = shots.camera_moves();
+        (shots.cuts, camera_moves)
+    }
+
+    #[test]
+    fn a_pan_and_cuts_are_noticed_and_a_passer_by_is_neither() {
+        assert_eq!(shots(|frame| (frame, 90, true)), (vec![], true));
+        assert_eq!(shots(|frame| (frame / 40 * 24, 90, true)), (vec![40], false));
+        assert_eq!(shots(|frame| (0, 90 + frame / 40 * 26, true)), (vec![40], false));
+        assert_eq!(shots(|frame| (0, 40 + frame, false)), (vec![], false));
     }
 }
