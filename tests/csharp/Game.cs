@@ -286,14 +286,18 @@ public partial class Game : Node3D
 
     private async Task TestLocomotionWalksActsAndRewinds()
     {
-        var walker = new Locomotion { Catalog = Catalog, Clips = ["kevin"], Corrections = new(), Mask = "full" };
+        var walker = new Locomotion { Catalog = Catalog };
+        walker.Clips = ["kevin"];
+        (walker.Corrections, walker.Mask) = (new Godot.Collections.Dictionary(), "full");
         (walker.Influence, walker.BlendTime, walker.ApplyRootMotion) = (1, 0.2, false);
         var heard = new List<string>();
         walker.Footstep += (side, _) => heard.Add(side);
         walker.MarkerReached += name => heard.Add(name);
         walker.ActionFinished += () => heard.Add("finished");
         AddChild(walker);
-        Skeleton.AddChild(new FootPlacement { CollisionMask = 1, LockFeet = true, BoneMap = null });
+        var feet = new FootPlacement { BoneMap = null };
+        (feet.CollisionMask, feet.LockFeet) = (1, true);
+        Skeleton.AddChild(feet);
         Check(walker.GetKinds().Count == 3);
         (walker.Velocity, walker.OnFloor) = (Vector3.Back, true);
         for (int frame = 0; frame < 120; frame++)
