@@ -52,8 +52,10 @@ func planted_share() -> float:
 	return shares.min()
 
 
+## For two frames, since a ball also pauses in the air as its heel strikes.
 func planted(path: Array) -> Array:
-	var still := range(1, path.size()).filter(func(at: int) -> bool: return path[at].distance_to(path[at - 1]) < 0.0005)
+	var stays := func(at: int) -> bool: return path[at].distance_to(path[at - 1]) < 0.0005
+	var still := range(2, path.size()).filter(func(at: int) -> bool: return stays.call(at) and stays.call(at - 1))
 	return still.map(func(at: int) -> Vector3: return path[at])
 
 
