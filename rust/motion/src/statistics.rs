@@ -28,6 +28,12 @@ impl Gaussian {
         Self { weights: (1..=radius).map(|away| (-0.5 * (away as f32 / deviation).powi(2)).exp()).collect() }
     }
 
+    /// The blurred `value` at `frame`, of `count` frames.
+    pub(crate) fn at(&self, frame: usize, count: usize, value: impl Fn(usize) -> Vec3) -> Vec3 {
+        let own = value(frame);
+        own + self.shift(frame, count, |other| value(other) - own)
+    }
+
     pub(crate) fn radius(&self) -> usize {
         self.weights.len()
     }

@@ -16,3 +16,10 @@ mod ui;
 mod videos;
 
 pub(crate) use import::register_option_help;
+
+use godot::classes::DisplayServer;
+use godot::obj::Singleton;
+
+fn is_headless() -> bool {
+    DisplayServer::singleton().get_name() == "headless"
+}

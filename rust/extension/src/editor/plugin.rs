@@ -1,8 +1,6 @@
 use std::rc::Rc;
 
-use godot::classes::{
-    DisplayServer, EditorDock, EditorInterface, EditorPlugin, GltfDocument, IEditorPlugin, ProjectSettings,
-};
+use godot::classes::{EditorDock, EditorInterface, EditorPlugin, GltfDocument, IEditorPlugin, ProjectSettings};
 use godot::prelude::*;
 
 use super::clips::UnderstudyClipsDock;
@@ -109,7 +107,7 @@ impl UnderstudyPlugin {
     fn on_project_changed(mut this: Gd<Self>) {
         Self::tell(&this, ImportSession::catch_up_soon);
         // A headless import has no next frame, and an editor with a window cannot import in a deferred call.
-        if DisplayServer::singleton().get_name() == "headless" {
+        if super::is_headless() {
             this.call_deferred("on_frame", &[]);
         }
     }

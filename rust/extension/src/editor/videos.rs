@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use godot::classes::editor_plugin::CustomControlContainer;
 use godot::classes::{
-    ConfirmationDialog, DisplayServer, EditorInterface, EditorPlugin, HBoxContainer, IEditorPlugin, Label, ProgressBar,
+    ConfirmationDialog, EditorInterface, EditorPlugin, HBoxContainer, IEditorPlugin, Label, ProgressBar,
 };
 use godot::prelude::*;
 use understudy_files::own_name;
 use understudy_video::{DOWNLOAD_NOTICE, Error, Kept, Models, track, videos_in};
 
 use super::background::Background;
+use super::is_headless;
 use super::ui::{self, nodes, on};
 use crate::catalog::editor::generation;
 use crate::engine::files::{self, Stamp};
@@ -62,10 +63,6 @@ fn bring_up_to_date(video: &Path, may_download: bool, progress: &dyn Fn(f32) -> 
     Ok(true)
 }
 
-fn is_headless() -> bool {
-    DisplayServer::singleton().get_name() == "headless"
-}
-
 fn report(video: &Path, cause: impl std::fmt::Display) {
     report_warning(&files::normalize(&video.to_string_lossy()), format_args!("it gives no clip, because {cause}"));
 }
@@ -104,8 +101,7 @@ impl UnderstudyVideos {
         on(&dialog, "confirmed", &this, |videos, _| videos.consent = Consent::Given);
         on(&dialog, "canceled", &this, |videos, _| videos.consent = Consent::Refused);
         self.consent = Consent::Asking;
-        self.base_mut().add_child(&dialog);
-        dialog.popup_centered_ex().minsize(Vector2i::new(ui::scaled(480.0) as i32, 0)).done();
+        ui::pop_up(&this, dialog);
     }
 }
 

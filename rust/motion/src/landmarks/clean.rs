@@ -156,9 +156,6 @@ fn without_spikes(offsets: &[Vec3]) -> Vec<Vec3> {
 /// `deviation` is in frames.
 fn blur(frames: &[Points], deviation: f32) -> Vec<Points> {
     let gaussian = Gaussian::new(deviation, frames.len());
-    let blurred = |frame: usize, point: usize| {
-        let own = frames[frame][point];
-        own + gaussian.shift(frame, frames.len(), |other| frames[other][point] - own)
-    };
+    let blurred = |frame: usize, point: usize| gaussian.at(frame, frames.len(), |other| frames[other][point]);
     (0..frames.len()).map(|frame| std::array::from_fn(|point| blurred(frame, point))).collect()
 }

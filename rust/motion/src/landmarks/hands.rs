@@ -29,9 +29,7 @@ pub(super) fn turn_wrists(hands: &[[Option<Hand>; 2]], frame_rate: f32, frames: 
         };
         let offsets: Vec<Vec3> = hands.iter().zip(&*frames).map(seen).collect();
         for (frame, points) in frames.iter_mut().enumerate() {
-            points[point] = points[wrist]
-                + offsets[frame]
-                + blur.shift(frame, offsets.len(), |other| offsets[other] - offsets[frame]);
+            points[point] = points[wrist] + blur.at(frame, offsets.len(), |other| offsets[other]);
         }
     }
 }
@@ -53,9 +51,7 @@ pub(super) fn add_fingers(hands: &[[Option<Hand>; 2]], body: &mut Body, take: &m
         let shapes = bridge(&seen, hands.len(), in_palm, |from, to, share| {
             std::array::from_fn(|at| from[at].lerp(to[at], share))
         });
-        let at = |frame: usize, point: usize| {
-            shapes[frame][point] + blur.shift(frame, shapes.len(), |other| shapes[other][point] - shapes[frame][point])
-        };
+        let at = |frame: usize, point: usize| blur.at(frame, shapes.len(), |other| shapes[other][point]);
         let mean = |of: &dyn Fn(&Hand) -> Vec3| shapes.iter().map(of).sum::<Vec3>() / shapes.len() as f32;
 
         for (finger, base) in Finger::ALL.into_iter().zip((1..).step_by(4)) {

@@ -141,7 +141,5 @@ fn bridge(values: &mut [Vec3], gap: Range<usize>) {
 
 fn blurred(values: &[Vec3], frame_rate: f32) -> Vec<Vec3> {
     let blur = Gaussian::new(BLUR * frame_rate, values.len());
-    (0..values.len())
-        .map(|frame| values[frame] + blur.shift(frame, values.len(), |other| values[other] - values[frame]))
-        .collect()
+    (0..values.len()).map(|frame| blur.at(frame, values.len(), |other| values[other])).collect()
 }

@@ -1,7 +1,6 @@
 use std::ops::Range;
 
 use glam::Vec3;
-use godot::classes::DisplayServer;
 use godot::prelude::*;
 use understudy_emote::{Camera, Output, Recorder, limits};
 use understudy_figure::Skin;
@@ -78,7 +77,7 @@ impl EmoteRecorder {
         folder: &str,
         options: &VarDictionary,
     ) -> Result<Recording, Error> {
-        if !self.base().is_inside_tree() || DisplayServer::singleton().get_name() == "headless" {
+        if !self.base().is_inside_tree() || crate::editor::is_headless() {
             return Err(Error::NoWindow);
         }
         let options = Options::new(options, &["animation", "skin"])?;

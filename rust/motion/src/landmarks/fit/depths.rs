@@ -105,8 +105,7 @@ impl<'a> Depths<'a> {
         let distances: Vec<f32> = sight.guesses.iter().zip(&sight.rays).map(distance).collect();
         let blur = Gaussian::new(EVENING * sight.frame_rate, distances.len());
         let depths = sight.guesses.iter().enumerate().map(|(frame, guess)| {
-            let even = distances[frame]
-                + blur.shift(frame, distances.len(), |other| Vec3::X * (distances[other] - distances[frame])).x;
+            let even = blur.at(frame, distances.len(), |other| Vec3::X * distances[other]).x;
             guess.map(|point| even - point.z)
         });
         Self { sight, depths: depths.collect(), lengths: BONES.map(|bone| bone.length) }

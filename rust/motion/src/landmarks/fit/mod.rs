@@ -51,10 +51,8 @@ impl<'a> Sight<'a> {
             now.clamp(before.min(after), before.max(after)).extend(-FOCAL_LENGTH)
         };
         let blur = Gaussian::new(BLUR * frame_rate, picture.len());
-        let ray = |frame: usize, point: usize| {
-            let own = steadied(frame, point);
-            (own + blur.shift(frame, picture.len(), |other| steadied(other, point) - own)).normalize()
-        };
+        let ray =
+            |frame: usize, point: usize| blur.at(frame, picture.len(), |other| steadied(other, point)).normalize();
         Self {
             rays: (0..=last).map(|frame| std::array::from_fn(|point| ray(frame, point))).collect(),
             guesses,
