@@ -25,7 +25,9 @@ func test_mistakes_show_in_place():
 	await click("Fit")
 	await check_status("There is no capture yet")
 	await choose("Choose a capture", "res://animations")
-	await check_status("views.json: it is missing")
+	await check_status("Its camera is unknown")
+	await click("Fit")
+	await check_status("it has no frames")
 
 
 func test_a_scene_is_recorded_and_fitted():

@@ -35,7 +35,7 @@ func test_a_background_fit_reports_its_progress():
 
 func test_a_second_fit_finishes_the_stored_measurement():
 	var stored = FileAccess.get_file_as_string(CAPTURE + "/rig.json")
-	var marked = stored.replace('"period": 8', '"period": null')
+	var marked = stored.replace('"period": 8.0', '"period": null')
 	FileAccess.open("user://rig.json", FileAccess.WRITE).store_string(marked)
 	var options = {"out": "user://hup.json", "title": "Hup", "rig": "user://rig.json"}
 	var result = EmoteFitter.new().fit(CAPTURE, options)
@@ -55,7 +55,7 @@ func test_only_its_own_emote_is_replaced_without_force():
 
 func test_mistakes_come_back_as_errors():
 	for mistake in [
-		["res://nowhere", {}, "views.json: it is missing"],
+		["res://nowhere", {}, "nowhere: it does not exist"],
 		[CAPTURE, {"symetric": true}, '"symetric" is not an option'],
 		[CAPTURE, {"ticks": "all"}, "the option ticks cannot be all"],
 		[CAPTURE, {"ticks": Vector2i(3, 99)}, "it has the ticks 0:12"],

@@ -7,12 +7,15 @@ const PlainCatalog := preload("plain_catalog.gd")
 const HERO := "res://hero.gltf"
 const LOOKUPS := 1_000_000
 const REPEATS := 51
+const MOD_FILES := 200
+const BUILDS: Array[String] = [Figure.MANNEQUIN, "res://Character.fbx", "res://stout.glb", "res://ready.glb"]
+const LAYERS := [{"mask": "upper", "clip": "mixamo/Clap"}, {"mask": "lower", "clip": "cc/Stomp"}]
 
 
 func _initialize() -> void:
 	await process_frame
 	var arguments := OS.get_cmdline_user_args()
-	print("microseconds: ", callv(arguments[0], arguments.slice(1)))
+	print("microseconds: ", await callv(arguments[0], arguments.slice(1)))
 	quit()
 
 
@@ -54,7 +57,7 @@ func cached_lookup(kind: String, count: String) -> float:
 ## The clips are loaded already. Each bake has another offset, so none is cached.
 func bake() -> float:
 	var catalog := _figure().catalog
-	var layers := [{"mask": "upper", "clip": "mixamo/Clap"}, {"mask": "lower", "clip": "cc/Stomp"}]
+	var layers := LAYERS.duplicate(true)
 	return _median(
 		func() -> float:
 			var baker := CompositeClipBaker.new()
@@ -73,6 +76,77 @@ func retarget(reference: String) -> float:
 			var time := _time(stranger.catalog.get_clip.bind(reference))
 			stranger.free()
 			return time
+	)
+
+
+## A clip's first lookup for a character of another build, after `preload_pack`.
+func preloaded(reference: String) -> float:
+	var catalog := _figure("res://Character.fbx").catalog
+	catalog.preload_pack(reference.get_slice("/", 0))
+	await catalog.pack_loaded
+	return _time(catalog.get_clip.bind(reference))
+
+
+## Characters of four builds start a clip. One of each is there already, and plain players share its library.
+func spawn(kind: String, count: String) -> float:
+	var scenes := BUILDS.map(load)
+	var libraries := BUILDS.map(
+		func(build: String) -> AnimationLibrary:
+			var library := AnimationLibrary.new()
+			library.add_animation("Walk", _figure(build).catalog.get_clip("mixamo/Walk"))
+			return library
+	)
+	var add := func(index: int) -> bool:
+		var build := index % BUILDS.size()
+		var body: Node = scenes[build].instantiate()
+		var player := AnimationPlayer.new()
+		body.add_child(player)
+		if kind == "plain":
+			player.add_animation_library("mixamo", libraries[build])
+			root.add_child(body)
+			player.play("mixamo/Walk")
+		else:
+			var catalog := ClipCatalog.new()
+			catalog.player = player
+			body.add_child(catalog)
+			root.add_child(body)
+			catalog.play("mixamo/Walk")
+		player.advance(0.0)
+		return player.is_playing()
+	return _time(func() -> bool: return range(int(count)).all(add))
+
+
+## Nothing of the dance is loaded or baked yet.
+func dancers(count: String) -> float:
+	var library := DanceLibrary.new()
+	library.add_dance({"name": "Layered", "bpm": 120, "moves": [{"layers": LAYERS, "duration": 4.0}]})
+	var crowd := range(int(count)).map(
+		func(_at: int) -> DancePlayer:
+			var dancer := DancePlayer.new()
+			dancer.catalog = _figure().catalog
+			dancer.library = library
+			root.add_child(dancer)
+			return dancer
+	)
+	return _time(crowd.all.bind(func(dancer: DancePlayer) -> bool: return dancer.play("Layered")))
+
+
+## A folder of motion files outside the project has been listed once.
+func mods_again(how: String) -> float:
+	DirAccess.make_dir_recursive_absolute("user://mods")
+	for index in MOD_FILES:
+		DirAccess.copy_absolute("res://animations/mixamo/Clap.fbx", "user://mods/Clap%d.fbx" % index)
+	var catalogs: Array[ClipCatalog] = [_figure().catalog, _figure().catalog]
+	catalogs[0].extra_folders = ["user://mods"]
+	var listed := catalogs[0].list_clips()
+	assert(listed.size() > MOD_FILES)
+	return _time(
+		func() -> bool:
+			if how == "refresh":
+				catalogs[0].refresh()
+				return catalogs[0].list_clips() == listed
+			catalogs[1].extra_folders = ["user://mods"]
+			return catalogs[1].list_clips() == listed
 	)
 
 

@@ -128,6 +128,21 @@ func test_a_pack_is_preloaded_in_the_background_and_released() -> void:
 	check(not catalog.preload_pack("none"))
 
 
+func test_a_preload_retargets_for_another_character_as_a_lookup_does() -> void:
+	var catalog := figure("res://elsewhere/Character.fbx").catalog
+	var looked_up: Animation = catalog.get_clip("mixamo/Clap").duplicate()
+	catalog.release_pack("mixamo")
+	catalog.preload_pack("mixamo")
+	await catalog.pack_loaded
+	# A clip that was made only now would have no keys.
+	load(CLAP).get_animation("Clap").clear()
+	var ahead := catalog.get_clip("mixamo/Clap")
+	check_eq([ahead.length, ahead.get_track_count()], [looked_up.length, looked_up.get_track_count()])
+	for track in ahead.get_track_count():
+		check_eq(ahead.track_get_key_value(track, 0), looked_up.track_get_key_value(track, 0))
+	catalog.release_pack("mixamo")
+
+
 func test_a_preload_may_be_overtaken_or_abandoned() -> void:
 	var catalog := figure().catalog
 	catalog.preload_pack("cc")

@@ -16,6 +16,8 @@ func _initialize() -> void:
 	ground.shape = BoxShape3D.new()
 	ground.shape.size = Vector3(200.0, 1.0, 200.0)
 	ground.position.y = -0.5
+	# The bodies keep level, over ground that falls away to one side of each.
+	ground.rotation.z = 0.002 if OS.get_cmdline_user_args()[0] == "slope" else 0.0
 	root.add_child(StaticBody3D.new())
 	root.get_child(-1).add_child(ground)
 	for index in COUNT:
@@ -49,7 +51,7 @@ func _add_character(index: int, kind: String) -> void:
 		locomotion.catalog = figure.catalog
 		locomotion.clips = CLIPS
 		body.add_child(locomotion)
-	if kind == "feet":
+	if kind in ["feet", "slope"]:
 		figure.skeleton.add_child(FootPlacement.new())
 
 

@@ -45,7 +45,7 @@ func test_bad_files_are_named():
 	var figure = add(BlockFigure.new())
 	expect_error("nothing.json: it does not exist")
 	figure.emote = "res://nothing.json"
-	expect_error("items.json: it has no \"emote\" object")
+	expect_error("items.json: it has neither")
 	figure.emote = "res://animations/items.json"
 	expect_error("it is 10×10")
 	figure.skin = ImageTexture.create_from_image(Image.create(10, 10, false, Image.FORMAT_RGB8))

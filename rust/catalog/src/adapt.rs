@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use understudy_motion::{
-    Clip, ClipInfo, Curve, Error, Likeness, LoopMode, Options, Rig, Role, RootMotion, Side, Skeleton, Track, retarget,
+    Clip, ClipInfo, Curve, Error, Likeness, LoopMode, Options, Rig, Role, RootMotion, Side, Skeleton, Track,
+    place_expressions, retarget,
 };
 
 use crate::{Target, VIRTUAL_ROOT};
@@ -56,6 +57,13 @@ fn some_of(bones: &[String]) -> String {
 
 /// Retargets the clip if it was made for another body, and otherwise carries its keys over by the names of the bones.
 pub fn adapt(source: PackClip, target: &Target) -> Result<Adapted, AdaptError> {
+    let mut adapted = adapt_body(source, target)?;
+    let shapes = target.character.blend_shapes.iter().map(|shape| shape.name.as_str());
+    adapted.clip.expressions = place_expressions(&source.clip.expressions, shapes, false).0;
+    Ok(adapted)
+}
+
+fn adapt_body(source: PackClip, target: &Target) -> Result<Adapted, AdaptError> {
     let (from, to) = (&source.keyed_on.character.skeleton, &target.character.skeleton);
     let (name, skeleton) = (source.clip.name.clone(), target.character.path.clone());
     let (by_name, lacking) = tracks_by_name(source.clip, from, to);

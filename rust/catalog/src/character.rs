@@ -13,6 +13,13 @@ const ROOT_HEIGHT: f32 = 0.1;
 /// The share by which a trunk, a head or a leg is thicker or thinner on a body of another build.
 const OTHER_GIRTH: f32 = 0.1;
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct BlendShape {
+    /// The path of its node, from the one that track paths start at.
+    pub mesh: String,
+    pub name: String,
+}
+
 /// A skeleton, and what an animation needs to know to drive it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Character {
@@ -29,6 +36,7 @@ pub struct Character {
     pub girths: Vec<f32>,
     /// Whether clips are fitted to its skin.
     pub body_contacts: bool,
+    pub blend_shapes: Vec<BlendShape>,
 }
 
 impl Character {
@@ -42,6 +50,7 @@ impl Character {
             outfit: 0,
             girths: Vec::new(),
             body_contacts: true,
+            blend_shapes: Vec::new(),
         }
     }
 
@@ -71,7 +80,8 @@ impl Character {
     }
 
     pub fn rig(&self) -> Result<Rig, Error> {
-        Rig::with_bone_map(self.skeleton.clone(), &self.roles)
+        let shapes = self.blend_shapes.iter().map(|shape| shape.name.clone());
+        Ok(Rig::with_bone_map(self.skeleton.clone(), &self.roles)?.with_blend_shapes(shapes))
     }
 
     /// The same on every run, and different whenever a clip for this character would be.
@@ -88,6 +98,7 @@ impl Character {
             .chain(self.girths.iter().copied())
             .for_each(|number| hash.update(&number.to_le_bytes()));
         self.roles.iter().for_each(|(role, bone)| hash.update(format!("{role}={bone}").as_bytes()));
+        self.blend_shapes.iter().flat_map(|it| [&it.mesh, &it.name]).for_each(|text| hash.update(text.as_bytes()));
         hash.update(self.path.as_bytes());
         hash.digest()
     }

@@ -16,7 +16,7 @@ mod store;
 
 pub use adapt::{AdaptError, AdaptWarning, Adapted, PackClip, adapt, hip_scale};
 pub use beats::{Cue, Timeline};
-pub use character::{Character, Target, VIRTUAL_ROOT};
+pub use character::{BlendShape, Character, Target, VIRTUAL_ROOT};
 pub use music::{Hearing, MusicClock, Repeat};
 pub use packs::{Clash, FileFacts, Files, Found, Miss, PackFile, Packs, Places};
 pub use root_motion::{Frame, RootStep, RootSteps};

@@ -28,7 +28,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         let (header, performer) = arguments.rig.to_reader().read(&arguments.file)?;
         let mut report = Report::new(&header, &performer);
         if let Some((_, target)) = &target {
-            let stem = Format::of_any_copy(&arguments.file).map(|(_, stem)| stem).unwrap_or_default();
+            let stem = Format::of_content(&arguments.file).map(|(_, stem)| stem).unwrap_or_default();
             report.add_clips(&performer.clips(target, &stem, "", &Options::default())?, target);
         }
         Ok(report)

@@ -1,7 +1,8 @@
 //! Progress bars, and stopping cleanly.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::{consts, flag};
@@ -12,10 +13,16 @@ pub(crate) fn bar(length: usize) -> ProgressBar {
     ProgressBar::new(length as u64).with_style(style)
 }
 
-/// `work` reports how much is done, from 0 to 1.
+/// `work` reports how much is done, from 0 to 1. Where no bar can be drawn, each fifth gets a line.
 pub(crate) fn with_bar<T>(what: &'static str, work: impl FnOnce(&(dyn Fn(f32) + Sync)) -> T) -> T {
-    let bar = bar(100).with_message(what);
-    let result = work(&|done| bar.set_position((done * 100.0) as u64));
+    let (bar, fifths) = (bar(100).with_message(what), AtomicU64::new(0));
+    let result = work(&|done| {
+        let percent = (done * 100.0) as u64;
+        bar.set_position(percent);
+        if bar.is_hidden() && fifths.fetch_max(percent / 20, Relaxed) < percent / 20 {
+            eprintln!("{what}: {percent}%");
+        }
+    });
     bar.finish_and_clear();
     result
 }

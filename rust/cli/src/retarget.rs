@@ -133,7 +133,7 @@ fn find_inputs(arguments: &Arguments) -> Result<Vec<Input>> {
         for entry in walkdir::WalkDir::new(source).sort_by_file_name().into_iter().filter_entry(is_visible) {
             let path = entry?.into_path();
             let is_ours = std::iter::once(&arguments.out).chain(&arguments.target).any(|own| is_within(&path, own));
-            if path.is_file() && (Format::of_any_copy(&path).is_some() || is_video(&path)) && !is_ours {
+            if path.is_file() && (Format::of_content(&path).is_some() || is_video(&path)) && !is_ours {
                 inputs.push(Input { path, is_named: false, source: format!("{name}/") });
             }
         }
@@ -189,7 +189,7 @@ fn convert(
     name: &str,
     options: &Options,
 ) -> Result<Outcome> {
-    let stem = Format::of_any_copy(&input.path)
+    let stem = Format::of_content(&input.path)
         .map(|(_, stem)| stem)
         .unwrap_or_else(|| own_name(&input.path.with_extension("")));
     match reader.read(file).map(|(_, performer)| performer) {

@@ -11,6 +11,7 @@ pub(crate) fn read(path: Option<&Path>, roles: &[(Role, String)]) -> Result<(Arm
     let with_rig = |mut armature: Armature| -> Result<(Armature, Rig)> {
         let roles = armature.roles.clone().into_iter().chain(roles.iter().cloned()).collect();
         let rig = Rig::with_bone_map(armature.skeleton.clone(), &roles)?.with_skin(&armature.skin);
+        let rig = rig.with_blend_shapes(armature.blend_shape_names());
         armature.girths = rig.shape().girths();
         Ok((armature, rig))
     };

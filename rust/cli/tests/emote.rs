@@ -122,3 +122,16 @@ fn synth_replaces_only_its_own_frames() {
     assert_eq!(tick_count(), 5);
     assert_eq!(fs::read(folder.join("frames/v0/notes.txt")).unwrap(), b"mine");
 }
+
+#[test]
+fn a_bad_fit_is_written_but_fails_and_progress_shows_without_a_terminal() {
+    let scratch = folder_of_fixtures();
+    let folder = scratch.path();
+    emote(folder, "synth handstand.json frames --size 128 --ticks 1:3", 0);
+    fs::copy(folder.join("frames/v0/0.png"), folder.join("frames/v3/0.png")).unwrap();
+    fs::copy(folder.join("frames/v0/0.png"), folder.join("frames/v8/0.png")).unwrap();
+    let said = emote(folder, "fit frames --out bad.animation.json", 1);
+    assert!(said.contains("the fit is bad") && said.contains("Measuring: "), "{said}");
+    assert!(fs::read_to_string(folder.join("bad.animation.json")).unwrap().contains("format_version"));
+    assert!(folder.join("bad.animation.png").exists());
+}

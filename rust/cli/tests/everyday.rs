@@ -18,14 +18,15 @@ fn pack(folder: &Path) -> understudy_motion::Source {
 }
 
 #[test]
-fn a_copy_that_was_numbered_inside_its_ending_is_still_read() {
+fn an_emote_is_told_by_its_content_and_named_without_its_ending() {
     let folder = tempfile::tempdir().unwrap();
     for name in ["wave.emote (1).json", "wave.EMOTE - Copy.json", "wave.emotes.json", "wave (2).json"] {
         fs::copy(repository_root().join("fixtures/emotes/march.emote.json"), folder.path().join(name)).unwrap();
     }
+    fs::write(folder.path().join("notes.json"), "{}").unwrap();
     assert!(understudy(folder.path(), "retarget . --out pack.glb").output().unwrap().status.success());
     let names: Vec<String> = pack(folder.path()).takes.into_iter().map(|take| take.name).collect();
-    assert_eq!(names, ["wave_Copy", "wave_1"]);
+    assert_eq!(names, ["wave_2", "wave_Copy", "wave_1", "wave_emotes"]);
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn main() -> Result<(), Error> {
     let Some(folder) = std::env::args_os().nth(1).filter(|argument| argument != "--bench") else { return Ok(()) };
     let capture = Capture::open(folder.as_ref())?;
     let (skin, started) = (capture.skin()?, Instant::now());
-    let goal = measure(&capture, &skin, &MeasureOptions::default(), &|_| true)?;
+    let goal = measure(&capture, Some(&skin), &MeasureOptions::default(), &|_| true)?;
     let (ours, ticks) = (started.elapsed(), goal.ticks.len());
     println!("| Understudy | {ours:.2?} | {ticks} of {ticks} |");
     let (reached, time) = cma_es_alone(&capture, &skin, &goal, CAP * ours)?;

@@ -4,16 +4,19 @@
 #[path = "../tests/emote/score.rs"]
 mod score;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use understudy_emote::{
-    FinishOptions, MeasureOptions, Output, SynthOptions, finish, measure, read_emote, read_skin, synth,
+    Capture, FinishOptions, MeasureOptions, Output, SynthOptions, finish, measure, read_emote, read_skin, synth,
 };
 use understudy_figure::{Emote, Skin};
 
-use self::score::{Score, landmarks};
+use self::score::{Score, files, landmarks};
 
-const ROUNDS: usize = 4;
+/// For each round, the cameras of the ring that are kept.
+const ROUNDS: [&[usize]; 3] = [&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9], &[0, 3, 6], &[0, 2]];
+/// The search and its doubts were tuned on lower ones.
+const FIRST_SEED: usize = 3000;
 /// Of each emote, from a place that the seed chooses.
 const TICKS: usize = 12;
 
@@ -26,23 +29,26 @@ fn main() -> Result<()> {
         skins.push(read_skin(&path)?);
     }
     let emotes = files(folder.as_ref(), "json");
-    let mut means = Vec::new();
-    for (seed, path) in (1..).zip(emotes.iter().cycle().take(ROUNDS * emotes.len())) {
-        let (score, is_called_poor) = fit(&read_emote(path)?, &skins[seed % skins.len()], seed)?;
-        if score.is_recovered() {
-            means.push(score.mean);
-        } else {
-            let name = path.file_stem().unwrap_or_default().display();
-            println!("Missed {name} with seed {seed}: {score:.2?}, reported as poor: {is_called_poor}");
-        }
+    println!(
+        "| Views | Recovered | Median error | Misses over 1 px | Of those, called bad | Others called bad |\n|---|---|---|---|---|---|"
+    );
+    for (round, views) in ROUNDS.into_iter().enumerate() {
+        let seeded = (FIRST_SEED + round * emotes.len()..).zip(&emotes);
+        let fits = seeded.map(|(seed, path)| fit(&read_emote(path)?, &skins[seed % skins.len()], views, seed));
+        let mut fits: Vec<(Score, bool)> = fits.collect::<Result<_>>()?;
+        fits.sort_by(|one, other| one.0.mean.total_cmp(&other.0.mean));
+        let recovered = fits.iter().filter(|(score, _)| score.is_recovered()).count();
+        let (misses, others): (Vec<_>, Vec<_>) = fits.iter().partition(|(score, _)| score.worst_part > 1.0);
+        let [caught, alarms] = [&misses, &others].map(|fits| fits.iter().filter(|(_, is_bad)| *is_bad).count());
+        let (views, count, median) = (views.len(), fits.len(), fits.get(fits.len() / 2).map_or(0.0, |it| it.0.mean));
+        println!("| {views} | {recovered} of {count} | {median:.2} px | {} | {caught} | {alarms} |", misses.len());
+        misses.iter().filter(|(_, is_bad)| !is_bad).for_each(|(score, _)| eprintln!("Called good: {score:.2?}"));
     }
-    means.sort_by(f32::total_cmp);
-    let median = means.get(means.len() / 2).unwrap_or(&f32::NAN);
-    println!("Recovered {} of {}, with a median error of {median:.2} px", means.len(), ROUNDS * emotes.len());
     Ok(())
 }
 
-fn fit(emote: &Emote, skin: &Skin, seed: usize) -> Result<(Score, bool)> {
+/// Also gives whether the fit is called bad.
+fn fit(emote: &Emote, skin: &Skin, views: &[usize], seed: usize) -> Result<(Score, bool)> {
     let main = emote.main_ticks();
     let first = main.start + seed * 7919 % (main.len().saturating_sub(TICKS) + 1);
     let mut options = SynthOptions::default();
@@ -50,16 +56,13 @@ fn fit(emote: &Emote, skin: &Skin, seed: usize) -> Result<(Score, bool)> {
     (options.size, options.seed) = ([256, 224, 320][seed % 3], seed as u64);
     let folder = tempfile::tempdir()?;
     let capture = synth(emote, skin, &Output::new(folder.path().join("capture")), &options, &|_| true)?;
-    let measurement = measure(&capture, skin, &MeasureOptions::default(), &|_| true)?;
+    let path = capture.folder().join("views.json");
+    let mut described: serde_json::Value = serde_json::from_slice(&std::fs::read(&path)?)?;
+    described["views"] = views.iter().map(|&view| described["views"][view].clone()).collect();
+    std::fs::write(path, described.to_string())?;
+    let capture = Capture::open(capture.folder())?;
+    let measurement = measure(&capture, Some(skin), &MeasureOptions::default(), &|_| true)?;
     let truth = landmarks(emote, options.ticks_of(emote), skin.is_slim());
     let score = Score::of(finish(&measurement, &FinishOptions::default()).emote(), &truth, skin.is_slim());
     Ok((score, measurement.warning().is_some()))
-}
-
-fn files(folder: &Path, ending: &str) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut files: Vec<PathBuf> =
-        entries.filter(|path| path.extension().is_some_and(|found| found == ending)).collect();
-    files.sort();
-    files
 }

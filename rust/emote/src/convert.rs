@@ -1,6 +1,6 @@
 //! A humanoid's clip as an emote.
 
-use understudy_figure::humanoid;
+use understudy_figure::{Lead, humanoid};
 use understudy_motion::{Clip, LoopMode, Options, Rig, retarget};
 
 use crate::finish::finish_poses;
@@ -20,5 +20,5 @@ pub fn emote_from_clip(
     // Block arms are too short and too far apart to meet, and its blocks pass through each other by design.
     (retargeting.hand_contacts, retargeting.body_contacts) = (false, false);
     let clip = retarget(rig, take, &Rig::new(humanoid::skeleton())?, name, &retargeting)?.clip;
-    Ok(finish_poses(&humanoid::to_poses(&clip), clip.info.is_loop, false, options))
+    Ok(finish_poses(&humanoid::to_poses(&clip), clip.info.is_loop.then_some(Lead(0)), false, options))
 }

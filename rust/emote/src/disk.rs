@@ -22,22 +22,31 @@ pub fn read_emote(path: &Path) -> Result<Emote, Error> {
 }
 
 pub fn read_skin(path: &Path) -> Result<Skin, Error> {
-    Skin::from_image(read_png(path)?).map_err(|error| Error::file(path, error))
+    Skin::from_image(read_picture(path)?).map_err(|error| Error::file(path, error))
 }
 
-pub(crate) fn read_png(path: &Path) -> Result<RgbaImage, Error> {
-    decode_png(&read(path)?).map_err(|problem| Error::file(path, problem))
+pub(crate) fn read_picture(path: &Path) -> Result<RgbaImage, Error> {
+    decode_picture(&read(path)?).map_err(|problem| Error::file(path, problem))
 }
 
-pub(crate) fn decode_png(bytes: &[u8]) -> Result<RgbaImage, FileProblem> {
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), ImageFormat::Png);
+pub(crate) fn decode_picture(bytes: &[u8]) -> Result<RgbaImage, FileProblem> {
+    let mut reader =
+        ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes).unwrap_or(ImageFormat::Png));
+    reader.limits(picture_limits());
+    reader.decode().map(|image| image.into_rgba8()).map_err(picture_problem)
+}
+
+pub(crate) fn picture_limits() -> image::Limits {
     let mut allowed = image::Limits::default();
     (allowed.max_image_width, allowed.max_image_height) = (Some(limits::IMAGE_SIDE), Some(limits::IMAGE_SIDE));
-    reader.limits(allowed);
-    reader.decode().map(|image| image.into_rgba8()).map_err(|error| match error {
+    allowed
+}
+
+pub(crate) fn picture_problem(error: ImageError) -> FileProblem {
+    match error {
         ImageError::Limits(_) => FileProblem::ImageTooLarge,
-        error => FileProblem::NotAPng(error.into()),
-    })
+        error => FileProblem::NotAPicture(error.into()),
+    }
 }
 
 pub fn encode_png(image: &RgbaImage) -> Vec<u8> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use understudy_figure::{EmoteError, NotASkin};
 use understudy_files::{ReadError, TextError};
 
-use crate::limits::{IMAGE_SIDE, MEASURED_TICKS, TICKS, VIEWS};
+use crate::limits::{FOOTAGE_SECONDS, IMAGE_SIDE, MEASURED_TICKS, TICKS, VIEWS};
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -60,8 +60,8 @@ pub enum FileProblem {
     FolderInUse,
 
     // Images.
-    #[error("it is not a whole PNG ({0}). Save it again")]
-    NotAPng(Box<image::ImageError>),
+    #[error("it is not a whole picture ({0}). Save it again")]
+    NotAPicture(Box<image::ImageError>),
     #[error("it is more than {IMAGE_SIDE} pixels on a side. Make it smaller")]
     ImageTooLarge,
     #[error(transparent)]
@@ -79,6 +79,24 @@ pub enum FileProblem {
     #[error("it is empty. Aim the cameras so that they see the whole figure")]
     EmptyFrame,
 
+    // Footage.
+    #[error(transparent)]
+    Video(understudy_ffmpeg::Error),
+    #[error("it does not exist. Choose a GIF, a video, or a folder of frames")]
+    NoCapture,
+    #[error("it has no frames. A folder needs numbered PNG or JPEG files, or a views.json")]
+    NoFrames,
+    #[error("one of its frames is {}×{}, and the first is {}×{}. Keep only one animation there", found[0], found[1], wanted[0], wanted[1])]
+    MixedFrameSizes { found: [u32; 2], wanted: [u32; 2] },
+    #[error("it lasts more than {FOOTAGE_SECONDS} seconds, which is the limit. Cut it to a loop or two")]
+    FootageTooLong,
+    #[error("no figure stands out in it. Crop it to the figure, on a plain background of another colour")]
+    NoFigure,
+    #[error("the figure is not there at {seconds:.2} s. Cut it to the time in which that is seen")]
+    FigureLost { seconds: f32 },
+    #[error("it has one camera, so a tick cannot be found on its own. Fit it again with another seed")]
+    NoRefit,
+
     // Ticks and views.
     #[error("it would have {0} ticks. Keep it within 1 to {TICKS}")]
     TickCount(usize),
@@ -92,13 +110,11 @@ pub enum FileProblem {
     NoSuchView { view: usize, count: usize },
 
     // views.json.
-    #[error("it is missing. Choose a capture's folder, which holds this file and a folder for each view")]
-    NoViewsFile,
     #[error("tick_ms is {0}, and an emote's tick is 50 ms. Capture 20 frames a second")]
     TickLength(f32),
     #[error("its frames are {width}×{height}. Keep each side within 16 to {IMAGE_SIDE}")]
     FrameSize { width: u32, height: u32 },
-    #[error("it has {0} views. Use 2 to {VIEWS}; about ten is best")]
+    #[error("it has {0} views. Use 2 to {VIEWS}; about ten is best. For one, fit that view's own folder")]
     ViewCount(usize),
     #[error("\"{0}\" cannot name a view. Give each the name of its own folder")]
     ViewName(String),
@@ -141,8 +157,8 @@ pub enum MojangProblem {
     NoSuchPlayer,
     #[error("this player wears one of the game's default skins. Choose a PNG, or builtin")]
     DefaultSkin,
-    #[error("Mojang has had too many requests from here. Try again in a minute")]
-    TooManyRequests,
+    #[error("Mojang has had too many requests from here. Try again in {seconds} seconds")]
+    TooManyRequests { seconds: u64 },
     #[error("Mojang answered with error {0}. Try again, or choose a PNG")]
     Status(u16),
     #[error("Mojang cannot be reached ({0}). Check the connection, or choose a PNG")]

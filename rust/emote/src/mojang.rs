@@ -9,12 +9,15 @@ use understudy_figure::Skin;
 use ureq::Agent;
 
 use crate::MojangProblem::{self, DefaultSkin, Garbled, NoSuchPlayer};
-use crate::disk::decode_png;
+use crate::disk::decode_picture;
 use crate::{Error, read_skin, save_png};
 
 /// Mojang limits requests by the minute, and players seldom change their skin.
 const KEPT_FOR: Duration = Duration::from_secs(24 * 60 * 60);
 const TIME_LIMIT: Duration = Duration::from_secs(8);
+/// Seconds: the longest pause that is waited out when Mojang asks for one, and what it is taken to ask if it does not say.
+const LONGEST_PAUSE: u64 = 10;
+const USUAL_PAUSE: u64 = 60;
 const LARGEST_REPLY: u64 = 1 << 20;
 
 pub(crate) struct Mojang {
@@ -30,7 +33,7 @@ impl Mojang {
     pub(crate) fn real() -> Self {
         Self {
             agent: Agent::config_builder().timeout_global(Some(TIME_LIMIT)).build().into(),
-            names: "https://api.mojang.com/users/profiles/minecraft/".into(),
+            names: "https://api.minecraftservices.com/minecraft/profile/lookup/name/".into(),
             profiles: "https://sessionserver.mojang.com/session/minecraft/profile/".into(),
             textures: "https://textures.minecraft.net/texture/".into(),
             cache: dirs::cache_dir().map(|folder| folder.join("understudy/skins")),
@@ -80,7 +83,7 @@ impl Mojang {
         // The profile's own address is plain HTTP, and only its hash is followed.
         let hash = entry["url"].as_str().and_then(|url| url.rsplit('/').next()).ok_or(DefaultSkin)?;
         let png = self.get(&self.textures, hash)?.ok_or(Garbled)?;
-        let skin = decode_png(&png).ok().and_then(|image| Skin::from_image(image).ok()).ok_or(Garbled)?;
+        let skin = decode_picture(&png).ok().and_then(|image| Skin::from_image(image).ok()).ok_or(Garbled)?;
         Ok(skin.with_slim_arms(entry["metadata"]["model"] == "slim"))
     }
 
@@ -89,13 +92,29 @@ impl Mojang {
         if !key.bytes().all(|letter| letter.is_ascii_alphanumeric() || b"_-".contains(&letter)) {
             return Err(Garbled);
         }
-        let reply = self.agent.get(format!("{address}{key}")).call();
-        match reply.and_then(|mut reply| reply.body_mut().with_config().limit(LARGEST_REPLY).read_to_vec()) {
-            Ok(bytes) => Ok(Some(bytes).filter(|bytes| !bytes.is_empty())),
-            Err(ureq::Error::StatusCode(404)) => Ok(None),
-            Err(ureq::Error::StatusCode(429)) => Err(MojangProblem::TooManyRequests),
-            Err(ureq::Error::StatusCode(code)) => Err(MojangProblem::Status(code)),
-            Err(error) => Err(MojangProblem::Unreachable(error.into())),
+        let address = format!("{address}{key}");
+        self.ask(&address).or_else(|problem| match problem {
+            MojangProblem::TooManyRequests { seconds: seconds @ ..=LONGEST_PAUSE } => {
+                std::thread::sleep(Duration::from_secs(seconds));
+                self.ask(&address)
+            }
+            problem => Err(problem),
+        })
+    }
+
+    fn ask(&self, address: &str) -> Result<Option<Vec<u8>>, MojangProblem> {
+        let unreachable = |error: ureq::Error| MojangProblem::Unreachable(error.into());
+        let mut reply =
+            self.agent.get(address).config().http_status_as_error(false).build().call().map_err(unreachable)?;
+        let pause = reply.headers().get("retry-after").and_then(|value| value.to_str().ok()?.trim().parse().ok());
+        match reply.status().as_u16() {
+            200..300 => {
+                let bytes = reply.body_mut().with_config().limit(LARGEST_REPLY).read_to_vec().map_err(unreachable)?;
+                Ok(Some(bytes).filter(|bytes| !bytes.is_empty()))
+            }
+            404 => Ok(None),
+            429 => Err(MojangProblem::TooManyRequests { seconds: pause.unwrap_or(USUAL_PAUSE) }),
+            code => Err(MojangProblem::Status(code)),
         }
     }
 }
@@ -106,7 +125,7 @@ mod tests {
     use std::time::SystemTime;
 
     use serde_json::json;
-    use tiny_http::{Response, Server};
+    use tiny_http::{Header, Response, Server};
 
     use super::*;
 
@@ -116,7 +135,7 @@ mod tests {
             json!({"properties": [{"name": "textures", "value": value}]}).to_string()
         };
         let text = match path {
-            "/names/Slim" => json!({"id": "a1"}).to_string(),
+            "/names/Slim" | "/names/Patient" => json!({"id": "a1"}).to_string(),
             "/names/Plain" => json!({"id": "b2"}).to_string(),
             "/names/Busy" => return (429, Vec::new()),
             "/names/Gone" => return (204, Vec::new()),
@@ -144,8 +163,10 @@ mod tests {
         std::thread::spawn(move || {
             for request in server.incoming_requests() {
                 log.lock().unwrap().push(request.url().to_owned());
-                let (status, body) = answer(request.url());
-                request.respond(Response::from_data(body).with_status_code(status)).unwrap();
+                let is_too_soon = *log.lock().unwrap() == ["/names/Patient"];
+                let (status, body) = if is_too_soon { (429, Vec::new()) } else { answer(request.url()) };
+                let pause = Header::from_bytes("Retry-After", if is_too_soon { "0" } else { "90" }).unwrap();
+                request.respond(Response::from_data(body).with_status_code(status).with_header(pause)).unwrap();
             }
         });
         (mojang, asked)
@@ -178,6 +199,21 @@ mod tests {
     }
 
     #[test]
+    fn a_short_pause_is_waited_out_and_a_long_one_falls_back_on_the_old_copy() {
+        let cache = tempfile::tempdir().unwrap();
+        let (mojang, asked) = mock(&cache);
+        let skin = mojang.skin_of("Patient").unwrap();
+        let old = cache.path().join("player-busy.png");
+        save_png(skin.image(), &old).unwrap();
+        std::fs::File::options().write(true).open(old).unwrap().set_modified(SystemTime::now() - 2 * KEPT_FOR).unwrap();
+        assert_eq!(mojang.skin_of("Busy").unwrap(), skin);
+        assert_eq!(
+            *asked.lock().unwrap(),
+            ["/names/Patient", "/names/Patient", "/profiles/a1", "/textures/c3", "/names/Busy"]
+        );
+    }
+
+    #[test]
     fn each_failure_says_why() {
         let cache = tempfile::tempdir().unwrap();
         let (mojang, asked) = mock(&cache);
@@ -185,7 +221,7 @@ mod tests {
             ("Nobody", "no such Minecraft player"),
             ("Gone", "no such Minecraft player"),
             ("Plain", "default skins"),
-            ("Busy", "too many requests"),
+            ("Busy", "in 90 seconds"),
             ("Portal", "makes no sense"),
             ("../a?b", "makes no sense"),
         ] {

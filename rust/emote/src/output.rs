@@ -51,7 +51,7 @@ impl Output {
     }
 
     pub fn write_png(&self, picture: &RgbaImage) -> Result<(), Error> {
-        self.check_file(picture, |bytes| Some((disk::decode_png(bytes).ok()?.into_raw(), stamp_in_png(bytes))))?;
+        self.check_file(picture, |bytes| Some((disk::decode_picture(bytes).ok()?.into_raw(), stamp_in_png(bytes))))?;
         let png = stamped_png(picture, self.stamp(picture)).map_err(|error| Error::unwritable(&self.path, error))?;
         disk::write(&self.path, &png)
     }

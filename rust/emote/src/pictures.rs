@@ -1,9 +1,11 @@
 //! Pictures for checking a fit by eye.
 
+use glam::{UVec2, Vec2, Vec4Swizzles};
 use image::{Rgba, RgbaImage, imageops};
 use understudy_figure::{Figure, Model, Skin};
 
-use crate::{Capture, Error, Lighting, Measurement, render};
+use crate::camera::Lens;
+use crate::{Capture, Cycle, Error, Lighting, Measurement, render};
 
 const BACKGROUND: Rgba<u8> = Rgba([104, 108, 122, 255]);
 const CAPTURED: Rgba<u8> = Rgba([255, 70, 160, 255]);
@@ -26,16 +28,22 @@ impl<'a> Review<'a> {
 
     /// Our figure as `view` would see it at the capture's `tick`. A loop is known past its first period.
     pub fn render(&self, view: usize, tick: usize) -> Result<RgbaImage, Error> {
-        let Measurement { ticks, period, units_per_px, .. } = self.measurement;
+        let Measurement { ticks, cycle, units_per_px, filmed, .. } = self.measurement;
         let first = ticks.first().map_or(0, |first| first.tick);
-        let index = tick.checked_sub(first).map(|index| period.map_or(index, |period| index % period.max(1)));
-        let measured = index.and_then(|index| ticks.get(index));
+        let in_first_period = |index: usize| match cycle.filter(|_| index >= ticks.len()) {
+            Some(Cycle { lead_in, length }) => {
+                (lead_in + ((index - lead_in) as f32 % length).round() as usize).min(ticks.len() - 1)
+            }
+            None => index,
+        };
+        let measured = tick.checked_sub(first).and_then(|index| ticks.get(in_first_period(index)));
         let measured =
             measured.ok_or_else(|| Error::file(self.capture.folder(), self.measurement.not_measured(tick)))?;
+        let known = self.capture.view(view)?.camera;
         Ok(render(
             &self.model,
             &Figure::new(&measured.pose).scaled(*units_per_px),
-            &self.capture.view(view)?.camera,
+            &filmed.as_ref().map_or(known, |filmed| filmed.camera_at((tick - first) as f32 + measured.delay)),
             self.capture.size(),
             Lighting::default(),
         ))
@@ -56,6 +64,24 @@ impl<'a> Review<'a> {
         }))
     }
 
+    /// The frame, our render and their outlines, cropped alike to where the figure is in that view at any time.
+    pub fn close_ups(&self, view: usize, tick: usize) -> Result<[RgbaImage; 3], Error> {
+        const MARGIN: f32 = 4.0;
+        let Measurement { ticks, units_per_px, filmed, is_slim, .. } = self.measurement;
+        let (known, size) = (self.capture.view(view)?.camera, UVec2::from(self.capture.size()).as_vec2());
+        let (mut low, mut high) = (size, Vec2::ZERO);
+        for (index, measured) in ticks.iter().enumerate().step_by(ticks.len().div_ceil(50)) {
+            let lens = Lens::new(&filmed.as_ref().map_or(known, |it| it.camera_at(index as f32)), size, *units_per_px);
+            for point in Figure::new(&measured.pose).landmarks(*is_slim).into_iter().map(Into::into) {
+                let (seen, margin) = (lens.project(point), MARGIN * lens.pixels_per_unit(point));
+                (low, high) = (low.min(seen.xy() / seen.w - margin), high.max(seen.xy() / seen.w + margin));
+            }
+        }
+        let (low, size) = (low.min(size - 1.0).as_uvec2(), (high - low.max(Vec2::ZERO)).as_uvec2().max(UVec2::ONE));
+        let whole = [self.capture.frame(view, tick)?, self.render(view, tick)?, self.overlay(view, tick)?];
+        Ok(whole.map(|picture| imageops::crop_imm(&picture, low.x, low.y, size.x, size.y).to_image()))
+    }
+
     /// Every view's frame with our render to its right.
     pub fn compare_all(&self, tick: usize) -> Result<RgbaImage, Error> {
         let picture = |at: usize| {
@@ -74,7 +100,9 @@ impl Capture {
     /// Every frame: a row for each tick, and a column for each view.
     pub fn sheet(&self) -> Result<RgbaImage, Error> {
         let views = self.views().len();
-        tile(self, views * self.tick_count(), views, |at| self.frame(at % views, at / views))
+        tile(self, views * self.tick_count(), if views == 1 { 10 } else { views }, |at| {
+            self.frame(at % views, at / views)
+        })
     }
 }
 

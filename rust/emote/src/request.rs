@@ -25,9 +25,11 @@ pub enum Reuse {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct FitRequest {
-    /// The capture's folder.
+    /// A capture's folder, a GIF, a video, or a folder of pictures.
     pub capture: PathBuf,
-    /// None is the capture's own.
+    /// Of a folder of pictures.
+    pub frame_rate: f32,
+    /// None is the capture's own, or the one that footage shows.
     pub skin: Option<SkinChoice>,
     /// Where the measurement is stored.
     pub rig_file: PathBuf,
@@ -55,8 +57,9 @@ pub struct Fit {
 impl FitRequest {
     pub fn new(capture: PathBuf) -> Self {
         Self {
-            rig_file: capture.join("rig.json"),
+            rig_file: if capture.is_file() { capture.with_extension("rig.json") } else { capture.join("rig.json") },
             capture,
+            frame_rate: 20.0,
             skin: None,
             reuse: Reuse::SameTicks,
             refit: None,
@@ -67,10 +70,12 @@ impl FitRequest {
 
     /// Writes only the rig file. `progress` is told how much is done, from 0 to 1, and cancels by returning false.
     pub fn run(&self, progress: &(dyn Fn(f32) -> bool + Sync)) -> Result<Fit, Error> {
-        let capture = Capture::open(&self.capture)?;
-        let skin = self.skin.as_ref().map_or_else(|| capture.skin(), SkinChoice::load)?;
-        let stored = self.stored_measurement(&capture, &skin)?;
-        let mut measurement = stored.clone().map_or_else(|| measure(&capture, &skin, &self.measuring, progress), Ok)?;
+        let capture = Capture::open_any(&self.capture, self.frame_rate, &|| progress(0.0))?;
+        let given = self.skin.as_ref().map_or_else(|| capture.skin_if_known(), |choice| choice.load().map(Some))?;
+        let stored = self.stored_measurement(&capture, given.as_ref())?;
+        let measure = || measure(&capture, given.as_ref(), &self.measuring, progress);
+        let mut measurement = stored.clone().map_or_else(measure, Ok)?;
+        let skin = given.or_else(|| measurement.filmed.as_ref()?.skin.clone()).unwrap_or_else(Skin::builtin);
         if let Some((tick, seed)) = self.refit {
             refit(&capture, &skin, &mut measurement, tick, seed)?;
         }
@@ -79,6 +84,8 @@ impl FitRequest {
         }
 
         let mut warnings = Vec::from_iter(measurement.warning());
+        let guessed = measurement.filmed.iter().map(|filmed| &filmed.guessed).filter(|guessed| !guessed.is_empty());
+        warnings.extend(guessed.cloned().map(Warning::Guessed));
         if stored.as_ref() != Some(&measurement) {
             match measurement.write(&self.rig_file) {
                 Err(error) if self.reuse != Reuse::Never => warnings.push(Warning::MeasurementNotKept(Arc::new(error))),
@@ -91,7 +98,7 @@ impl FitRequest {
     }
 
     /// A rig file that is something else is an error, which comes before the long wait.
-    fn stored_measurement(&self, capture: &Capture, skin: &Skin) -> Result<Option<Measurement>, Error> {
+    fn stored_measurement(&self, capture: &Capture, skin: Option<&Skin>) -> Result<Option<Measurement>, Error> {
         if !self.rig_file.exists() {
             return Ok(None);
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use understudy_figure::Part;
+use understudy_figure::{Channel, Emote, Part};
 
 use crate::Error;
 
@@ -15,12 +15,31 @@ pub enum Warning {
     )]
     PoorTicks(Vec<usize>),
     #[error(
-        "the {} gains a full turn each loop, which the format cannot repeat: it will spin back between two ticks",
-        .0.name()
+        "the fit is poor at ticks {}, where the frames leave the {} in doubt. Add cameras, or use a skin with markings",
+        as_runs(ticks),
+        parts.iter().map(|part| part.name()).collect::<Vec<_>>().join(", ")
     )]
-    GainsATurn(Part),
+    InDoubt { ticks: Vec<usize>, parts: Vec<Part> },
+    #[error("one camera cannot see these channels, so they are guessed: {}", by_part(.0))]
+    Guessed(Vec<(Part, Channel)>),
+    #[error(
+        "the mod cannot send it to other players: it takes {bytes} bytes, and a packet has {}. {}",
+        Emote::MAX_PACKET,
+        tolerance.map_or("Fit fewer ticks".into(), |it| format!("A tolerance of {it} fits"))
+    )]
+    TooLargeToSend { bytes: usize, tolerance: Option<f32> },
+    #[error("no icon was saved: {0}")]
+    NoIcon(Arc<Error>),
     #[error("the measurement was not kept: {0}, or set the rig option to another file")]
     MeasurementNotKept(Arc<Error>),
+}
+
+/// Such as "body z; leftArm pitch, z".
+fn by_part(channels: &[(Part, Channel)]) -> String {
+    let of_part = |own: &[(Part, Channel)]| {
+        format!("{} {}", own[0].0.name(), own.iter().map(|(_, channel)| channel.name()).collect::<Vec<_>>().join(", "))
+    };
+    channels.chunk_by(|one, next| one.0 == next.0).map(of_part).collect::<Vec<_>>().join("; ")
 }
 
 /// Such as "0 to 3, 7".

@@ -65,6 +65,15 @@ impl Figure {
         self
     }
 
+    /// About the origin.
+    #[must_use]
+    pub fn turned(mut self, turn: Quat) -> Self {
+        for placed in &mut self.boxes {
+            (placed.rotation, placed.position) = (turn * placed.rotation, turn * placed.position);
+        }
+        self
+    }
+
     #[must_use]
     pub fn with(mut self, part: Part, placed: Placement) -> Self {
         self[part] = placed;

@@ -96,18 +96,32 @@ pub fn skeleton() -> Skeleton {
 }
 
 impl Emote {
-    /// The emote as a take on a humanoid skeleton: one period of a loop, or a one-shot without its fades.
+    /// See [`to_source`].
     pub fn to_source(&self) -> Source {
-        let ticks = self.main_ticks();
+        to_source(std::slice::from_ref(self))
+    }
+
+    /// From the `first` tick to the `last`.
+    fn take(&self, name: &str, first: usize, last: usize) -> Clip {
         // Twice a tick, since an eased key does more between ticks than a straight line does.
-        let halves = 2 * (ticks.len() - usize::from(self.period().is_none())).max(1);
-        let poses: Vec<Pose> = (0..=halves).map(|half| self.sample(ticks.start as f64 + half as f64 / 2.0)).collect();
-        to_source(&self.title, &poses, halves as f32 * TICK / 2.0)
+        let halves = 2 * (last - first).max(1);
+        let poses: Vec<Pose> = (0..=halves).map(|half| self.sample(first as f64 + half as f64 / 2.0)).collect();
+        to_take(name, &poses, halves as f32 * TICK / 2.0)
     }
 }
 
+/// Each emote as a take on [`skeleton`]: one period of a loop, or a one-shot without its fades. A lead-in is another.
+pub fn to_source(emotes: &[Emote]) -> Source {
+    let takes = emotes.iter().flat_map(|emote| {
+        let ticks = emote.main_ticks();
+        let main = emote.take(&emote.title, ticks.start, ticks.end - usize::from(emote.period().is_none()));
+        [main].into_iter().chain(emote.lead_in().map(|ticks| emote.take(Clip::LEAD_IN, ticks.start, ticks.end - 1)))
+    });
+    Source::new(skeleton(), takes.collect())
+}
+
 /// `poses`, which are evenly spread over `duration` seconds with both ends included, as a take.
-fn to_source(name: &str, poses: &[Pose], duration: f32) -> Source {
+fn to_take(name: &str, poses: &[Pose], duration: f32) -> Clip {
     let joints = joints();
     let step = duration / poses.len().saturating_sub(1).max(1) as f32;
     let mut tracks: Vec<Track> = (0..joints.len()).map(|bone| Track { bone, ..Track::default() }).collect();
@@ -117,8 +131,7 @@ fn to_source(name: &str, poses: &[Pose], duration: f32) -> Source {
             track.rotation.push(frame as f32 * step, local.rotation);
         }
     }
-    let take = Clip::new(name, duration, (1.0 / step).round(), tracks);
-    Source::new(skeleton(), vec![take])
+    Clip::new(name, duration, (1.0 / step).round(), tracks)
 }
 
 /// The pose at each tick of a clip that is keyed on [`skeleton`]. A loop's closing pose is left out.

@@ -16,7 +16,7 @@ mod pose;
 mod shape;
 mod skin;
 
-pub use emote::{Emote, EmoteError, TICK};
+pub use emote::{Emote, EmoteError, Lead, TICK};
 pub use figure::{Figure, Placement, WAIST};
 pub use image::RgbaImage;
 pub use model::{FACES, Face, Model, Quad};

@@ -1,5 +1,6 @@
 //! A pose in Emotecraft's own terms.
 
+use std::f32::consts::{PI, TAU};
 use std::ops::{Index, IndexMut};
 
 use glam::{EulerRot, Quat, Vec3};
@@ -29,6 +30,15 @@ impl Part {
     /// As files spell it.
     pub fn name(self) -> &'static str {
         ["torso", "head", "rightArm", "leftArm", "rightLeg", "leftLeg", "body"][self as usize]
+    }
+
+    /// As the current player spells it.
+    pub(crate) fn snake_name(self) -> &'static str {
+        ["torso", "head", "right_arm", "left_arm", "right_leg", "left_leg", "body"][self as usize]
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|part| part.name() == name || part.snake_name() == name)
     }
 
     /// Where the part rests, in model space.
@@ -68,6 +78,7 @@ pub enum Channel {
 
 impl Channel {
     pub const ALL: [Self; 8] = [Self::X, Self::Y, Self::Z, Self::Pitch, Self::Yaw, Self::Roll, Self::Bend, Self::Axis];
+    pub const ANGLES: [Self; 3] = [Self::Pitch, Self::Yaw, Self::Roll];
 
     /// As files spell it.
     pub fn name(self) -> &'static str {
@@ -123,6 +134,15 @@ impl Pose {
     pub fn set_rotation(&mut self, part: Part, rotation: Quat) {
         let (roll, yaw, pitch) = rotation.as_dquat().normalize().to_euler(EulerRot::ZYX);
         self.0[part as usize][3..6].copy_from_slice(&[pitch, yaw, roll].map(|angle| angle as f32));
+    }
+
+    /// The players interpolate raw angles. Of those that turn `part` as it is, this takes the nearest to the `other` pose's.
+    pub fn unwind(&mut self, part: Part, other: &Self) {
+        let [angles, near] = [&*self, other].map(|pose| Vec3::from_slice(&pose.0[part as usize][3..]));
+        let [plain, flipped] = [angles, Vec3::new(angles.x + PI, PI - angles.y, angles.z + PI)]
+            .map(|angles| angles + ((near - angles) / TAU).round() * TAU);
+        let nearest = if flipped.distance(near) < plain.distance(near) { flipped } else { plain };
+        nearest.write_to_slice(&mut self.0[part as usize][3..]);
     }
 }
 

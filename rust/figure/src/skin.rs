@@ -1,7 +1,6 @@
 //! Player skins: classic, slim and legacy.
 
-use image::imageops::{self, FilterType};
-use image::{GenericImageView, RgbaImage};
+use image::{GenericImageView, Rgba, RgbaImage, imageops};
 
 /// Left, top, width and height, in texels.
 type Area = [u32; 4];
@@ -41,8 +40,7 @@ impl Skin {
         if width == 0 || width % 64 != 0 || (height != width && 2 * height != width) {
             return Err(NotASkin { width, height });
         }
-        let given =
-            if width == 64 { image } else { imageops::resize(&image, 64, 64 * height / width, FilterType::Triangle) };
+        let given = if width == 64 { image } else { shrunk(&image, width / 64) };
         let mut image = RgbaImage::new(64, 64);
         imageops::replace(&mut image, &given, 0, 0);
         if given.height() == 32 {
@@ -79,6 +77,17 @@ impl Skin {
     pub fn is_slim(&self) -> bool {
         self.is_slim
     }
+}
+
+/// Each texel is the mean of its own block alone, and is there if most of that is.
+fn shrunk(image: &RgbaImage, factor: u32) -> RgbaImage {
+    RgbaImage::from_fn(image.width() / factor, image.height() / factor, |x, y| {
+        let block = image.view(x * factor, y * factor, factor, factor);
+        let shown: Vec<Rgba<u8>> = block.pixels().map(|(_, _, texel)| texel).filter(|texel| texel[3] >= 128).collect();
+        let mean = |channel: usize| shown.iter().map(|texel| usize::from(texel[channel])).sum::<usize>() / shown.len();
+        let is_there = 2 * shown.len() >= (factor * factor) as usize;
+        Rgba(if is_there { [0, 1, 2, 3].map(|channel| mean(channel) as u8) } else { [0; 4] })
+    })
 }
 
 fn texels(areas: &[Area]) -> impl Iterator<Item = (u32, u32)> + '_ {

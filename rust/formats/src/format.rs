@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use understudy_figure::Emote;
+use understudy_figure::{Emote, EmoteError};
 
 /// A kind of motion file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub enum Format {
     Bvh,
     /// A video's pose landmarks.
     Landmarks,
-    /// An Emotecraft file.
+    /// Emotecraft's JSON or binary, or Bedrock's JSON.
     Emote,
 }
 
@@ -29,6 +29,7 @@ impl Format {
         ("bvh", Self::Bvh),
         ("landmarks.json", Self::Landmarks),
         ("emote.json", Self::Emote),
+        ("emotecraft", Self::Emote),
     ];
 
     /// The format that a file's ending stands for, in any case, and the name before that ending.
@@ -51,6 +52,20 @@ impl Format {
         })
     }
 
+    /// As [`Self::of_any_copy`], and also for an emote that is a plain `.json`, as the mod's and Blockbench's are.
+    pub fn of_content(path: &Path) -> Option<(Self, String)> {
+        Self::of_any_copy(path).or_else(|| {
+            let outcome = Emote::parse_all(&understudy_files::read_limited(plain_json(path)?, Emote::MAX_SIZE).ok()?);
+            let is_for_others = |error: &EmoteError| match error {
+                EmoteError::In { cause, .. } => **cause == EmoteError::NoPlayerParts,
+                other => matches!(other, EmoteError::Syntax(_) | EmoteError::NoEmoteObject),
+            };
+            let stem = path.file_stem()?.to_string_lossy();
+            (!outcome.is_err_and(|it| is_for_others(&it)))
+                .then(|| (Self::Emote, stem.trim_end_matches(".animation").into()))
+        })
+    }
+
     /// Whether such a file can hold a character, and so give a rest pose to the files beside it.
     pub fn can_hold_a_model(self) -> bool {
         matches!(self, Self::Fbx | Self::Gltf)
@@ -65,4 +80,8 @@ impl Format {
             Self::Emote => Emote::MAX_SIZE,
         }
     }
+}
+
+pub(crate) fn plain_json(path: &Path) -> Option<&Path> {
+    path.extension()?.eq_ignore_ascii_case("json").then_some(path)
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use understudy_files::read_limited;
 
+use crate::format::plain_json;
 use crate::{Document, Error, Format, bvh, emote, fbx, gltf, landmarks};
 
 impl Format {
@@ -19,9 +20,10 @@ impl Format {
     }
 }
 
-/// Reads a motion file of any known format.
+/// Reads a motion file of any known format. A plain `.json` is taken for an emote.
 pub fn read(path: &Path) -> Result<Document, Error> {
-    let (format, _) = Format::of_any_copy(path).ok_or(Error::UnknownFormat)?;
+    let format = Format::of_any_copy(path).map(|(format, _)| format);
+    let format = format.or(plain_json(path).and(Some(Format::Emote))).ok_or(Error::UnknownFormat)?;
     format.parse(&read_limited(path, format.max_size())?, path.parent().unwrap_or(path))
 }
 

@@ -68,6 +68,8 @@ pub struct Measured {
     pub foot_slide_metres: f32,
     pub floor_depth_metres: Option<f32>,
     pub body_depth_metres: f32,
+    /// See [`Retargeted::unplaced`].
+    pub face_left_out: Vec<String>,
 }
 
 impl Measured {
@@ -125,6 +127,7 @@ impl Report {
                 foot_slide_metres: accuracy.foot_slide,
                 floor_depth_metres: depths.in_floor,
                 body_depth_metres: depths.in_body,
+                face_left_out: made.unplaced.clone(),
             });
             for warning in warnings.iter().map(ToString::to_string) {
                 if !self.warnings.contains(&warning) {
@@ -157,6 +160,9 @@ impl fmt::Display for Report {
         for measured @ Measured { name, limb_error_degrees, foot_slide_metres, .. } in &self.clips {
             let (slide, depths) = (foot_slide_metres * 100.0, measured.depths());
             writeln!(out, "  \"{name}\": limb error {limb_error_degrees:.1}°, foot slide {slide:.1} cm, {depths}")?;
+            if !measured.face_left_out.is_empty() {
+                writeln!(out, "    no place for {}", measured.face_left_out.join(", "))?;
+            }
         }
         writeln!(out, "Bone map")?;
         for Mapping { role, bone, confidence, found_by } in &self.bone_map {

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use understudy_files::own_name;
 use understudy_motion::{BoneMap, Hints, Performer, Reference};
 
-use crate::{Error, Format, Header, read};
+use crate::{Document, Error, Format, Header, read};
 
 /// Files in one folder that are searched for a model.
 const MOST_NEIGHBOURS: usize = 2000;
@@ -32,7 +32,11 @@ pub struct SourceReader {
 impl SourceReader {
     /// Reads a motion file and finds its humanoid. If it holds no rest pose, a model file beside it may give one.
     pub fn read(&self, path: &Path) -> Result<(Header, Performer), Error> {
-        let document = read(path)?;
+        self.interpret(read(path)?, path)
+    }
+
+    /// The rest of [`Self::read`], for the file at `path` when it has been parsed.
+    pub fn interpret(&self, document: Document, path: &Path) -> Result<(Header, Performer), Error> {
         let reference = self.reference.as_deref().map(|file| self.read_reference(file)).transpose()?;
         let neighbours = || models_beside(path);
         let hints = Hints { roles: Some(&self.roles), reference: reference.as_ref(), neighbours: Some(&neighbours) };

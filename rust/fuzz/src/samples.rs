@@ -52,7 +52,7 @@ fn captured(name: &str) -> Vec<u8> {
     (options.ticks, options.size) = (Some(1..4), 64);
     let capture = synth(&emote, &skin, &Output::new(&folder), &options, &|_| true).expect("it can be written");
     if name == "rig.json" {
-        let measured = measure(&capture, &skin, &MeasureOptions::default(), &|_| true);
+        let measured = measure(&capture, Some(&skin), &MeasureOptions::default(), &|_| true);
         measured.and_then(|it| it.write(&folder.join(name))).expect("it can be measured");
     }
     fs::read(folder.join(name)).expect("it was written")

@@ -8,7 +8,7 @@ use understudy_motion::{Marker, Side, limits};
 
 use crate::action::Action;
 use crate::closing;
-use crate::feet::{Foot, FootPlan, Holder, Stand, Strider};
+use crate::feet::{Foot, FootPlan, Holder, Plans, Stand, Strider};
 use crate::moves::{MoveSet, Pace, Stage};
 use crate::playing::{Playing, Repertoire};
 use crate::state::{Footwork, State};
@@ -55,7 +55,7 @@ pub struct Animator {
     repertoire: Repertoire,
     state: State,
     pose: LocalPose,
-    plans: Option<[FootPlan; 2]>,
+    plans: Option<Plans>,
     root_step: Rigid,
 }
 
@@ -75,7 +75,7 @@ impl Animator {
     }
 
     /// None before the first frame.
-    pub fn plans(&self) -> Option<[FootPlan; 2]> {
+    pub fn plans(&self) -> Option<Plans> {
         self.plans
     }
 
@@ -274,7 +274,7 @@ impl Animator {
         let stands =
             feet.map(|(foot, plan)| Stand { foot, ground: Rigid::IDENTITY, bearing: plan.bearing(foot, legs.length) });
         legs.reach(rig, stands, 0.0, &mut state.sunk, travel.seconds, pose);
-        self.plans = Some(feet.map(|(_, plan)| plan));
+        self.plans = Some(Plans(feet));
         feet
     }
 

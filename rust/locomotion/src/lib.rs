@@ -22,7 +22,7 @@ mod travel;
 
 pub use action::{Action, Layering};
 pub use animator::{Animator, Event, Input};
-pub use feet::{Feet, FootPlan, Hit, Placement};
+pub use feet::{Hit, Placement, Plans};
 pub use moves::{Kind, MoveSet, Offer};
 pub use phase::time_in_step_with;
 pub use state::{State, StateError};

@@ -2,11 +2,17 @@ use std::ops::Range;
 
 use glam::{Quat, Vec3};
 
-use crate::{ClipInfo, Skeleton, Transform};
+use crate::{ClipInfo, Expression, Skeleton, Transform};
 
 /// A value that can be keyed.
 pub trait Interpolate: Copy {
     fn interpolate(self, to: Self, amount: f32) -> Self;
+}
+
+impl Interpolate for f32 {
+    fn interpolate(self, to: Self, amount: f32) -> Self {
+        self + (to - self) * amount
+    }
 }
 
 impl Interpolate for Vec3 {
@@ -64,7 +70,7 @@ impl<T: Interpolate> Curve<T> {
     }
 
     /// Its keys in those `seconds`, whose start becomes time zero, and one at either end.
-    fn during(&self, seconds: Range<f32>) -> Self {
+    pub(crate) fn during(&self, seconds: Range<f32>) -> Self {
         let [first, end] = [seconds.start, seconds.end].map(|time| self.times.partition_point(|&key| key <= time));
         let inner = (first..end).map(|key| (self.times[key], self.values[key])).filter(|key| key.0 < seconds.end);
         let [start, end] = [seconds.start, seconds.end].map(|time| self.sample(time).map(|value| (time, value)));
@@ -129,13 +135,17 @@ pub struct Clip {
     /// The rate at which the motion was authored or sampled. Keys need not fall on its frames.
     pub frame_rate: f32,
     pub tracks: Vec<Track>,
+    pub expressions: Vec<Expression>,
     pub info: ClipInfo,
 }
 
 impl Clip {
+    /// The name of a take that leads into the one before it, which is a loop.
+    pub const LEAD_IN: &str = "(lead-in)";
+
     /// Keys of which nothing else is known.
     pub fn new(name: impl Into<String>, duration: f32, frame_rate: f32, tracks: Vec<Track>) -> Self {
-        Self { name: name.into(), duration, frame_rate, tracks, info: ClipInfo::default() }
+        Self { name: name.into(), duration, frame_rate, tracks, expressions: Vec::new(), info: ClipInfo::default() }
     }
 
     /// Every bone's local transform at `time`.

@@ -3,7 +3,7 @@
 use glam::{Mat4, Quat, Vec3};
 
 use crate::transform::{Rigid, angle_about, unit};
-use crate::{Clip, Rig, Role, Side, Track, Transform};
+use crate::{Clip, Rig, Role, Side, Track, Transform, cores};
 
 /// A cosine, of 45 degrees: a body this near to an axis stands along it.
 const STANDING: f32 = 0.7;
@@ -44,9 +44,7 @@ impl Joints {
     }
 
     pub(crate) fn over_time(rig: &Rig, clip: &Clip, times: impl Iterator<Item = f32>) -> Vec<Self> {
-        let mut frames = Vec::new();
-        play_body(rig, clip, times, |world| frames.push(Self::of(rig, world)));
-        frames
+        play_body(rig, clip, times, |_, world| Self::of(rig, world))
     }
 
     pub(crate) fn hip_centre(&self) -> Vec3 {
@@ -105,20 +103,30 @@ impl Joints {
     }
 }
 
-/// Shows each bone's matrix in the world at each of the `times`. Only the trunk's and the limbs' are filled in.
-pub(crate) fn play_body(rig: &Rig, clip: &Clip, times: impl Iterator<Item = f32>, mut show: impl FnMut(&[Mat4])) {
+/// What `look` makes of each frame's number and its bones' matrices in the world. Only the trunk's and the limbs' are
+/// filled in.
+pub(crate) fn play_body<T: Send>(
+    rig: &Rig,
+    clip: &Clip,
+    times: impl Iterator<Item = f32>,
+    look: impl Fn(usize, &[Mat4]) -> T + Sync,
+) -> Vec<T> {
     let (skeleton, placement) = (rig.skeleton(), rig.skeleton().placement().to_matrix());
     let tracks: Vec<&Track> = clip.tracks.iter().filter(|track| rig.body.contains(&track.bone)).collect();
-    let mut pose = skeleton.rest_pose();
-    let mut world = vec![Mat4::IDENTITY; pose.len()];
-    for time in times {
-        tracks.iter().for_each(|track| track.write(time, &mut pose[track.bone]));
-        for &bone in &rig.body {
-            let local = Transform { rotation: unit(pose[bone].rotation), ..pose[bone] };
-            world[bone] = rig.parent(bone).map_or(placement, |parent| world[parent]) * local.to_matrix();
-        }
-        show(&world);
-    }
+    let times: Vec<f32> = times.collect();
+    cores::by_stretch(times.len(), |frames| {
+        let mut pose = skeleton.rest_pose();
+        let mut world = vec![Mat4::IDENTITY; pose.len()];
+        let seen = frames.map(|frame| {
+            tracks.iter().for_each(|track| track.write(times[frame], &mut pose[track.bone]));
+            for &bone in &rig.body {
+                let local = Transform { rotation: unit(pose[bone].rotation), ..pose[bone] };
+                world[bone] = rig.parent(bone).map_or(placement, |parent| world[parent]) * local.to_matrix();
+            }
+            look(frame, &world)
+        });
+        seen.collect()
+    })
 }
 
 /// Whether the world's Y is up for this body, although its rest pose stands along `rest_up`.

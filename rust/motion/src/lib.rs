@@ -10,7 +10,9 @@
 mod body;
 mod clip;
 mod contacts;
+mod cores;
 mod error;
+mod face;
 pub mod goals;
 mod humanoid;
 mod info;
@@ -37,6 +39,7 @@ mod warning;
 pub use body::{BodyShape, Depths, Hull, Piece, Region, Skin, SkinContact, SkinVertex};
 pub use clip::{Clip, Curve, Interpolate, Track};
 pub use error::{Deformity, Error, Flaw, LandmarkFault, Mismatch};
+pub use face::{Expression, place_expressions};
 pub use humanoid::{BoneMap, Evidence, Humanoid};
 pub use info::{ClipInfo, Footfall, Marker, Stance};
 pub use landmarks::{Footage, HAND_LANDMARK_COUNT, LANDMARK_COUNT, Landmark};

@@ -52,12 +52,14 @@ pub struct Rigid {
 impl Rigid {
     pub const IDENTITY: Self = Self { rotation: Quat::IDENTITY, position: Vec3::ZERO };
 
+    #[inline]
     pub fn inverse(self) -> Self {
         let rotation = self.rotation.conjugate();
         Self { rotation, position: rotation * -self.position }
     }
 
     /// Rotates `point`, then moves it.
+    #[inline]
     pub fn apply(self, point: Vec3) -> Vec3 {
         // In scalars: the solver's hottest step is several times slower through vector registers and back.
         let (axis, w) = (self.rotation.xyz(), self.rotation.w);
@@ -83,6 +85,7 @@ impl Rigid {
 impl Mul for Rigid {
     type Output = Self;
 
+    #[inline]
     fn mul(self, child: Self) -> Self {
         Self { rotation: self.rotation * child.rotation, position: self.apply(child.position) }
     }

@@ -47,6 +47,8 @@ pub enum Warning {
         source: String,
         target: String,
     },
+    /// The source's blend shapes for which the target has no like.
+    ShapesUnplaced(Vec<String>),
     /// The hips are at about this height, and never near the floor.
     OffTheFloor {
         metres: f32,
@@ -134,6 +136,9 @@ impl fmt::Display for Warning {
             Self::StanceUndone => out.write_str(
                 "it rests in a stance, so a neutral pose was worked out. For a truer posture, export it in a T-pose",
             ),
+            Self::ShapesUnplaced(shapes) => {
+                write!(out, "the character has no blend shape like {}. Give it those names", shapes.join(", "))
+            }
             Self::NoPropBone { source, target } => {
                 write!(out, "it has no prop bone \"{source}\", so \"{target}\" stays at rest")
             }

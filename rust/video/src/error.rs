@@ -8,13 +8,8 @@ use crate::MODELS_VARIABLE;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    #[error(
-        "reading a video needs {0}, which is not on the PATH. Install FFmpeg: `winget install ffmpeg` on Windows, \
-         `brew install ffmpeg` on macOS, or your system's ffmpeg package"
-    )]
-    NoFfmpeg(&'static str),
-    #[error("ffmpeg cannot read it: {0}. Check that it plays, and export it again as MP4")]
-    Unreadable(String),
+    #[error(transparent)]
+    Ffmpeg(#[from] understudy_ffmpeg::Error),
     #[error("it lasts more than {0} minutes, which is the limit. Cut it into shorter videos")]
     TooLong(u32),
     #[error("nobody was found in it. Film one person, whole, in good light")]
@@ -36,6 +31,6 @@ pub enum Error {
 impl Error {
     /// Whether it is this machine that lacks something, and not the video.
     pub fn is_of_set_up(&self) -> bool {
-        matches!(self, Self::NoFfmpeg(_) | Self::NoModels)
+        matches!(self, Self::Ffmpeg(understudy_ffmpeg::Error::NoFfmpeg(_)) | Self::NoModels)
     }
 }

@@ -1,4 +1,4 @@
-//! Frames from a video, and landmarks from frames.
+//! Landmarks from a video.
 //!
 //! [`Frames`] come from the user's `ffmpeg`. [`track`] finds a person in them with MediaPipe's [`Models`], and
 //! [`Kept`] says where the result is kept. The landmarks file that it makes is then read like any motion file.
@@ -6,7 +6,6 @@
 mod crop;
 mod detector;
 mod error;
-mod ffmpeg;
 mod hands;
 mod kept;
 mod models;
@@ -16,7 +15,7 @@ mod shots;
 mod tracker;
 
 pub use error::Error;
-pub use ffmpeg::{Frames, Picture};
 pub use kept::{Kept, is_video, videos_in};
 pub use models::{DOWNLOAD_NOTICE, MODELS_VARIABLE, Models};
 pub use tracker::track;
+pub use understudy_ffmpeg::{Frames, Picture};

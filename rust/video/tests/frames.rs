@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use understudy_formats::{Filming, LandmarksFile};
-use understudy_video::{Error, Frames, Kept, Picture, videos_in};
+use understudy_video::{Frames, Kept, Picture, videos_in};
 
 /// A second of grey, with its left half red.
 const SCENE: &str = "-f lavfi -i color=gray:64x32:r=60:d=1,drawbox=w=32:h=32:c=red:t=fill";
@@ -67,7 +67,10 @@ fn what_only_has_a_videos_name_is_refused() {
     ffmpeg(folder.path(), &format!("{SCENE} other.mp4"));
     for text in ["", "ffconcat version 1.0\nfile other.mp4\n"] {
         std::fs::write(folder.path().join("list.mp4"), text).unwrap();
-        assert!(matches!(Frames::open(&folder.path().join("list.mp4"), 64), Err(Error::Unreadable(_))), "{text}");
+        assert!(
+            matches!(Frames::open(&folder.path().join("list.mp4"), 64), Err(understudy_ffmpeg::Error::Unreadable(_))),
+            "{text}"
+        );
     }
 }
 

@@ -78,6 +78,7 @@
   const hold = async () => {
     isHeld = true;
     await new Promise((resolve) => realTimeout(resolve, SETTLING_MS));
+    window.__understudyFigure.noteHeadings();
     return tick();
   };
 

@@ -29,8 +29,13 @@ pub enum Error {
         "the scene does not fit the cameras. Hide any floor or sky in a --setup script, and keep the figure in place"
     )]
     TooWide,
-    #[error("the page shows no skin that could be kept with the frames. Give it with --skin")]
+    #[error("the page shows no skin that could be read or replaced. Give --skin, and put that on in a --setup script")]
     NoSkin,
+    #[error(
+        "the figure had neither looped nor stopped after {0} ticks, so the frames, which are kept, may lack its end. \
+         Allow more with --max-ticks"
+    )]
+    Unfinished(usize),
     #[error("the setup script failed: {0}")]
     Setup(Failure),
     #[error("the page stopped working: {0}")]

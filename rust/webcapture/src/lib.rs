@@ -9,7 +9,7 @@ mod page;
 mod pipe;
 mod sandbox;
 
-use understudy_emote::{Camera, Capture, Output, Recorder, Thumbnail, find_period};
+use understudy_emote::{Camera, Capture, Output, Recorder, Thumbnail, find_cycle};
 
 pub use self::address::Address;
 pub use self::error::{Error, Failure};
@@ -33,9 +33,14 @@ pub fn capture(
     on_tick: &dyn Fn(usize),
 ) -> Result<Capture, Error> {
     Recorder::check_folder(output)?;
-    for margin in MARGINS {
-        let page = Page::open(address, options)?;
-        let skin = options.skin.clone().map_or_else(|| page.skin(), Ok)?;
+    let mut page = Page::open(address, options, None)?;
+    let turntable = page.find_turntable()?;
+    for (attempt, margin) in MARGINS.into_iter().enumerate() {
+        if attempt > 0 || turntable.has_taken_ticks {
+            drop(page);
+            page = Page::open(address, options, turntable.node)?;
+        }
+        let skin = page.skin()?.or(options.skin.clone().filter(|_| options.setup.is_some())).ok_or(Error::NoSkin)?;
         let Ball { centre, radius } = framing::find_figure(&page)?;
         let cameras = Camera::ring(centre, radius * margin);
         let mut recorder = Recorder::new(output, [SIZE; 2], &cameras, &skin)?;
@@ -48,8 +53,11 @@ pub fn capture(
             recorder.add_tick(&frames)?;
             ticks.push(Thumbnail::new(&frames));
             on_tick(ticks.len());
-            if ticks.len() >= options.max_ticks || has_shown_all(&ticks) {
+            let is_at_limit = ticks.len() >= options.max_ticks;
+            if has_shown_all(&ticks) || (is_at_limit && find_cycle(&ticks).is_some()) {
                 return Ok(recorder.finish()?);
+            } else if is_at_limit {
+                return Err(Error::Unfinished(recorder.finish()?.tick_count()));
             }
             page.step()?;
         }
@@ -59,6 +67,7 @@ pub fn capture(
 
 fn has_shown_all(ticks: &[Thumbnail]) -> bool {
     ticks.last_chunk::<PROOF_TICKS>().is_some_and(|latest| {
-        find_period(latest) == Some(1) || find_period(ticks).is_some_and(|period| ticks.len() >= 2 * period)
+        find_cycle(latest).is_some_and(|cycle| cycle.period() == 1)
+            || find_cycle(ticks).is_some_and(|it| ticks.len() >= it.lead_in + PROOF_TICKS.max(2 * it.period()))
     })
 }

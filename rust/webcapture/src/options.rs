@@ -8,7 +8,7 @@ use understudy_figure::Skin;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// Given to the setup script, and stored with the frames. None stores the skin that the page shows.
+    /// Given to the setup script, and then put on the figure. The frames keep the one that it wears.
     pub skin: Option<Skin>,
     /// JavaScript to run once the page has loaded, as the body of an async function of `skin` (a data URL) and `slim`.
     pub setup: Option<String>,
@@ -16,7 +16,7 @@ pub struct Options {
     pub browser: Option<PathBuf>,
     /// For the page to show its scene, and for each step after that.
     pub time_limit: Duration,
-    /// Where to stop if no loop is found.
+    /// Where to give up if the figure neither loops nor stops.
     pub max_ticks: usize,
     /// Turns the browser's sandbox off.
     pub no_sandbox: bool,

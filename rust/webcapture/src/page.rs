@@ -14,7 +14,7 @@ use understudy_figure::Skin;
 use crate::browser::Browser;
 use crate::{Address, Error, Failure, Options, Sandbox};
 
-const SCRIPTS: [&str; 2] = [include_str!("clock.js"), include_str!("viewer.js")];
+const SCRIPTS: [&str; 3] = [include_str!("clock.js"), include_str!("viewer.js"), include_str!("figure.js")];
 const DATA_URL: &str = "data:image/png;base64,";
 const GPU_FLAGS: &[&str] = &["--enable-gpu"];
 /// SwiftShader compiles the page's shaders to machine code, in a process with few defences.
@@ -35,24 +35,42 @@ enum State {
     Ready,
 }
 
+/// What a page turns steadily for show, which is no part of the motion.
+#[derive(Clone, Copy, Deserialize)]
+pub(crate) struct Turntable {
+    /// Among those that hold the whole figure, counted from the scene.
+    pub node: Option<usize>,
+    /// Whether looking for it has used up the start of the motion.
+    pub has_taken_ticks: bool,
+}
+
 impl Page {
-    /// Loads the page, runs the setup script, waits for a scene and stops the clock.
-    pub(crate) fn open(address: &Address, options: &Options) -> Result<Self, Error> {
+    /// Loads the page, runs the setup script, waits for a scene, puts the skin on and stops the clock. The `turntable`
+    /// is held still.
+    pub(crate) fn open(address: &Address, options: &Options, turntable: Option<usize>) -> Result<Self, Error> {
         let mut page = Self::blank_with_webgl(address, options)?;
         page.browser.time_limit = options.time_limit;
         let deadline = Instant::now() + options.time_limit;
         page.navigate(address).map_err(Failure::during(Error::NotLoaded))?;
         page.wait_for(State::NoCanvas, deadline)?;
+        let skin = options.skin.clone().unwrap_or_else(Skin::builtin);
+        let (png, is_slim) = (BASE64_STANDARD.encode(encode_png(skin.image())), skin.is_slim());
         if let Some(script) = &options.setup {
-            let skin = options.skin.clone().unwrap_or_else(Skin::builtin);
-            let (png, is_slim) = (BASE64_STANDARD.encode(encode_png(skin.image())), skin.is_slim());
             let setup = format!("async (skin = '{DATA_URL}{png}', slim = {is_slim}) => {{{script}\n}}");
             page.evaluate::<bool>(&format!("await __understudyViewer.setUp({setup})"))
                 .map_err(Failure::during(Error::Setup))?;
         }
         page.wait_for(State::Ready, deadline)?;
         page.call::<bool>("await __understudyClock.hold()")?;
+        if options.skin.is_some() {
+            page.call::<bool>(&format!("await __understudyFigure.wear('{DATA_URL}{png}', {is_slim})"))?;
+        }
+        page.call::<bool>(&format!("__understudyFigure.holdStill({})", json!(turntable)))?;
         Ok(page)
+    }
+
+    pub(crate) fn find_turntable(&self) -> Result<Turntable, Error> {
+        self.call("await __understudyFigure.findTurntable()")
     }
 
     /// The GPU is tried first. Only a local page falls back to software without being asked to.
@@ -117,10 +135,13 @@ impl Page {
         frames.collect::<Option<_>>().ok_or(Error::Script(Failure::NoPicture))
     }
 
-    /// The texture that the figure wears.
-    pub(crate) fn skin(&self) -> Result<Skin, Error> {
-        let url: Option<String> = self.call("__understudyViewer.skin()")?;
-        url.and_then(|url| Skin::from_image(decode(&url)?).ok()).ok_or(Error::NoSkin)
+    /// The texture that the figure wears, if it can be read.
+    pub(crate) fn skin(&self) -> Result<Option<Skin>, Error> {
+        let worn: Option<(String, Option<bool>)> = self.call("__understudyFigure.skin()")?;
+        Ok(worn.and_then(|(url, is_slim)| {
+            let skin = Skin::from_image(decode(&url)?).ok()?;
+            Some(is_slim.into_iter().fold(skin, Skin::with_slim_arms))
+        }))
     }
 
     fn call<T: DeserializeOwned>(&self, expression: &str) -> Result<T, Error> {

@@ -53,7 +53,8 @@
     renderer.setSize(size, size, false);
     renderer.setClearColor(0, 0);
     // Colours leave in the space that the skin came in, which a page may see to in a pass that we skip.
-    const worn = skinTexture();
+    const worn = window.__understudyFigure.texture();
+    window.__understudyFigure.isolate();
     renderer.toneMapping = 0;
     if (worn && "colorSpace" in worn) renderer.outputColorSpace = worn.colorSpace || "srgb-linear";
     else if (worn) renderer.outputEncoding = worn.encoding;
@@ -69,24 +70,6 @@
     });
   };
 
-  // Of the textures with a skin's shape, the one that most meshes wear.
-  const skinTexture = () => {
-    const textures = meshes(mainView().scene)
-      .flatMap((mesh) => mesh.material)
-      .map((material) => material.map)
-      .filter((map) => map?.image?.width % 64 === 0 && [1, 2].includes(map.image.width / map.image.height));
-    const wearers = (texture) => textures.filter((other) => other === texture).length;
-    return textures.toSorted((one, other) => wearers(other) - wearers(one))[0];
-  };
-
-  const skin = () => {
-    const image = skinTexture()?.image;
-    if (!image || image.data) return null;
-    const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
-    canvas.getContext("2d").drawImage(image, 0, 0);
-    return canvas.toDataURL("image/png");
-  };
-
   // The setup script may wait on the page's timers.
   const setUp = async (script) => {
     viewer.isBusy = true;
@@ -94,6 +77,6 @@
     return true;
   };
 
-  const viewer = { isBusy: false, hasScene: () => state() === "ready", state, setUp, eye, shoot, skin };
+  const viewer = { isBusy: false, hasScene: () => state() === "ready", state, setUp, eye, shoot, meshes, mainView };
   window.__understudyViewer = viewer;
 })();

@@ -53,21 +53,43 @@ fn record(url: &str, folder: &Path, options: &Options) -> Result<Capture, Error>
     capture(&Address::parse(url)?, &Output::new(folder), options, &|_| {})
 }
 
-#[test]
-fn a_skinview3d_page_gives_back_its_own_limb_angles() {
+fn skinview3d_page() -> (String, Receiver<String>) {
     let modules = provision::node_modules(&page_folder().join("package.json")).unwrap();
-    let (address, posted) = serve(vec![
+    serve(vec![
         ("", std::fs::read(page_folder().join("index.html")).unwrap()),
         ("skinview3d.bundle.js", std::fs::read(modules.join("skinview3d/bundles/skinview3d.bundle.js")).unwrap()),
-    ]);
+    ])
+}
+
+#[test]
+fn a_page_that_runs_past_the_limit_is_not_called_complete() {
     let (scratch, mut options) = (tempfile::tempdir().unwrap(), options());
-    (options.setup, options.time_limit) = (Some(SETUP.into()), Duration::from_secs(120));
+    (options.setup, options.time_limit, options.max_ticks) = (Some(SETUP.into()), Duration::from_secs(120), 3);
+    let error = record(&skinview3d_page().0, scratch.path(), &options).unwrap_err();
+    assert_starts(error, "the figure had neither looped nor stopped after 3 ticks");
+    assert_eq!(Capture::open(scratch.path()).unwrap().tick_count(), 3);
+}
+
+#[test]
+fn a_skinview3d_page_with_a_turntable_and_a_cape_gives_back_its_own_limb_angles() {
+    let ((address, posted), scratch, mut options) = (skinview3d_page(), tempfile::tempdir().unwrap(), options());
+    // The page wears a skin of its own, which the capture has to replace.
+    let setup = "document.querySelector('button').click();
+        const plain = (width, height) => {
+            const pen = Object.assign(document.createElement('canvas'), {width, height}).getContext('2d');
+            return pen.fillRect(0, 0, width, height) ?? pen.canvas;
+        };
+        viewer.loadSkin(plain(64, 64), {model: 'slim'});
+        viewer.loadCape(plain(64, 32));
+        viewer.autoRotate = true;";
+    (options.setup, options.skin, options.time_limit) =
+        (Some(setup.into()), Some(Skin::builtin()), Duration::from_secs(120));
     let captured = record(&address, &scratch.path().join("walk"), &options).unwrap();
     let skin = captured.skin().unwrap();
-    assert_eq!(skin.image()[(9, 12)], Skin::builtin().image()[(9, 12)], "the page's skin is kept");
+    assert_eq!((skin.image()[(9, 12)], skin.is_slim()), (Skin::builtin().image()[(9, 12)], false));
 
-    let measurement = measure(&captured, &skin, &MeasureOptions::default(), &|_| true).unwrap();
-    assert_eq!((measurement.period, measurement.poor_ticks()), (Some(12), vec![]));
+    let measurement = measure(&captured, Some(&skin), &MeasureOptions::default(), &|_| true).unwrap();
+    assert_eq!((measurement.period(), measurement.poor_ticks()), (Some(12), vec![]));
     let finished = finish(&measurement, &FinishOptions::default());
     // One stride, with three frames to a tick. The capture begins somewhere in it.
     let theirs: Vec<[f32; 4]> = serde_json::from_str(&posted.try_recv().unwrap()).unwrap();

@@ -38,7 +38,10 @@ impl<'a> Mixer<'a> {
             let is_needed =
                 |bone: usize| bone < count && (layer.is_in_model_space || weights[bone] != BlendWeights::default());
             let tracks = layer.clip.tracks.iter().filter(|track| is_needed(track.bone)).cloned().collect();
-            let clip = Clip { tracks, name: String::new(), info: layer.clip.info.clone(), ..*layer.clip };
+            let clip = Clip {
+                info: layer.clip.info.clone(),
+                ..Clip::new("", layer.clip.duration, layer.clip.frame_rate, tracks)
+            };
             let model = layer.is_in_model_space.then(ModelPose::default);
             Input { playback: Playback::new(clip, body, schedule), weights, model }
         };

@@ -7,11 +7,11 @@ mod web;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use understudy_emote::{Capture, FinishOptions, Finished, Output, Reuse, Review, emote_from_clip};
-use understudy_figure::RgbaImage;
-use understudy_motion::Performer;
+use understudy_emote::{FinishOptions, Finished, Fit, Output, Reuse, Review, emote_from_clip};
+use understudy_figure::{RgbaImage, Skin};
+use understudy_formats::Format;
 
-use self::arguments::{Finishing, Measuring, Picturing};
+use self::arguments::{Finishing, Frames, Measuring, Picturing};
 use crate::overwrite::Force;
 
 /// Fits Emotecraft emotes to rendered frames
@@ -25,6 +25,9 @@ pub(crate) enum Command {
         measuring: Measuring,
         #[command(flatten)]
         finishing: Finishing,
+        /// Also write the skin, as footage shows it
+        #[arg(long, value_name = "SKIN.png")]
+        save_skin: Option<PathBuf>,
     },
     /// Lists the channels that differ most from their mirror image
     Symmetry(Measuring),
@@ -34,7 +37,8 @@ pub(crate) enum Command {
     Overlay(Picturing),
     /// Tiles a capture's frames
     Sheet {
-        capture: PathBuf,
+        #[command(flatten)]
+        frames: Frames,
         #[arg(long, short, default_value = "sheet.png")]
         out: PathBuf,
         #[command(flatten)]
@@ -58,10 +62,16 @@ pub(crate) enum Command {
 
 pub(crate) fn run(command: &Command) -> Result<()> {
     match command {
-        Command::Measure(measuring) => measuring.fit(Reuse::Never, FinishOptions::default()).map(drop),
-        Command::Fit { measuring, finishing } => {
+        Command::Measure(measuring) => {
+            measuring.fit(Reuse::Never, FinishOptions::default()).and_then(|fit| check(&fit))
+        }
+        Command::Fit { measuring, finishing, save_skin } => {
             let fit = measuring.fit(Reuse::AnyTicksUnlessAsked, finishing.options())?;
-            write_emote(&fit.finished, &finishing.force.on(fit.output(finishing.out.clone())))
+            write_emote(&fit.finished, &fit.skin, &finishing.force.on(fit.output(finishing.out.clone())))?;
+            if let Some(path) = save_skin {
+                write_picture(fit.skin.image(), "skin", finishing.force.on(fit.output(path.clone())))?;
+            }
+            check(&fit)
         }
         Command::Symmetry(measuring) => {
             let finished = measuring.fit(Reuse::AnyTicksUnlessAsked, FinishOptions::default())?.finished;
@@ -73,39 +83,47 @@ pub(crate) fn run(command: &Command) -> Result<()> {
         }
         Command::Compare(picturing) => draw_tick(picturing, "compare", |review, tick| review.compare_all(tick)),
         Command::Overlay(picturing) => draw_tick(picturing, "overlay", |review, tick| review.overlay_all(tick)),
-        Command::Sheet { capture, out, force } => {
-            let capture = Capture::open(capture)?;
+        Command::Sheet { frames, out, force } => {
+            let capture = frames.open()?;
             write_picture(&capture.sheet()?, "sheet", force.on(capture.output(out.clone())))
         }
         Command::Capture(arguments) => web::run(arguments),
         Command::Convert { clip, take, finishing } => {
             let finished = convert(clip, take.as_deref(), &finishing.options());
             let finished = finished.with_context(|| clip.display().to_string())?;
-            write_emote(&finished, &finishing.force.on(Output::made_from(clip, &finishing.out)))
+            write_emote(&finished, &Skin::builtin(), &finishing.force.on(Output::made_from(clip, &finishing.out)))
         }
         Command::Synth(arguments) => synth::run(arguments),
     }
 }
 
+/// What was written stays, to be looked at.
+fn check(fit: &Fit) -> Result<()> {
+    let capture = fit.capture.folder().display();
+    ensure!(
+        fit.measurement.warning().is_none(),
+        "{capture}: the fit is bad. See where with `understudy emote overlay`"
+    );
+    Ok(())
+}
+
 fn convert(clip: &Path, wanted: Option<&str>, options: &FinishOptions) -> Result<Finished> {
     let (_, performer) = understudy_formats::SourceReader::default().read(clip)?;
     performer.warnings().iter().for_each(|warning| eprintln!("warning: {}: {warning}", clip.display()));
-    let Performer { rig, takes, .. } = performer;
+    let stem = Format::of_content(clip).map(|(_, stem)| stem).unwrap_or_default();
+    let takes = performer.named_takes(&stem, "");
     ensure!(!takes.is_empty(), understudy_motion::Error::NoMotion);
-    let take = takes.iter().find(|take| wanted.is_none_or(|wanted| take.name == wanted)).with_context(|| {
-        format!("it has no such take. Choose one of {:?}", takes.iter().map(|take| &take.name).collect::<Vec<_>>())
+    let found = takes.iter().find(|it| wanted.is_none_or(|wanted| it.take.name == wanted || it.name == wanted));
+    let found = found.with_context(|| {
+        format!("it has no such take. Choose one of {:?}", takes.iter().map(|it| &it.name).collect::<Vec<_>>())
     })?;
-    let name = if takes.len() > 1 {
-        take.name.as_str().into()
-    } else {
-        clip.file_stem().unwrap_or_default().to_string_lossy()
-    };
-    Ok(emote_from_clip(&rig, take, &name, options)?)
+    Ok(emote_from_clip(&found.performer.rig, found.take, &found.name, options)?)
 }
 
-fn write_emote(finished: &Finished, output: &Output) -> Result<()> {
+fn write_emote(finished: &Finished, skin: &Skin, output: &Output) -> Result<()> {
     finished.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
     finished.write_to(output)?;
+    finished.write_icon(output, skin).inspect(|warning| eprintln!("warning: {warning}"));
     println!("Wrote {}, with {:.0}% of its channel-ticks keyed", output.path.display(), 100.0 * finished.keyed_share());
     Ok(())
 }

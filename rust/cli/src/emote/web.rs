@@ -16,7 +16,7 @@ pub(crate) struct Arguments {
     url: String,
     /// A new or empty folder, or one that this command filled before
     folder: PathBuf,
-    /// A PNG, builtin, or a Minecraft username, for the setup script to put on [default: keep what the page shows]
+    /// A PNG, builtin, or a Minecraft username, to put on the figure [default: keep what the page shows]
     #[arg(long)]
     skin: Option<String>,
     /// Runs once the page has loaded. It may `await`, and sees `skin`, a data URL, and `slim`
@@ -28,7 +28,7 @@ pub(crate) struct Arguments {
     /// For the page to show its scene
     #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..))]
     time_limit: u16,
-    /// Where to stop if no loop is found
+    /// Where to give up if the figure neither loops nor stops
     #[arg(long, default_value_t = 400, value_parser = clap::value_parser!(u32).range(1..=limits::MEASURED_TICKS as i64))]
     max_ticks: u32,
     /// Turn the browser's sandbox off, as root must for a remote page. Only for a page that you trust
@@ -62,9 +62,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         );
     }
 
-    let bar = progress::bar(options.max_ticks).with_message("ticks at most, until the loop is found");
-    let captured = capture(&address, &output, &options, &|ticks| bar.set_position(ticks as u64));
-    bar.finish_and_clear();
+    let captured = progress::with_bar("Capturing, until the loop is found", |report| {
+        capture(&address, &output, &options, &|ticks| report(ticks as f32 / options.max_ticks as f32))
+    });
     let ticks = match captured {
         // This one names its own file.
         Err(Error::Capture(error)) => return Err(error.into()),

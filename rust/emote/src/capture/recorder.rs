@@ -31,7 +31,8 @@ impl Recorder {
         let scratch = TempDir::new_in(parent).map_err(unwritable)?;
         let views: Vec<View> =
             cameras.iter().enumerate().map(|(index, &camera)| View { name: format!("v{index}"), camera }).collect();
-        let draft = Capture { folder: scratch.path().join("capture"), size, views, tick_count: 0, stamp: None };
+        let draft =
+            Capture { folder: scratch.path().join("capture"), size, views, tick_count: 0, stamp: None, footage: None };
         let recorder = Self { output: output.clone(), draft, _scratch: scratch };
         recorder.write_views(None)?;
         disk::write(&recorder.draft.folder.join(IGNORE_FILE), b"")?;
@@ -103,5 +104,5 @@ impl Recorder {
 
 /// What a capture's stamp covers.
 fn content_of(capture: &Capture) -> Result<String, Error> {
-    capture.fingerprint(&capture.skin()?)
+    capture.fingerprint(Some(&capture.skin()?))
 }

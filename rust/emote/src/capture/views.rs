@@ -42,9 +42,6 @@ struct Entry {
 type Contents = ([u32; 2], Vec<View>, Option<String>);
 
 pub(super) fn read(path: &Path) -> Result<Contents, Error> {
-    if !path.exists() {
-        return Err(Error::file(path, FileProblem::NoViewsFile));
-    }
     parse(&disk::read(path)?).map_err(|problem| Error::file(path, problem))
 }
 

@@ -1,23 +1,27 @@
 //! From measured poses to an emote: smoothed, on the ground, and with few keys.
 
 mod curves;
+mod resample;
+mod saving;
 mod smooth;
+mod symmetry;
 
-use std::f32::consts::{PI, TAU};
-use std::path::Path;
+use understudy_figure::{Channel, Emote, Lead, Part, Pose};
 
-use understudy_figure::{Channel, Emote, Part, Pose};
-
-use self::curves::{Curves, mean, tolerance};
+use self::curves::{Curves, tolerance};
 use self::smooth::{Smoother, key_places};
-use crate::{Error, FileProblem, Measurement, Output, Warning, disk};
+pub use self::symmetry::Lopsided;
+use crate::{Measurement, Warning};
+
+/// Those that are offered for an emote that is too large to send.
+const WIDER_TOLERANCES: [f32; 8] = [1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 7.0, 10.0];
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FinishOptions {
     pub title: String,
     pub author: String,
-    /// Averages each tick with the mirror of the pose half a loop on; in a one-shot, with its own mirror.
+    /// Averages the motion with its mirror image. In a loop the sides may alternate, or move together.
     pub symmetric: bool,
     /// None goes by what was measured.
     pub is_loop: Option<bool>,
@@ -38,23 +42,6 @@ pub struct Finished {
     unsmoothed: Curves,
     lopsided: Vec<Lopsided>,
     warnings: Vec<Warning>,
-}
-
-/// A channel that differs from its mirror image, before any averaging.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Lopsided {
-    pub part: Part,
-    pub channel: Channel,
-    /// The root mean square of the difference, in degrees or model pixels.
-    pub amount: f32,
-}
-
-impl std::fmt::Display for Lopsided {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let unit = if self.channel.is_angle() { "°" } else { " px" };
-        write!(out, "{} {}: {:.1}{unit}", self.part.name(), self.channel.name(), self.amount)
-    }
 }
 
 impl Finished {
@@ -80,95 +67,80 @@ impl Finished {
     pub fn keyed_share(&self) -> f32 {
         self.emote.key_count() as f32 / self.unsmoothed.values().map(Vec::len).sum::<usize>() as f32
     }
-
-    pub fn to_json(&self) -> String {
-        format!("{:#}\n", self.emote.to_json())
-    }
-
-    /// Gives the file's text.
-    pub fn write_to(&self, output: &Output) -> Result<String, Error> {
-        output.write_json(self.emote.to_json())
-    }
-
-    /// For a `path` that the user has confirmed in a file dialog. It replaces any emote, but no other kind of file.
-    pub fn write(&self, path: &Path) -> Result<(), Error> {
-        if path.metadata().is_ok_and(|file| file.len() > 0) && disk::read_emote(path).is_err() {
-            return Err(Error::file(path, FileProblem::NotAnEmote));
-        }
-        disk::write(path, self.to_json().as_bytes())
-    }
 }
 
 pub fn finish(measurement: &Measurement, options: &FinishOptions) -> Finished {
-    let poses: Vec<Pose> = measurement.ticks.iter().map(|tick| tick.pose).collect();
-    finish_poses(&poses, options.is_loop.unwrap_or(measurement.period.is_some()), measurement.is_slim, options)
+    let (poses, found) = (resample::on_ticks(&measurement.ticks, measurement.cycle), measurement.cycle);
+    let lead = options.is_loop.unwrap_or(found.is_some()).then_some(Lead(found.map_or(0, |cycle| cycle.lead_in)));
+    finish_poses(&poses, lead, measurement.is_slim, options)
 }
 
-pub(crate) fn finish_poses(poses: &[Pose], is_loop: bool, is_slim: bool, options: &FinishOptions) -> Finished {
+pub(crate) fn finish_poses(poses: &[Pose], lead: Option<Lead>, is_slim: bool, options: &FinishOptions) -> Finished {
     let at_rest = [Pose::default()];
-    let poses = if poses.is_empty() { &at_rest } else { poses };
-    let mut unsmoothed = curves::from_poses(poses);
-    curves::put_on_ground(&mut unsmoothed, is_loop, is_slim);
+    let mut unsmoothed = curves::from_poses(if poses.is_empty() { &at_rest } else { poses });
+    curves::put_on_ground(&mut unsmoothed, lead.is_some(), is_slim);
+    let motion = Motion::new(&unsmoothed, lead, is_slim);
+    let mirrored = symmetry::mirrored(&motion.closed, lead.is_some(), &mut Smoother::new());
+    let emote_at = |tolerance: f32| motion.to_emote(options.symmetric.then_some(&mirrored), tolerance);
 
-    let winds = |channel: Channel, values: &[f32]| {
-        channel.is_angle() && (values[0] - values[values.len() - 1]).abs() > 0.9 * PI
-    };
-    let winding = unsmoothed.iter().find(|((_, channel), values)| is_loop && winds(*channel, values));
-    let warnings = Vec::from_iter(winding.map(|(&(part, _), _)| Warning::GainsATurn(part)));
-    let wraps = is_loop && winding.is_none();
-
-    let mut smoother = Smoother::new();
-    let mirrored = mirrored(&unsmoothed, wraps, &mut smoother);
-    let mut smoothed = unsmoothed.clone();
-    let allowed = |channel| tolerance(channel) * options.tolerance.clamp(0.0, 100.0);
-    for (&channel, values) in &mut smoothed {
-        if options.symmetric {
-            values.iter_mut().zip(&mirrored[&channel]).for_each(|(value, mirrored)| *value = value.midpoint(*mirrored));
-        }
-        *values = smoother.smooth(values, wraps, allowed(channel));
-    }
-    curves::put_on_ground(&mut smoothed, is_loop, is_slim);
-
-    let keyed = smoothed.iter().map(|(&channel, values)| (channel, keys(channel, values, allowed(channel))));
-    let mut emote = Emote::linear(poses.len(), is_loop, keyed);
+    let mut emote = emote_at(options.tolerance.clamp(0.0, 100.0));
+    let warnings = Vec::from_iter((emote.packet_size() > Emote::MAX_PACKET).then(|| {
+        let fits = |&wider: &f32| wider > options.tolerance && emote_at(wider).packet_size() <= Emote::MAX_PACKET;
+        Warning::TooLargeToSend { bytes: emote.packet_size(), tolerance: WIDER_TOLERANCES.into_iter().find(fits) }
+    }));
     (emote.title, emote.author) = (options.title.clone(), options.author.clone());
-    Finished { emote, lopsided: lopsided(&unsmoothed, &mirrored), unsmoothed, warnings }
+    Finished { emote, lopsided: symmetry::lopsided(&motion.closed, &mirrored), unsmoothed, warnings }
 }
 
-/// A rotation at rest still gets a key, or the game's own walking and looking would move it.
-fn keys(channel: (Part, Channel), values: &[f32], tolerance: f32) -> Vec<(usize, f32)> {
-    let (places, rest) = (key_places(values, tolerance), Pose::default()[channel]);
-    if places.len() > 1 || (values[0] - rest).abs() > tolerance {
+struct Motion<'a> {
+    curves: &'a Curves,
+    lead: Option<Lead>,
+    is_slim: bool,
+    /// Those after the lead-in, but for a loop's angles that end a turn away from where they began.
+    closed: Curves,
+}
+
+impl<'a> Motion<'a> {
+    fn new(curves: &'a Curves, lead: Option<Lead>, is_slim: bool) -> Self {
+        let (start, count) = (lead.map_or(0, |lead| lead.0), curves.values().map(Vec::len).max().unwrap_or(1));
+        let [first, last] = [start, count - 1].map(|index| curves::pose_at(curves, index));
+        let mut unwound = last;
+        Part::ALL.into_iter().filter(|_| lead.is_some()).for_each(|part| unwound.unwind(part, &first));
+        let closes = |channel: (Part, Channel)| (unwound[channel] - last[channel]).abs() < 1e-3;
+        let closed = curves.iter().filter(|it| closes(*it.0)).map(|(&channel, all)| (channel, all[start..].to_vec()));
+        Self { curves, lead, is_slim, closed: closed.collect() }
+    }
+
+    /// `slack` multiplies the tolerances.
+    fn to_emote(&self, mirrored: Option<&Curves>, slack: f32) -> Emote {
+        let (mut smoother, start) = (Smoother::new(), self.lead.map_or(0, |lead| lead.0));
+        let mut smoothed = self.curves.clone();
+        for (&channel, values) in &mut smoothed {
+            let (allowed, wraps) =
+                (slack * tolerance(channel), self.lead.is_some() && self.closed.contains_key(&channel));
+            let image = mirrored.and_then(|mirrored| mirrored.get(&channel)).into_iter().flatten();
+            values[start..].iter_mut().zip(image).for_each(|(value, image)| *value = value.midpoint(*image));
+            let lead_in = smoother.smooth(&values[..=start], false, allowed);
+            *values = [&lead_in[..start], &smoother.smooth(&values[start..], wraps, allowed)].concat();
+        }
+        curves::put_on_ground(&mut smoothed, self.lead.is_some(), self.is_slim);
+        let keyed = smoothed
+            .iter()
+            .map(|(&channel, values)| (channel, keys(channel, values, start, slack * tolerance(channel))));
+        Emote::linear(smoothed.values().map(Vec::len).max().unwrap_or(1), self.lead, keyed)
+    }
+}
+
+/// One is at the `start` of a loop, or the channel would fade there. A rotation at rest still gets a key, or the game's own walking and looking would move it.
+fn keys(channel: (Part, Channel), values: &[f32], start: usize, tolerance: f32) -> Vec<(usize, f32)> {
+    let (mut places, rest) = (key_places(&values[..=start], tolerance), Pose::default()[channel]);
+    places.extend(key_places(&values[start..], tolerance).into_iter().map(|at| start + at));
+    places.dedup();
+    if !places.iter().all(|&at| (values[at] - values[0]).abs() <= tolerance / 2.0) {
         return places.into_iter().map(|at| (at, values[at])).collect();
     }
-    let is_rotation = matches!(channel.1, Channel::Pitch | Channel::Yaw | Channel::Roll);
-    is_rotation.then_some((0, rest)).into_iter().collect()
-}
-
-/// For each channel, what it would be if the motion were its own mirror image.
-fn mirrored(curves: &Curves, wraps: bool, smoother: &mut Smoother) -> Curves {
-    let mirror = |(&channel, own): (&(Part, Channel), &Vec<f32>)| {
-        let (other, sign) = curves::mirror(channel);
-        let values = if wraps { smoother.half_a_loop_on(&curves[&other]) } else { curves[&other].clone() };
-        let turns = if channel.1.is_angle() { ((mean(own) - sign * mean(&values)) / TAU).round() * TAU } else { 0.0 };
-        (channel, values.into_iter().map(|value| sign * value + turns).collect())
-    };
-    curves.iter().map(mirror).collect()
-}
-
-fn lopsided(curves: &Curves, mirrored: &Curves) -> Vec<Lopsided> {
-    let once_a_pair = curves.iter().filter(|((part, _), _)| !matches!(part, Part::LeftArm | Part::LeftLeg));
-    let measured = once_a_pair.map(|(&(part, channel), values)| {
-        let squares: Vec<f32> =
-            values.iter().zip(&mirrored[&(part, channel)]).map(|(own, other)| (own - other).powi(2)).collect();
-        (mean(&squares).sqrt() / tolerance((part, channel)), part, channel)
-    });
-    let mut ranked: Vec<_> = measured.filter(|(tolerances, ..)| *tolerances > 1.0).collect();
-    ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
-    let in_units = |(tolerances, part, channel): (f32, Part, Channel)| Lopsided {
-        part,
-        channel,
-        amount: tolerances * if channel.is_angle() { 1.0 } else { 0.1 },
-    };
-    ranked.into_iter().map(in_units).collect()
+    let is_at_rest = (values[0] - rest).abs() <= tolerance;
+    let places = [0, start].into_iter().take(if start > 0 { 2 } else { 1 });
+    let kept = places.filter(|_| !is_at_rest || Channel::ANGLES.contains(&channel.1));
+    kept.map(|at| (at, if is_at_rest { rest } else { values[0] })).collect()
 }

@@ -2,13 +2,14 @@
 //!
 //! Costs are areas in square model pixels, averaged over the views, so they mean the same at any level of detail.
 
-use glam::{IVec2, Vec3, Vec3A, Vec4};
+use glam::{IVec2, Vec2, Vec3, Vec3A, Vec4};
 use nalgebra::{SMatrix, SVector};
 use rayon::prelude::*;
 use understudy_figure::{FACES, Figure, Part};
 
-use super::observation::{Detail, Observation, Picture};
-use crate::render::{Fragment, Raster};
+use super::grain::Lattice;
+use super::observation::{Calibration, Detail, Observation, Picture};
+use crate::render::{Fragment, Raster, TEXTURE_SIDE};
 
 /// A colour this far off counts as half wrong.
 const COLOUR_TOLERANCE: f32 = 0.06;
@@ -16,6 +17,8 @@ const COLOUR_TOLERANCE: f32 = 0.06;
 const COLOUR_REACH: f32 = 0.12;
 const OUTLINE_REACH: f32 = 1.5;
 const OUTLINE_WEIGHT: f32 = 4.0;
+/// What a gap counts for that hair may fill.
+const HAIR: f32 = 0.2;
 /// A wrong outline costs more than a wrong colour, since no lighting explains it.
 pub(super) const OUTLINE_COST: f32 = 1.5;
 /// How far one face's shading may be from the average. Colours are square roots, so this is 0.56 to 1.56 of the light.
@@ -39,6 +42,10 @@ pub(super) struct Comparison {
     /// Of the silhouette, what no box covers.
     pub uncovered: f32,
     pub silhouette: f32,
+    /// By box: what is taken off the cost, where the skin was not given, for its [grain](super::grain) and known texels.
+    pub bonus: [f32; 6],
+    /// By box, in that case: about how much of what is uncovered lies along its outline.
+    pub short: [f32; 6],
     /// Empty unless it was asked for.
     pub equations: [NormalEquations; 6],
 }
@@ -60,6 +67,8 @@ impl Comparison {
     fn add(&mut self, view: &Self, weight: f32) {
         for part in 0..6 {
             self.wrong[part] += view.wrong[part] * weight;
+            self.bonus[part] += view.bonus[part] * weight;
+            self.short[part] += view.short[part] * weight;
             self.visible[part] += view.visible[part] * weight;
             self.equations[part].stiffness += view.equations[part].stiffness * weight;
             self.equations[part].force += view.equations[part].force * weight;
@@ -73,8 +82,13 @@ pub(super) fn score(observation: &Observation, detail: Detail, figure: &Figure) 
     compare(observation, detail, figure, |view| view.score())
 }
 
-pub(super) fn linearize(observation: &Observation, detail: Detail, figure: &Figure) -> [NormalEquations; 6] {
-    compare(observation, detail, figure, |view| Comparison { equations: view.linearize(), ..Comparison::default() })
+pub(super) fn linearize(
+    observation: &Observation,
+    detail: Detail,
+    figure: &Figure,
+    only: Option<Part>,
+) -> [NormalEquations; 6] {
+    compare(observation, detail, figure, |view| Comparison { equations: view.linearize(only), ..Comparison::default() })
         .equations
 }
 
@@ -93,7 +107,10 @@ fn compare(
     });
     let views = pictures.par_iter().map(|picture| {
         let raster = Raster::new(&quads, calibration.model.skin(), &picture.lens);
-        compare_view(&RenderedView::new(picture, raster, calibration.texture(detail), &joints))
+        let lattices =
+            if picture.edges.is_empty() { Vec::new() } else { Lattice::all(&calibration.model, figure, &picture.lens) };
+        let (texture, joints, shades) = (calibration.texture(detail), &joints, [1.0; FACES]);
+        compare_view(&RenderedView { calibration, picture, raster, texture, joints, lattices, shades }.lit())
     });
     // Summed in order, so that the number of threads changes nothing.
     let mut total = Comparison::default();
@@ -111,10 +128,13 @@ struct Joint {
 
 /// The figure as one view sees it, lit like the picture.
 struct RenderedView<'a> {
+    calibration: &'a Calibration<'a>,
     picture: &'a Picture,
     raster: Raster,
     texture: &'a [Vec3A],
     joints: &'a [Joint; 6],
+    /// By face. Empty unless the picture has edges.
+    lattices: Vec<Lattice>,
     shades: [f32; FACES],
 }
 
@@ -127,19 +147,18 @@ fn part_of(fragment: Fragment) -> usize {
     usize::from(fragment.face) / 12
 }
 
-impl<'a> RenderedView<'a> {
+impl RenderedView<'_> {
     /// A flat face is lit evenly by any distant light, so one gain a face is a model of every such lighting.
-    fn new(picture: &'a Picture, raster: Raster, texture: &'a [Vec3A], joints: &'a [Joint; 6]) -> Self {
-        let mut drawn = Self { picture, raster, texture, joints, shades: [1.0; FACES] };
+    fn lit(self) -> Self {
         let mut sums = [(0.05, 0.05); FACES];
-        drawn.for_each(|_, _, fragment, seen| {
+        self.for_each(|_, _, fragment, seen| {
             if is_solid(seen) {
-                let (colour, sum) = (texture[usize::from(fragment.subtexel)], &mut sums[usize::from(fragment.face)]);
+                let (colour, sum) =
+                    (self.texture[usize::from(fragment.subtexel)], &mut sums[usize::from(fragment.face)]);
                 *sum = (sum.0 + colour.dot(Vec3A::from_vec4(seen)), sum.1 + colour.length_squared());
             }
         });
-        drawn.shades = sums.map(|(along, square)| (along / square).clamp(SHADES.0, SHADES.1));
-        drawn
+        Self { shades: sums.map(|(along, square)| (along / square).clamp(SHADES.0, SHADES.1)), ..self }
     }
 
     /// Each covered pixel, with its index in the raster and what the picture has there.
@@ -162,8 +181,19 @@ impl<'a> RenderedView<'a> {
         self.texture[usize::from(fragment.subtexel)] * self.shades[usize::from(fragment.face)] - Vec3A::from_vec4(seen)
     }
 
-    fn gradient(&self, pixel: IVec2) -> [Vec4; 2] {
-        [IVec2::X, IVec2::Y].map(|step| (self.picture.at(pixel + step) - self.picture.at(pixel - step)) / 2.0)
+    fn around(&self, index: usize) -> [Fragment; 4] {
+        [index - 1, index + 1, index - self.raster.width, index + self.raster.width].map(|at| self.raster.fragments[at])
+    }
+
+    /// The pixels by which the outline may be further out than ours: a head in an unknown skin has hair in places.
+    fn room_for_hair(&self, fragment: Fragment) -> f32 {
+        let is_bare_head = part_of(fragment) == Part::Head as usize
+            && usize::from(fragment.subtexel) % TEXTURE_SIDE < TEXTURE_SIDE / 2;
+        if is_bare_head && self.calibration.uses_grain() { 0.8 * self.picture.pixels_per_texel } else { 0.0 }
+    }
+
+    fn point(&self, pixel: IVec2, fragment: Fragment) -> Vec3A {
+        self.picture.lens.unproject(pixel.as_vec2() + 0.5, fragment.depth)
     }
 
     fn score(&self) -> Comparison {
@@ -173,36 +203,54 @@ impl<'a> RenderedView<'a> {
         };
         let mut result = Comparison { silhouette: self.picture.area, ..Comparison::default() };
         result.uncovered = self.picture.pixels.iter().filter(|seen| seen.w < 0.0).map(|seen| past(-seen.w)).sum();
-        self.for_each(|pixel, _, fragment, seen| {
+        self.for_each(|pixel, index, fragment, seen| {
+            if self.calibration.uses_grain() && self.around(index).iter().any(|other| !other.is_some()) {
+                let (short, hair) = ((-seen.w - 0.7).max(0.0), self.room_for_hair(fragment));
+                result.short[part_of(fragment)] += OUTLINE_COST * (short - (1.0 - HAIR) * short.min(hair));
+                result.uncovered -= OUTLINE_COST * (1.0 - HAIR) * short.min(hair);
+            }
             // Where the picture has an edge, a point and a pixel's mean differ even when the pose is right.
-            let edge: f32 = self.gradient(pixel).map(|along| Vec3A::from_vec4(along).length_squared()).iter().sum();
+            let edge: f32 =
+                self.picture.gradient(pixel).map(|along| Vec3A::from_vec4(along).length_squared()).iter().sum();
             let error = (self.colour_error(fragment, seen).length_squared() - edge).max(0.0);
             let colour = if is_solid(seen) { error / (error + COLOUR_TOLERANCE.powi(2)) } else { 0.0 };
-            result.wrong[part_of(fragment)] += colour + past(seen.w);
+            let trust = self.calibration.trust(fragment.subtexel);
+            result.wrong[part_of(fragment)] += colour * trust + past(seen.w);
+            result.bonus[part_of(fragment)] +=
+                if is_solid(seen) { trust * self.calibration.familiarity() } else { 0.0 };
+            if let Some(lattice) = self.lattices.get(usize::from(fragment.face)) {
+                result.bonus[part_of(fragment)] += lattice.gain(self.picture.edge(pixel), self.point(pixel, fragment));
+            }
             result.visible[part_of(fragment)] += 1.0;
             result.uncovered -= past(-seen.w);
         });
         result
     }
 
-    fn linearize(&self) -> [NormalEquations; 6] {
+    fn linearize(&self, only: Option<Part>) -> [NormalEquations; 6] {
         let mut equations = [NormalEquations::default(); 6];
-        let (picture, raster) = (self.picture, &self.raster);
+        let picture = self.picture;
         let size = picture.lens.size.as_ivec2();
+        // Of the many pixels of a texel in footage, those of a chequerboard serve.
+        let every = if self.lattices.is_empty() { 1 } else { 2 };
         self.for_each(|pixel, index, fragment, seen| {
-            let around =
-                [index - 1, index + 1, index - raster.width, index + raster.width].map(|index| raster.fragments[index]);
-            let is_on_outline =
-                around.iter().any(|other| !other.is_some()) && pixel.min_element() > 0 && (pixel + 1).cmplt(size).all();
-            if !is_on_outline && !is_solid(seen) {
+            if only.is_some_and(|part| part as usize != part_of(fragment)) {
                 return;
             }
-            let [across, down] = self.gradient(pixel);
+            let around = self.around(index);
+            let is_on_outline =
+                around.iter().any(|other| !other.is_some()) && pixel.min_element() > 0 && (pixel + 1).cmplt(size).all();
+            if !is_on_outline && (!is_solid(seen) || pixel.element_sum() % every != 0) {
+                return;
+            }
+            let [across, down] = picture.gradient(pixel);
             if is_on_outline {
                 // The centre of a pixel on the outline is, on average, a little under half a pixel inside it.
                 let miss = (seen.w + 0.45) / picture.pixels_per_texel;
                 let weight = OUTLINE_WEIGHT / (1.0 + (miss / OUTLINE_REACH).powi(2)) / picture.pixels_per_texel;
-                let [x, y] = self.slopes(pixel, fragment);
+                let has_hair = (-self.room_for_hair(fragment)..-0.3).contains(&(seen.w + 0.45));
+                let ([x, y], weight) =
+                    (self.slopes(pixel, fragment), if has_hair { HAIR * HAIR * weight } else { weight });
                 let (slope, of_box) = (x * across.w + y * down.w, &mut equations[part_of(fragment)]);
                 of_box.stiffness.ger(weight, &slope, &slope, 1.0);
                 of_box.force -= slope * (weight * (seen.w + 0.45));
@@ -218,10 +266,22 @@ impl<'a> RenderedView<'a> {
                 .into_iter()
                 .fold(fragment, |near, other| if other.depth < near.depth - 1.5 { other } else { near });
             let error = self.colour_error(fragment, seen);
-            let weight = 1.0 / (error.length_squared() + COLOUR_REACH.powi(2));
-            let ([x, y], of_box) = (self.slopes(pixel, mover), &mut equations[part_of(mover)]);
-            of_box.stiffness += (x * xx + y * xy) * weight * x.transpose() + (x * xy + y * yy) * weight * y.transpose();
-            of_box.force += (x * across.dot(error) + y * down.dot(error)) * weight;
+            let weight = self.calibration.trust(fragment.subtexel) / (error.length_squared() + COLOUR_REACH.powi(2));
+            let (mut stiffness, mut force) =
+                (Vec3::new(xx, xy, yy) * weight, Vec2::new(across.dot(error), down.dot(error)) * weight);
+            if let Some(lattice) = self.lattices.get(usize::from(fragment.face)).filter(|_| mover.face == fragment.face)
+            {
+                for (weight, miss, slope) in lattice.pulls(picture.edge(pixel), self.point(pixel, fragment)) {
+                    stiffness += Vec3::new(slope.x * slope.x, slope.x * slope.y, slope.y * slope.y) * weight;
+                    force += slope * miss * weight;
+                }
+            }
+            if stiffness != Vec3::ZERO {
+                let ([x, y], of_box) = (self.slopes(pixel, mover), &mut equations[part_of(mover)]);
+                let ([xx, xy, yy], force) = ((stiffness * every as f32).to_array(), force * every as f32);
+                of_box.stiffness += (x * xx + y * xy) * x.transpose() + (x * xy + y * yy) * y.transpose();
+                of_box.force += x * force.x + y * force.y;
+            }
         });
         equations
     }
@@ -229,7 +289,7 @@ impl<'a> RenderedView<'a> {
     /// How the x and the y of the surface at `pixel` change with its box's unknowns.
     fn slopes(&self, pixel: IVec2, fragment: Fragment) -> [Change; 2] {
         let (centre, lens, joint) = (pixel.as_vec2() + 0.5, &self.picture.lens, &self.joints[part_of(fragment)]);
-        let point = lens.unproject(centre, fragment.depth);
+        let point = self.point(pixel, fragment);
         let lever = point - joint.pivot;
         let bending = if fragment.face % 12 >= 6 { joint.hinge.cross(point - joint.fold) } else { Vec3A::ZERO };
         lens.slopes(centre, fragment.depth).map(|slope| {

@@ -1,34 +1,38 @@
 //! Measuring a capture: posing our own figure until its outlines and colours match the frames.
 //!
 //! [`survey`] finds the rough scale and the loop. [`search`] finds the clearest tick's pose from nothing, [`track`]
-//! follows it through the others, and [`refine`] does the precise work for both.
+//! follows it through the others, and [`refine`] does the precise work for both. [`single`] does all this for footage.
 
 #[cfg(feature = "baseline")]
 pub(crate) mod baseline;
 mod compare;
+mod doubt;
 mod evolve;
+mod grain;
 mod observation;
-mod period;
+mod path;
+mod priors;
 mod probe;
 mod progress;
 mod refine;
 mod search;
+mod single;
 mod survey;
 mod track;
+mod twists;
 
 use std::ops::Range;
 
 use glam::Vec3;
-pub use period::{Thumbnail, find_period};
 use understudy_figure::{Figure, Model, Part, Pose, Skin};
 
-use self::observation::{Calibration, Detail};
+use self::observation::{Calibration, Detail, Observation};
 use self::progress::Progress;
 use self::refine::{Estimate, Refiner};
 use self::search::Searcher;
 use self::survey::TickSurvey;
 use self::track::Tracker;
-use crate::{Capture, Error, FileProblem, MeasuredTick, Measurement, limits};
+use crate::{Capture, Cycle, Error, FileProblem, MeasuredTick, Measurement, Thumbnail, find_cycle, limits};
 
 /// The work of one search, against that of following one tick.
 const SEARCH_WORK: f32 = 8.0;
@@ -36,30 +40,34 @@ const SEARCH_WORK: f32 = 8.0;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct MeasureOptions {
-    /// None for all.
+    /// None for all. An end of `usize::MAX` is the capture's.
     pub ticks: Option<Range<usize>>,
     /// The same seed gives the same result, on any number of threads.
     pub seed: u64,
 }
 
-/// Finds the figure's pose in each tick; of a loop, in each tick of one period.
+/// Finds the figure's pose in each tick; of a loop, in its lead-in and one period. Only footage can do without a `skin`.
 ///
 /// `progress` is told how much is done, from 0 to 1, and cancels the work by returning false.
 pub fn measure(
     capture: &Capture,
-    skin: &Skin,
+    skin: Option<&Skin>,
     options: &MeasureOptions,
     progress: &(dyn Fn(f32) -> bool + Sync),
 ) -> Result<Measurement, Error> {
     let asked = asked_ticks(capture, options)?;
+    if let Some(footage) = capture.footage() {
+        return single::measure((capture, footage), skin, (asked, options), progress);
+    }
+    let skin = &skin.cloned().map_or_else(|| capture.skin(), Ok)?;
     // What follows the asked ticks is looked at too, since that is where a loop of their length would repeat.
     let surveyed = asked.start..capture.tick_count().min(asked.end + asked.len());
     let progress = Progress::new(progress, 0.1 * surveyed.len() as f32 + SEARCH_WORK + 1.6 * asked.len() as f32);
     let mut surveys = survey::survey(capture, surveyed, &progress)?;
     let thumbnails: Vec<Thumbnail> = surveys.iter().map(|survey| survey.thumbnail.clone()).collect();
-    let period = find_period(&thumbnails[..asked.len()])
-        .or_else(|| find_period(&thumbnails).filter(|&period| period <= asked.len()));
-    let ticks = asked.start..asked.start + period.unwrap_or(asked.len());
+    let cycle = find_cycle(&thumbnails[..asked.len()])
+        .or_else(|| find_cycle(&thumbnails).filter(|cycle| cycle.end() <= asked.len()));
+    let ticks = asked.start..asked.start + cycle.map_or(asked.len(), Cycle::end);
     progress.advance(1.6 * (asked.len() - ticks.len()) as f32)?;
     surveys.truncate(ticks.len());
 
@@ -85,24 +93,26 @@ pub fn measure(
         calibration: &calibration,
         ticks: ticks.clone(),
         surveys: &surveys,
-        is_loop: period.is_some(),
+        is_loop: cycle.is_some_and(|cycle| cycle.lead_in == 0),
         seed: options.seed,
         progress: &progress,
     };
     let mut estimates = tracker.smooth(&tracker.follow(clearest, first)?, true, Detail::Medium)?;
+    tracker.untwist(&mut estimates)?;
     let mut scales: Vec<f32> = estimates.iter().map(|estimate| estimate.figure.scale).collect();
     let scale = *scales.select_nth_unstable_by(estimates.len() / 2, f32::total_cmp).1;
     estimates.iter_mut().for_each(|estimate| estimate.figure.scale = scale);
     let estimates = tracker.smooth(&estimates, false, Detail::Fine)?;
 
     Ok(Measurement {
-        fingerprint: capture.fingerprint(skin)?,
+        fingerprint: capture.fingerprint(Some(skin))?,
         asked_ticks: options.ticks.clone(),
         seed: options.seed,
         is_slim: skin.is_slim(),
         units_per_px: calibration.unit * scale,
-        period,
-        ticks: ticks.zip(&estimates).map(|(tick, estimate)| measured(tick, estimate)).collect(),
+        cycle,
+        filmed: None,
+        ticks: ticks.zip(tracker.map(&estimates, judged)?).map(|(tick, it)| MeasuredTick { tick, ..it }).collect(),
     })
 }
 
@@ -114,6 +124,9 @@ pub fn refit(
     tick: usize,
     seed: u64,
 ) -> Result<(), Error> {
+    if capture.footage().is_some() {
+        return Err(Error::file(capture.folder(), FileProblem::NoRefit));
+    }
     let found = measurement.ticks.iter().enumerate().find(|(_, measured)| measured.tick == tick);
     let (index, old) = found.ok_or_else(|| Error::file(capture.folder(), measurement.not_measured(tick)))?;
     let survey_of = |tick| survey::survey(capture, tick..tick + 1, &Progress::new(&|_| true, 1.0));
@@ -127,22 +140,23 @@ pub fn refit(
     let repaired =
         near.map(|near| searcher.repair(searcher.refiner.refine(&observation, Figure::new(&near.pose)), &Part::BOXES));
     let best = Estimate::best(repaired.chain([searcher.search_afresh(1.0)])).expect("there is a search");
-    let new = measured(
-        old.tick,
-        &Estimate::new(&observation, searcher.refiner.descend(&observation, Detail::Fine, best.figure, 5)),
-    );
+    let best = Estimate::new(&observation, searcher.refiner.descend(&observation, Detail::Fine, best.figure, 5));
+    let new = MeasuredTick { tick, ..judged(&observation, &best) };
     if new.residual < old.residual {
         measurement.ticks[index] = new;
     }
     Ok(())
 }
 
-fn measured(tick: usize, estimate: &Estimate) -> MeasuredTick {
-    MeasuredTick { tick, pose: estimate.figure.pose(), residual: estimate.comparison.residual() }
+/// At tick 0.
+fn judged(observation: &Observation, estimate: &Estimate) -> MeasuredTick {
+    let (pose, residual) = (estimate.figure.pose(), estimate.comparison.residual());
+    MeasuredTick { tick: 0, delay: 0.0, pose, residual, doubted: doubt::boxes(observation, estimate) }
 }
 
 fn asked_ticks(capture: &Capture, options: &MeasureOptions) -> Result<Range<usize>, Error> {
     let (count, asked) = (capture.tick_count(), options.ticks.clone().unwrap_or(0..capture.tick_count()));
+    let asked = asked.start..if asked.end == usize::MAX { count } else { asked.end };
     if asked.is_empty() || asked.end > count {
         Err(Error::file(capture.folder(), FileProblem::NoSuchTicks { count, asked }))
     } else if asked.len() > limits::MEASURED_TICKS {
@@ -163,7 +177,7 @@ fn search_with_scale(
 ) -> Result<Estimate, Error> {
     let at_rest = Figure::new(&Pose::default()).moved(Vec3::from(survey.centre / calibration.unit) - Vec3::Y * 17.0);
     calibration.calibrate_light(tick, survey, &at_rest)?;
-    let refiner = Refiner { frees_scale: true, guide: None };
+    let refiner = Refiner::FREE;
     let observation = calibration.observe(tick, survey)?;
     let search = |scale: f32, attempt: u64| {
         Searcher { observation: &observation, refiner, seed: seed.wrapping_add(1000 * attempt) }.search_afresh(scale)

@@ -11,6 +11,8 @@ use rayon::prelude::*;
 use sdfer::{Image2d, Unorm8, esdt};
 use understudy_figure::{Figure, Model};
 
+use super::grain::{Directions, Edge};
+use super::priors::Priors;
 use super::survey::{self, TickSurvey};
 use crate::camera::Lens;
 use crate::render::{Raster, SUBTEXELS, TEXTURE_SIDE};
@@ -31,12 +33,16 @@ const PIXELS_PER_TEXEL: [f32; 3] = [1.35, 2.7, 5.4];
 
 /// The scale, the light and the prepared skin, which hold for every tick.
 pub(super) struct Calibration<'a> {
-    capture: &'a Capture,
+    pub capture: &'a Capture,
+    cameras: Vec<Camera>,
+    pub priors: Priors,
     pub model: Model,
+    /// By texel, from 0 to 1: how well its colour is known. None for a skin that was given.
+    known: Option<Vec<f32>>,
     /// The capture's world units in one of ours.
     pub unit: f32,
     /// The colour and strength of the light, on average.
-    light: Vec3A,
+    pub light: Vec3A,
     /// By level of detail: the skin, blurred as a pixel of that size blurs it.
     textures: [Vec<Vec3A>; 3],
     /// Blurred further, for the search.
@@ -46,7 +52,34 @@ pub(super) struct Calibration<'a> {
 impl<'a> Calibration<'a> {
     pub(super) fn new(capture: &'a Capture, model: Model, unit: f32) -> Self {
         let textures = PIXELS_PER_TEXEL.map(|pixels| blurred_skin(&model, 1.2 / pixels));
-        Self { capture, soft_texture: blurred_skin(&model, 2.0), model, unit, light: Vec3A::ONE, textures }
+        let (cameras, priors) = (capture.views().iter().map(|view| view.camera).collect(), Priors::SEVERAL_CAMERAS);
+        let soft_texture = blurred_skin(&model, 2.0);
+        Self { capture, cameras, priors, soft_texture, model, known: None, unit, light: Vec3A::ONE, textures }
+    }
+
+    pub(super) fn of_footage(capture: &'a Capture, camera: Camera, model: Model, known: Option<Vec<f32>>) -> Self {
+        Self { cameras: vec![camera], priors: Priors::ONE_CAMERA, known, ..Self::new(capture, model, 1.0) }
+    }
+
+    /// Whether the [grain](super::grain) has to make up for a skin that was not given.
+    pub(super) fn uses_grain(&self) -> bool {
+        self.known.is_some()
+    }
+
+    /// How far the colour of that subtexel counts.
+    pub(super) fn trust(&self, subtexel: u16) -> f32 {
+        let [x, y] = subtexel.to_le_bytes().map(|at| usize::from(at) / SUBTEXELS);
+        self.known.as_ref().map_or(1.0, |known| known[64 * y + x])
+    }
+
+    /// What a known texel that matches saves over an unknown one. Without it, a box would turn its unseen side forwards.
+    pub(super) fn familiarity(&self) -> f32 {
+        if self.uses_grain() { 0.3 } else { 0.0 }
+    }
+
+    /// For frames that are smaller by `shrink`.
+    pub(super) fn lens(&self, view: usize, shrink: u32) -> Lens {
+        Lens::new(&self.cameras[view], UVec2::from(self.capture.size()).as_vec2() / shrink as f32, self.unit)
     }
 
     pub(super) fn texture(&self, detail: Detail) -> &[Vec3A] {
@@ -54,26 +87,16 @@ impl<'a> Calibration<'a> {
     }
 
     pub(super) fn observe(&self, tick: usize, survey: &TickSurvey) -> Result<Observation<'_>, Error> {
-        let frames = survey::frames(self.capture, tick)?;
-        Ok(Observation { calibration: self, frames, centre: survey.centre / self.unit, by_detail: Default::default() })
+        Ok(self.observe_frames(survey::frames(self.capture, tick)?, survey.centre / self.unit))
     }
 
-    /// Sets the light so that `figure` has the frames' mean colour. Any pose shows about the same faces.
+    pub(super) fn observe_frames(&self, frames: Vec<RgbaImage>, centre: Vec3A) -> Observation<'_> {
+        Observation { calibration: self, frames, centre, by_detail: Default::default(), directions: OnceLock::new() }
+    }
+
     pub(super) fn calibrate_light(&mut self, tick: usize, survey: &TickSurvey, figure: &Figure) -> Result<(), Error> {
-        let observation = self.observe(tick, survey)?;
-        let quads = self.model.quads(figure);
-        let (mut seen, mut drawn) = (Vec4::splat(1e-3), Vec4::splat(1e-3));
-        for picture in observation.pictures(Detail::Medium) {
-            seen += picture.pixels.iter().filter(|pixel| pixel.w < -0.5).map(|pixel| pixel.with_w(1.0)).sum::<Vec4>();
-            let fragments =
-                Raster::new(&quads, self.model.skin(), &picture.lens).fragments.into_iter().filter(|at| at.is_some());
-            drawn +=
-                fragments.map(|at| self.texture(Detail::Medium)[usize::from(at.subtexel)].extend(1.0)).sum::<Vec4>();
-        }
-        let gain = Vec3A::from_vec4((seen / seen.w + 0.01) / (drawn / drawn.w + 0.01));
-        // A tint is limited, so that another skin altogether is not passed off as coloured light.
-        let strength = gain.element_sum() / 3.0;
-        self.light *= gain.clamp(Vec3A::splat(0.85 * strength), Vec3A::splat(1.15 * strength));
+        let light = self.observe(tick, survey)?.light_on(figure);
+        self.light = light;
         Ok(())
     }
 }
@@ -84,25 +107,55 @@ pub(super) struct Observation<'a> {
     frames: Vec<RgbaImage>,
     pub centre: Vec3A,
     by_detail: [OnceLock<Vec<Picture>>; 3],
+    directions: OnceLock<Vec<Directions>>,
 }
 
 impl Observation<'_> {
+    /// The light in which `figure` has the frames' mean colour. Any pose shows about the same faces.
+    pub(super) fn light_on(&self, figure: &Figure) -> Vec3A {
+        let (Calibration { model, light, .. }, texture) = (self.calibration, self.calibration.texture(Detail::Medium));
+        let quads = model.quads(figure);
+        let (mut seen, mut drawn) = (Vec4::splat(1e-3), Vec4::splat(1e-3));
+        for picture in self.pictures(Detail::Medium) {
+            seen += picture.pixels.iter().filter(|pixel| pixel.w < -0.5).map(|pixel| pixel.with_w(1.0)).sum::<Vec4>();
+            let fragments =
+                Raster::new(&quads, model.skin(), &picture.lens).fragments.into_iter().filter(|at| at.is_some());
+            drawn += fragments.map(|at| texture[usize::from(at.subtexel)].extend(1.0)).sum::<Vec4>();
+        }
+        let gain = Vec3A::from_vec4((seen / seen.w + 0.01) / (drawn / drawn.w + 0.01));
+        // A tint is limited, so that another skin altogether is not passed off as coloured light.
+        let strength = gain.element_sum() / 3.0;
+        light * gain.clamp(Vec3A::splat(0.85 * strength), Vec3A::splat(1.15 * strength))
+    }
+
+    /// Makes the pictures that several threads would otherwise each make.
+    pub(super) fn prepare(&self) {
+        rayon::join(|| self.pictures(Detail::Fine), || self.pictures(Detail::Medium));
+    }
+
+    /// By pixel of the first coarse picture. Empty unless the grain counts.
+    pub(super) fn directions(&self) -> &[Directions] {
+        if !self.calibration.uses_grain() {
+            return &[];
+        }
+        let [fine, coarse] = [Detail::Fine, Detail::Coarse].map(|detail| &self.pictures(detail)[0]);
+        self.directions.get_or_init(|| Directions::seen(fine, coarse))
+    }
+
     pub(super) fn pictures(&self, detail: Detail) -> &[Picture] {
         let slot = &self.by_detail[detail as usize];
         // Not inside `get_or_init`: a thread that waits there could be handed a job that waits for the same slot.
         slot.get().unwrap_or_else(|| {
-            let views = self.frames.par_iter().zip(self.calibration.capture.views());
-            let pictures = views
-                .map(|(frame, view)| self.picture(frame, &view.camera, PIXELS_PER_TEXEL[detail as usize]))
-                .collect();
+            let pictures = (0..self.frames.len()).into_par_iter().map(|view| self.picture(view, detail)).collect();
             slot.get_or_init(|| pictures)
         })
     }
 
-    fn picture(&self, frame: &RgbaImage, camera: &Camera, wanted_pixels_per_texel: f32) -> Picture {
+    fn picture(&self, view: usize, detail: Detail) -> Picture {
+        let (frame, wanted_pixels_per_texel) = (&self.frames[view], PIXELS_PER_TEXEL[detail as usize]);
         let size = UVec2::from(frame.dimensions());
-        let given = Lens::new(camera, size.as_vec2(), self.calibration.unit).pixels_per_unit(self.centre);
-        let shrink = ((given / wanted_pixels_per_texel).round() as u32).clamp(1, size.min_element() / 4);
+        let given = self.calibration.lens(view, 1).pixels_per_unit(self.centre);
+        let shrink = ((given / wanted_pixels_per_texel).round() as u32).clamp(1, (size.min_element() / 4).max(1));
         let pixels_per_texel = (given / shrink as f32).clamp(0.05, 50.0);
 
         let (low, high) = bounds(frame);
@@ -124,8 +177,13 @@ impl Observation<'_> {
             let distance = (0.5 - field[(1 + at % extent.x as usize, 1 + at / extent.x as usize)].decode()) * radius;
             (square_root(Vec3A::from_vec4(*sum) / sum.w.max(1e-6)) / self.calibration.light).extend(distance)
         });
-        let lens = Lens::new(camera, size.as_vec2() / shrink as f32, self.calibration.unit).cropped(corner, extent);
-        Picture { lens, pixels_per_texel, is_cut, area: sums.iter().map(|sum| sum.w).sum(), pixels: pixels.collect() }
+        let (lens, area) =
+            (self.calibration.lens(view, shrink).cropped(corner, extent), sums.iter().map(|sum| sum.w).sum());
+        let mut picture = Picture { lens, pixels_per_texel, is_cut, area, pixels: pixels.collect(), edges: Vec::new() };
+        if self.calibration.uses_grain() && matches!(detail, Detail::Fine) {
+            picture.edges = picture.pixels().map(|pixel| Edge::at(&picture, pixel)).collect();
+        }
+        picture
     }
 }
 
@@ -139,9 +197,25 @@ pub(super) struct Picture {
     pub area: f32,
     /// The colour, and in W the distance in pixels from the outline, which is negative inside.
     pub pixels: Vec<Vec4>,
+    /// By pixel. Empty unless the grain counts, and can be seen.
+    pub edges: Vec<Edge>,
 }
 
 impl Picture {
+    pub(super) fn pixels(&self) -> impl Iterator<Item = IVec2> + use<> {
+        let size = self.lens.size.as_ivec2();
+        (0..size.y).flat_map(move |y| (0..size.x).map(move |x| IVec2::new(x, y)))
+    }
+
+    pub(super) fn edge(&self, pixel: IVec2) -> Edge {
+        self.edges[(pixel.y * self.lens.size.x as i32 + pixel.x) as usize]
+    }
+
+    /// Across and down.
+    pub(super) fn gradient(&self, pixel: IVec2) -> [Vec4; 2] {
+        [IVec2::X, IVec2::Y].map(|step| (self.at(pixel + step) - self.at(pixel - step)) / 2.0)
+    }
+
     /// The nearest pixel that there is.
     pub(super) fn at(&self, pixel: IVec2) -> Vec4 {
         let size = self.lens.size.as_ivec2();

@@ -8,7 +8,8 @@ use rayon::prelude::*;
 use understudy_figure::{Face, Figure, Part, Placement, Shape};
 
 use super::compare::OUTLINE_COST;
-use super::observation::{Detail, Observation, Picture};
+use super::grain::{Directions, Lattice};
+use super::observation::{Calibration, Detail, Observation, Picture};
 use crate::render::{Raster, SUBTEXELS, TEXTURE_SIDE};
 
 /// Texels along a side of a patch.
@@ -20,8 +21,10 @@ struct Side {
     normal: Vec3A,
     /// Of each patch, in square model pixels.
     area: f32,
-    /// Place and colour.
-    patches: Vec<(Vec4, Vec3A)>,
+    /// The ways in which its texels run.
+    axes: [Vec3; 2],
+    /// Place, and colour with how far that counts in W.
+    patches: Vec<(Vec4, Vec4)>,
 }
 
 /// What a patch finds at a pixel.
@@ -38,42 +41,53 @@ struct Cell {
 pub(super) struct Probe<'a> {
     shape: Shape,
     scale: f32,
+    familiarity: f32,
     sides: Vec<Side>,
     views: Vec<(&'a Picture, Vec<Cell>)>,
+    /// By cell of the only view, if the grain counts.
+    directions: &'a [Directions],
 }
 
 /// From 0 to 1. Shading may account for some of a difference in brightness, and for none in hue.
-fn mismatch(colour: Vec3A, seen: Vec3A) -> f32 {
+fn mismatch(colour: Vec4, seen: Vec4, familiarity: f32) -> f32 {
+    let (trust, colour, seen) = (colour.w, Vec3A::from_vec4(colour), Vec3A::from_vec4(seen));
     let shade = (colour.dot(seen) / (colour.length_squared() + 1e-6)).clamp(0.87, 1.13);
     let error = (colour * shade - seen).length_squared();
-    error / (error + 0.08 * 0.08)
+    trust * (error / (error + 0.08 * 0.08) - familiarity)
 }
 
 impl<'a> Probe<'a> {
     /// For `part`, among the `others` of `figure`.
     pub(super) fn new(observation: &'a Observation, figure: &Figure, part: Part, others: &[Part]) -> Self {
-        let calibration = observation.calibration;
+        let (calibration, directions) = (observation.calibration, observation.directions());
+        let familiarity = calibration.familiarity();
         let mut quads = calibration.model.quads(figure);
         quads.retain(|quad| others.iter().any(|&other| other != part && other as u8 == quad.face / 12));
         let views = observation.pictures(Detail::Coarse).par_iter().map(|picture| {
             let raster = Raster::new(&quads, calibration.model.skin(), &picture.lens);
-            let size = picture.lens.size.as_ivec2();
-            let cells = (0..size.y).flat_map(|y| (0..size.x).map(move |x| IVec2::new(x, y))).map(|pixel| {
+            let lattices = if directions.is_empty() {
+                Vec::new()
+            } else {
+                Lattice::all(&calibration.model, figure, &picture.lens)
+            };
+            let cells = picture.pixels().enumerate().map(|(index, pixel)| {
                 let (seen, fragment) = (softened(picture, pixel), raster.at(pixel));
-                let drawn = fragment.is_some().then(|| calibration.soft_texture[usize::from(fragment.subtexel)]);
-                Cell {
-                    seen,
-                    depth: fragment.depth,
-                    cost: drawn.map_or(OUTLINE_COST, |drawn| mismatch(drawn, Vec3A::from_vec4(seen))),
-                }
+                let drawn = || {
+                    let grain =
+                        directions.get(index).map(|it| it.gain(lattices[usize::from(fragment.face)].directions()));
+                    mismatch(soft_colour(calibration, fragment.subtexel), seen, familiarity) - grain.unwrap_or(0.0)
+                };
+                Cell { seen, depth: fragment.depth, cost: if fragment.is_some() { drawn() } else { OUTLINE_COST } }
             });
             (picture, cells.collect())
         });
         Self {
             shape: calibration.model.shape(part),
             scale: figure.scale,
+            familiarity,
             sides: sides(observation, part),
             views: views.collect(),
+            directions,
         }
     }
 
@@ -94,15 +108,23 @@ impl<'a> Probe<'a> {
                 if facing < 0.05 {
                     continue;
                 }
+                let own = (!self.directions.is_empty()).then(|| {
+                    let middle = to_pixels[half] * side.patches[side.patches.len() / 2].0;
+                    let ways = side.axes.map(|axis| to_pixels[half] * axis.extend(0.0));
+                    Directions::of_face(ways.map(|way| way.xy() * middle.w - middle.xy() * way.w))
+                });
                 let costs = side.patches.iter().map(|&(place, colour)| {
                     let projected = to_pixels[half] * place;
                     let UVec2 { x, y } = (projected.xy() / projected.w + 1.0).as_uvec2().wrapping_sub(UVec2::ONE);
                     if x >= size.x || y >= size.y {
                         return if picture.is_cut { 0.0 } else { 3.0 * OUTLINE_COST };
                     }
-                    let cell = &cells[(y * size.x + x) as usize];
+                    let index = (y * size.x + x) as usize;
+                    let cell = &cells[index];
                     let inside = if projected.z < cell.depth {
-                        mismatch(colour, Vec3A::from_vec4(cell.seen)) - cell.cost
+                        mismatch(colour, cell.seen, self.familiarity)
+                            - own.map_or(0.0, |own| self.directions[index].gain(&own))
+                            - cell.cost
                     } else {
                         0.0
                     };
@@ -139,9 +161,13 @@ fn softened(picture: &Picture, pixel: IVec2) -> Vec4 {
     (sum / sum.w.max(1e-6)).with_w(outside)
 }
 
+fn soft_colour(calibration: &Calibration, subtexel: u16) -> Vec4 {
+    calibration.soft_texture[usize::from(subtexel)].extend(calibration.trust(subtexel))
+}
+
 /// Where an overlay covers a patch, the patch has its colour and stands out with it.
 fn sides(observation: &Observation, part: Part) -> Vec<Side> {
-    let (model, texture) = (&observation.calibration.model, &observation.calibration.soft_texture);
+    let model = &observation.calibration.model;
     let shape = model.shape(part);
     let mut sides = Vec::new();
     for base in model.faces().iter().filter(|face| face.part == part && !face.is_overlay) {
@@ -154,7 +180,10 @@ fn sides(observation: &Observation, part: Part) -> Vec<Side> {
             let shown =
                 overlay.filter(|face| model.skin().image()[in_skin(face).as_uvec2().into()][3] >= 128).unwrap_or(base);
             let subtexel = (in_skin(shown) * SUBTEXELS as f32).as_uvec2();
-            (shown.point(across).extend(1.0), texture[subtexel.y as usize * TEXTURE_SIDE + subtexel.x as usize])
+            (
+                shown.point(across).extend(1.0),
+                soft_colour(observation.calibration, (subtexel.y * TEXTURE_SIDE as u32 + subtexel.x) as u16),
+            )
         });
         let (moved, fixed): (Vec<_>, Vec<_>) =
             patches.partition(|(place, _)| (place.y - shape.centre.y) * shape.moving_side > 0.0);
@@ -162,6 +191,7 @@ fn sides(observation: &Observation, part: Part) -> Vec<Side> {
         sides.extend([(true, moved), (false, fixed)].map(|(is_moved_by_bend, patches)| Side {
             is_moved_by_bend,
             normal,
+            axes: [base.right, base.down],
             area,
             patches,
         }));

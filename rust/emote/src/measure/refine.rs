@@ -6,6 +6,7 @@ use understudy_figure::{Figure, Part, Placement, WAIST};
 
 use super::compare::{self, Comparison};
 use super::observation::{Detail, Observation};
+use super::priors::{BEND_PLAY, Priors, twist};
 
 /// Seven for each box, and the scale.
 const UNKNOWNS: usize = 43;
@@ -14,13 +15,6 @@ const SCALE: usize = 42;
 /// Past this the mitre turns inside out.
 pub(super) const TIGHTEST_BEND: f32 = 3.0;
 
-/// What it costs for a box to leave its socket: this much at `SOCKET_PLAY` model pixels, and ever less for each more.
-const SOCKET_COST: f32 = 0.5;
-const SOCKET_PLAY: f32 = 1.5;
-/// For a squared radian. Of poses that look alike, this picks the straightest.
-const TORSO_BEND_COST: f32 = 0.5;
-/// For a squared model pixel away from the smoothed curve. It only decides what the frames leave open.
-const GUIDE_STIFFNESS: f32 = 0.08;
 /// For a quarter turn about a limb's length within one tick, which is far more often a look-alike than a move.
 const SUDDEN_TWIST_COST: f32 = 2.0;
 /// Model pixels that a radian moves the far end of a box, roughly.
@@ -37,10 +31,14 @@ pub(super) struct Estimate {
 
 impl Estimate {
     pub(super) fn new(observation: &Observation, figure: Figure) -> Self {
-        let comparison = compare::score(observation, Detail::Medium, &figure);
-        let pose_penalty: f32 =
-            Part::BOXES.into_iter().map(|part| pose_penalty(part, &figure[part], &figure.socket(part))).sum();
-        Self { cost: comparison.cost() + pose_penalty, figure, comparison }
+        Self::at(observation, Detail::Medium, figure)
+    }
+
+    pub(super) fn at(observation: &Observation, detail: Detail, figure: Figure) -> Self {
+        let (comparison, priors) = (compare::score(observation, detail, &figure), &observation.calibration.priors);
+        let penalty: f32 =
+            Part::BOXES.into_iter().map(|part| priors.of_box(part, &figure[part], &figure.socket(part))).sum();
+        Self { cost: comparison.cost() - comparison.bonus.iter().sum::<f32>() + penalty, figure, comparison }
     }
 
     /// The first of the cheapest.
@@ -49,44 +47,53 @@ impl Estimate {
     }
 }
 
-/// How unlikely a box's place is. A square limb in a plain sleeve looks the same every quarter turn, and this tells
-/// which of those an animator would have used.
-pub(super) fn pose_penalty(part: Part, placed: &Placement, socket: &Placement) -> f32 {
-    if part == Part::Torso {
-        return TORSO_BEND_COST * placed.bend.powi(2);
-    }
-    let backwards = if part.is_arm() { placed.bend } else { -placed.bend }.clamp(0.0, 1.0);
-    SOCKET_COST * (placed.position.distance_squared(socket.position) / SOCKET_PLAY.powi(2)).ln_1p()
-        + 0.4 * twist(socket, placed)
-        + 0.2 * backwards
-}
-
-/// How far a box has turned about its own length: 0.5 for a quarter turn, and 1 for a half.
-fn twist(from: &Placement, to: &Placement) -> f32 {
-    let turn = from.rotation.conjugate() * to.rotation;
-    turn.y.powi(2) / (turn.y.powi(2) + turn.w.powi(2) + 0.05)
-}
-
 #[derive(Clone, Copy, Default)]
 pub(super) struct Refiner<'a> {
     pub frees_scale: bool,
     /// A figure to stay near.
     pub guide: Option<&'a Figure>,
+    /// The one box that moves, if not all do.
+    pub only: Option<Part>,
 }
 
-impl Refiner<'_> {
+impl<'a> Refiner<'a> {
+    pub(super) const FREE: Self = Self { frees_scale: true, guide: None, only: None };
+
+    pub(super) fn near(guide: &'a Figure) -> Self {
+        Self { guide: Some(guide), ..Self::default() }
+    }
+
     /// From a rough start.
     pub(super) fn refine(self, observation: &Observation, start: Figure) -> Estimate {
         let rough = self.descend(observation, Detail::Coarse, start, 10);
         self.score(observation, self.descend(observation, Detail::Medium, rough, 4))
     }
 
-    /// As [`Estimate::new`], and a box that has twisted away from the guide costs more.
+    /// From a near start, to the finest detail. Rough steps reach further, but lose the grain if it was in place.
+    pub(super) fn settle(self, observation: &Observation, start: Figure) -> Estimate {
+        let starts = [start, self.descend(observation, Detail::Medium, start, 7)];
+        Estimate::best(starts.map(|start| self.finish(observation, start))).expect("there are two")
+    }
+
+    /// Its cost is comparable only with others at the finest detail.
+    pub(super) fn finish(self, observation: &Observation, start: Figure) -> Estimate {
+        let figure = self.descend(observation, Detail::Fine, start, 4);
+        self.guided(observation, Estimate::at(observation, Detail::Fine, figure))
+    }
+
     pub(super) fn score(self, observation: &Observation, figure: Figure) -> Estimate {
-        let twisted =
-            |guide: &Figure| Part::BOXES.map(|part| (2.0 * twist(&guide[part], &figure[part])).min(1.0)).iter().sum();
-        let estimate = Estimate::new(observation, figure);
-        Estimate { cost: estimate.cost + SUDDEN_TWIST_COST * self.guide.map_or(0.0, twisted), ..estimate }
+        self.guided(observation, Estimate::new(observation, figure))
+    }
+
+    /// A box that has twisted or jumped away from the guide costs more.
+    fn guided(self, observation: &Observation, estimate: Estimate) -> Estimate {
+        let astray = |guide: &Figure, part: Part| {
+            let [own, guided] = [&estimate.figure, guide].map(|it| it.point(part, false, 10.0 * Vec3::Y));
+            sudden_twist(&guide[part], &estimate.figure[part])
+                + observation.calibration.priors.jump * own.distance_squared(guided).ln_1p()
+        };
+        let cost = self.guide.map_or(0.0, |guide| Part::BOXES.map(|part| astray(guide, part)).iter().sum());
+        Estimate { cost: estimate.cost + cost, ..estimate }
     }
 
     pub(super) fn descend(
@@ -96,20 +103,24 @@ impl Refiner<'_> {
         mut figure: Figure,
         most_steps: usize,
     ) -> Figure {
-        let settled = [0.15, 0.04, 0.01][detail as usize];
+        let (settled, priors) = ([0.15, 0.04, 0.01][detail as usize], &observation.calibration.priors);
         for _ in 0..most_steps {
             let mut system = System { stiffness: SMatrix::zeros(), force: SVector::zeros() };
-            system.add_pixels(&compare::linearize(observation, detail, &figure));
-            system.add_sockets(&figure);
-            system.add(&[(BEND, 1.0)], -figure[Part::Torso].bend, TORSO_BEND_COST);
-            self.guide.inspect(|guide| system.add_guide(&figure, guide));
-            let Some(step) = system.solve(self.frees_scale) else { break };
+            system.add_pixels(&compare::linearize(observation, detail, &figure, self.only));
+            system.add_sockets(&figure, priors);
+            system.add_bends(&figure, priors);
+            self.guide.inspect(|guide| system.add_guide(&figure, guide, priors.guide));
+            let Some(step) = system.solve(self) else { break };
             if take_step(&mut figure, &step) < settled {
                 break;
             }
         }
         figure
     }
+}
+
+pub(super) fn sudden_twist(from: &Placement, to: &Placement) -> f32 {
+    SUDDEN_TWIST_COST * (2.0 * twist(from, to)).min(1.0)
 }
 
 struct System {
@@ -138,14 +149,21 @@ impl System {
         }
     }
 
-    fn add_sockets(&mut self, figure: &Figure) {
+    fn add_bends(&mut self, figure: &Figure, priors: &Priors) {
+        self.add(&[(BEND, 1.0)], -figure[Part::Torso].bend, priors.torso_bend);
+        for (part, Placement { bend, .. }) in figure.boxes.iter().enumerate() {
+            self.add(&[(7 * part + BEND, 1.0)], -bend, priors.bend / (BEND_PLAY.powi(2) + bend.powi(2)));
+        }
+    }
+
+    fn add_sockets(&mut self, figure: &Figure, priors: &Priors) {
         let torso = figure[Part::Torso];
         let waist = torso.position + torso.rotation * WAIST * figure.scale;
         for &part in &Part::BOXES[1..] {
             let socket = figure.socket(part).position;
             let (gap, lever) = (socket - figure[part].position, socket - torso.position);
             let bending = if part.is_carried() { (torso.rotation * Vec3::X).cross(socket - waist) } else { Vec3::ZERO };
-            let stiffness = SOCKET_COST / (SOCKET_PLAY.powi(2) + gap.length_squared());
+            let stiffness = priors.socket / (priors.socket_play.powi(2) + gap.length_squared());
             for (axis, along) in Vec3::AXES.into_iter().enumerate() {
                 let turn = -lever.cross(along);
                 let own = (7 * part as usize + axis, 1.0);
@@ -163,22 +181,23 @@ impl System {
         }
     }
 
-    fn add_guide(&mut self, figure: &Figure, guide: &Figure) {
+    fn add_guide(&mut self, figure: &Figure, guide: &Figure, stiffness: f32) {
         for (part, (placed, guide)) in figure.boxes.iter().zip(&guide.boxes).enumerate() {
             let (shift, turn) = (guide.position - placed.position, turn_between(placed.rotation, guide.rotation));
             let gaps = [shift.x, shift.y, shift.z, turn.x, turn.y, turn.z, guide.bend - placed.bend];
             for (own, gap) in gaps.into_iter().enumerate() {
                 let lever = if own < 3 { 1.0 } else { LEVER / 2.0 };
                 // A guide that is far off is one that has smoothed a fast move away.
-                self.add(&[(7 * part + own, lever)], lever * gap, GUIDE_STIFFNESS / (1.0 + (lever * gap).powi(2)));
+                self.add(&[(7 * part + own, lever)], lever * gap, stiffness / (1.0 + (lever * gap).powi(2)));
             }
         }
     }
 
-    fn solve(mut self, frees_scale: bool) -> Option<SVector<f32, UNKNOWNS>> {
+    fn solve(mut self, Refiner { frees_scale, only, .. }: Refiner) -> Option<SVector<f32, UNKNOWNS>> {
         for unknown in 0..UNKNOWNS {
             let floor = if unknown % 7 < 3 && unknown != SCALE { 0.2 } else { 0.2 * LEVER * LEVER };
-            self.stiffness[(unknown, unknown)] += floor + if unknown == SCALE && !frees_scale { 1e12 } else { 0.0 };
+            let is_held = (unknown == SCALE && !frees_scale) || only.is_some_and(|part| unknown / 7 != part as usize);
+            self.stiffness[(unknown, unknown)] += floor + if is_held { 1e12 } else { 0.0 };
         }
         Some(self.stiffness.cholesky()?.solve(&self.force)).filter(|step| step.iter().all(|value| value.is_finite()))
     }

@@ -8,16 +8,14 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{IVec3, Quat, Vec3};
 use rayon::prelude::*;
-use understudy_figure::{Figure, Part, Placement, Pose, WAIST};
+use understudy_figure::{Figure, Model, Part, Placement, Pose, WAIST};
 
 use super::evolve::{Search, orientations};
 use super::observation::Observation;
 use super::probe::Probe;
-use super::refine::{Estimate, Refiner, pose_penalty};
+use super::refine::{Estimate, Refiner};
 
-const LIMBS: [Part; 4] = [Part::RightLeg, Part::LeftLeg, Part::RightArm, Part::LeftArm];
-/// A box on its own easily matches another's pixels, so here its pose penalty counts for more.
-const LONE_BOX_PENALTY: f32 = 5.0;
+pub(super) const LIMBS: [Part; 4] = [Part::RightLeg, Part::LeftLeg, Part::RightArm, Part::LeftArm];
 /// What a change must save to be made. Less is noise, and would make a plain limb flicker between look-alikes.
 const LEAST_GAIN: f32 = 0.25;
 /// Model pixels from its socket at which a box is in doubt.
@@ -78,7 +76,7 @@ impl Searcher<'_> {
         estimate
     }
 
-    fn alternatives(&self, figure: &Figure, part: Part) -> Vec<Figure> {
+    pub(super) fn alternatives(&self, figure: &Figure, part: Part) -> Vec<Figure> {
         let (placed, with) = (figure[part], |placed| figure.with(part, placed));
         if part == Part::Torso {
             let found = self.trunks(figure, &figure[Part::Head], 2).into_iter().map(|trunk| trunk[Part::Torso]);
@@ -94,16 +92,9 @@ impl Searcher<'_> {
                 Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(|along| along * 1.25 * FAR_FROM_SOCKET);
             found.extend(shifts.map(|shift| self.place_off_socket(figure, part, &Part::BOXES, shift)[0]));
         }
-        let look_alikes = turns.into_iter().map(|turn| self.look_alike(figure, part, turn));
+        let look_alikes =
+            turns.into_iter().map(|turn| look_alike(&self.observation.calibration.model, figure, part, turn));
         found.into_iter().chain(look_alikes).map(with).chain(self.exchanges(figure, part)).collect()
-    }
-
-    /// The box in the same space, turned about its middle. Turned half round, it bends the other way.
-    fn look_alike(&self, figure: &Figure, part: Part, turn: Quat) -> Placement {
-        let (placed, centre) = (figure[part], self.observation.calibration.model.shape(part).centre * figure.scale);
-        let rotation = placed.rotation * turn;
-        let position = placed.position + placed.rotation * centre - rotation * centre;
-        Placement { rotation, position, bend: placed.bend * (turn * Vec3::Z).z, axis: 0.0 }
     }
 
     /// Two limbs that hold each other's place cannot be repaired one at a time. A pair is tried under its left limb.
@@ -122,8 +113,15 @@ impl Searcher<'_> {
         };
         let crossed = exchanged(&|own, other| Placement { position: figure.socket(own).position, ..figure[other] });
         // A search that began with the figure back to front leaves each limb in the other's place, half turned.
-        let turned_round = exchanged(&|_, other| self.look_alike(figure, other, Quat::from_rotation_y(PI)));
+        let turned_round = exchanged(&|_, other| {
+            look_alike(&self.observation.calibration.model, figure, other, Quat::from_rotation_y(PI))
+        });
         vec![afresh, crossed, turned_round]
+    }
+
+    fn penalty(&self, part: Part, placed: &Placement, socket: &Placement) -> f32 {
+        let priors = &self.observation.calibration.priors;
+        priors.for_a_lone_box * priors.of_box(part, placed, socket)
     }
 
     fn search(
@@ -173,9 +171,8 @@ impl Searcher<'_> {
         let with = |torso: &Placement| figure.with(Part::Torso, *torso);
         let cost = |torso: &Placement| {
             probe.cost(torso)
-                + LONE_BOX_PENALTY
-                    * (pose_penalty(Part::Head, head, &with(torso).socket(Part::Head))
-                        + pose_penalty(Part::Torso, torso, torso))
+                + self.penalty(Part::Head, head, &with(torso).socket(Part::Head))
+                + self.penalty(Part::Torso, torso, torso)
         };
         let starts = orientations(600).flat_map(|chest| {
             [-0.7, 0.0, 0.7, 1.4].map(|bend: f32| {
@@ -186,7 +183,7 @@ impl Searcher<'_> {
         self.search(Part::Torso, &cost, starts.collect(), 8).iter().take(count).map(with).collect()
     }
 
-    fn with_limbs(&self, mut figure: Figure) -> Figure {
+    pub(super) fn with_limbs(&self, mut figure: Figure) -> Figure {
         let mut placed = vec![Part::Head, Part::Torso];
         for part in LIMBS {
             figure[part] = self.place(&figure, part, &placed)[0];
@@ -196,7 +193,7 @@ impl Searcher<'_> {
     }
 
     /// Places for the head or a limb, near its socket and among `others`, best first.
-    fn place(&self, figure: &Figure, part: Part, others: &[Part]) -> Vec<Placement> {
+    pub(super) fn place(&self, figure: &Figure, part: Part, others: &[Part]) -> Vec<Placement> {
         self.place_off_socket(figure, part, others, Vec3::ZERO)
     }
 
@@ -214,11 +211,19 @@ impl Searcher<'_> {
         });
         self.search(
             part,
-            &|placed| probe.cost(placed) + LONE_BOX_PENALTY * pose_penalty(part, placed, &socket),
+            &|placed| probe.cost(placed) + self.penalty(part, placed, &socket),
             starts.chain([socket]).collect(),
             6,
         )
     }
+}
+
+/// The box in the same space, turned about its middle. Turned half round, it bends the other way.
+pub(super) fn look_alike(model: &Model, figure: &Figure, part: Part, turn: Quat) -> Placement {
+    let (placed, centre) = (figure[part], model.shape(part).centre * figure.scale);
+    let rotation = placed.rotation * turn;
+    let position = placed.position + placed.rotation * centre - rotation * centre;
+    Placement { rotation, position, bend: placed.bend * (turn * Vec3::Z).z, axis: 0.0 }
 }
 
 /// Back to front: the torso turned half round and bent the other way.

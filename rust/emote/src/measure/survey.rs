@@ -6,10 +6,9 @@ use glam::{Mat3A, UVec2, Vec2, Vec3A};
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use super::period::Thumbnail;
 use super::progress::Progress;
 use crate::camera::Lens;
-use crate::{Capture, Error, FileProblem};
+use crate::{Capture, Error, FileProblem, Thumbnail};
 
 /// Square model pixels that the figure covers from an average direction, with its limbs a little apart.
 const TYPICAL_AREA: f32 = 305.0;
@@ -68,7 +67,7 @@ fn survey_tick(capture: &Capture, tick: usize) -> Result<TickSurvey, Error> {
 }
 
 /// Its area in pixels, and its centre.
-fn silhouette(frame: &RgbaImage) -> (f32, Vec2) {
+pub(super) fn silhouette(frame: &RgbaImage) -> (f32, Vec2) {
     let covered = frame.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] >= 128);
     let [count, x, y] = covered
         .fold([0u64; 3], |[count, sum_x, sum_y], (x, y, _)| [count + 1, sum_x + u64::from(x), sum_y + u64::from(y)]);

@@ -10,6 +10,7 @@ use super::progress::Progress;
 use super::refine::{Estimate, Refiner, blend};
 use super::search::Searcher;
 use super::survey::TickSurvey;
+use super::twists::{self, Twists};
 use crate::{Error, Measurement};
 
 /// Ticks are counted from the first that is measured.
@@ -69,7 +70,7 @@ impl Tracker<'_> {
         recent: &[(usize, Estimate)],
         anchor: &Estimate,
     ) -> Estimate {
-        let refiner = Refiner { frees_scale: false, guide: starts.first() };
+        let refiner = Refiner::near(&starts[0]);
         let searcher = Searcher { observation, refiner, seed: self.seed };
         let mut estimate =
             Estimate::best(starts.iter().map(|start| refiner.refine(observation, *start))).expect("there is a start");
@@ -94,6 +95,24 @@ impl Tracker<'_> {
         estimate
     }
 
+    /// What `work` makes of each tick's frames and its estimate.
+    pub(super) fn map<T: Send>(
+        &self,
+        estimates: &[Estimate],
+        work: impl Fn(&Observation, &Estimate) -> T + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let of_tick =
+            |(index, estimate)| self.progress.advance(0.0).and_then(|()| Ok(work(&self.observe(index)?, estimate)));
+        estimates.par_iter().enumerate().map(of_tick).collect()
+    }
+
+    pub(super) fn untwist(&self, estimates: &mut [Estimate]) -> Result<(), Error> {
+        let mut figures: Vec<Figure> = estimates.iter().map(|estimate| estimate.figure).collect();
+        twists::untwist(&mut figures, &self.map(estimates, Twists::of)?);
+        estimates.iter_mut().zip(figures).for_each(|(estimate, figure)| estimate.figure = figure);
+        Ok(())
+    }
+
     /// Refines each tick again near the smoothed curve through its neighbours, so that no slip is carried along.
     pub(super) fn smooth(
         &self,
@@ -110,7 +129,7 @@ impl Tracker<'_> {
             let (own, [before, after]) = (&estimates[index], [0, 2].map(|step| &estimates[neighbour(step)]));
             let between = blend(&before.figure, &after.figure, 0.5);
             let observation = self.observe(index)?;
-            let refiner = Refiner { frees_scale, guide: Some(&between) };
+            let refiner = Refiner { frees_scale, ..Refiner::near(&between) };
             let better =
                 [before, after].into_iter().filter(|other| other.cost < 0.9 * own.cost).map(|other| other.figure);
             let tries = [between].into_iter().chain(better).map(|start| refiner.refine(&observation, start));

@@ -14,7 +14,7 @@ fn error_after(damage: impl FnOnce(&Path)) -> String {
     let capture = capture_of(&fixture("handstand"), folder.path(), 0);
     damage(capture.folder());
     let outcome = Capture::open(capture.folder())
-        .and_then(|capture| measure(&capture, &capture.skin()?, &MeasureOptions::default(), &|_| true));
+        .and_then(|capture| measure(&capture, Some(&capture.skin()?), &MeasureOptions::default(), &|_| true));
     outcome.unwrap_err().to_string().replace('\\', "/")
 }
 
@@ -31,7 +31,10 @@ fn a_bad_frame_is_named() {
     let replaced = |image: RgbaImage| error_after(|folder| image.save(folder.join("v3/2.png")).unwrap());
     for (error, cause) in [
         (error_after(|folder| std::fs::remove_file(folder.join("v3/2.png")).unwrap()), "this frame is missing"),
-        (error_after(|folder| std::fs::write(folder.join("v3/2.png"), b"\x89PNG").unwrap()), "it is not a whole PNG"),
+        (
+            error_after(|folder| std::fs::write(folder.join("v3/2.png"), b"\x89PNG").unwrap()),
+            "it is not a whole picture",
+        ),
         (replaced(RgbaImage::new(100, 160)), "it is 100×160"),
         (replaced(RgbaImage::new(5000, 1)), "it is more than 4096 pixels"),
         (replaced(RgbaImage::from_pixel(160, 160, Rgba([9, 9, 9, 255]))), "its background is opaque"),

@@ -3,8 +3,8 @@
 use std::f32::consts::TAU;
 
 use serde_json::json;
-use understudy_emote::{FinishOptions, Finished, Measurement, finish, read_emote};
-use understudy_figure::{Channel, Emote, Figure, Part, Pose};
+use understudy_emote::{FinishOptions, Finished, Measurement, Output, Warning, finish, read_emote};
+use understudy_figure::{Channel, Emote, Figure, Part, Pose, Skin};
 
 const ARM: (Part, Channel) = (Part::RightArm, Channel::Pitch);
 const OTHER_ARM: (Part, Channel) = (Part::LeftArm, Channel::Pitch);
@@ -91,4 +91,60 @@ fn a_written_emote_reads_back_and_replaces_only_an_emote() {
 
     std::fs::write(&path, "[1]").unwrap();
     assert!(finished.write(&path).unwrap_err().to_string().contains("is not an emote"));
+}
+
+#[test]
+fn symmetry_keeps_sides_that_move_together_and_what_has_no_side() {
+    const BOW: (Part, Channel) = (Part::Body, Channel::Pitch);
+    let rowing = measurement(12, true, |phase, pose| {
+        (pose[ARM], pose[OTHER_ARM], pose[BOW]) = (phase.sin(), 0.8 * phase.sin(), 0.4 * phase.cos());
+    });
+    let mut options = FinishOptions::default();
+    options.symmetric = true;
+    let finished = finish(&rowing, &options);
+    for (tick, phase) in (0..12).map(|tick| (tick, TAU * tick as f32 / 12.0)) {
+        assert!(degrees_off(finished.emote(), tick, OTHER_ARM, 0.9 * phase.sin()) < 1.5);
+        assert!(degrees_off(finished.emote(), tick, BOW, 0.4 * phase.cos()) < 1.5);
+    }
+    assert_eq!(finished.lopsided().iter().map(|it| (it.part, it.channel)).collect::<Vec<_>>(), [ARM]);
+}
+
+#[test]
+fn a_period_between_ticks_is_stretched_so_that_the_seam_is_smooth() {
+    let mut measured = measurement(9, false, |phase, pose| pose[ARM] = (phase * 9.0 / 8.38).sin());
+    measured.cycle = Some(understudy_emote::Cycle { lead_in: 0, length: 8.38 });
+    let finished = finish(&measured, &FinishOptions::default());
+    assert_eq!(finished.emote().period(), Some(8));
+    assert!((0..16).all(|tick| degrees_off(finished.emote(), tick, ARM, (TAU * tick as f32 / 8.0).sin()) < 2.0));
+}
+
+#[test]
+fn an_emote_too_long_to_send_is_offered_a_tolerance_that_fits() {
+    let restless = measurement(600, false, |phase, pose| {
+        for (index, part) in (0u8..).zip(&Part::BOXES[1..]) {
+            Channel::ANGLES
+                .into_iter()
+                .for_each(|angle| pose[(*part, angle)] = 0.1 * (phase * 70.0 + f32::from(index)).sin());
+        }
+    });
+    let mut options = FinishOptions::default();
+    let finished = finish(&restless, &options);
+    let [Warning::TooLargeToSend { tolerance: Some(tolerance), .. }] = finished.warnings() else {
+        panic!("{:?} at {} bytes", finished.warnings(), finished.emote().packet_size())
+    };
+    options.tolerance = *tolerance;
+    assert!(finish(&restless, &options).emote().packet_size() <= Emote::MAX_PACKET);
+}
+
+#[test]
+fn an_icon_replaces_only_an_icon() {
+    let (finished, folder) = (finished(12, true, |phase, pose| pose[ARM] = phase.sin()), tempfile::tempdir().unwrap());
+    let (output, icon) = (Output::new(folder.path().join("swing.json")), folder.path().join("swing.png"));
+    for _ in 0..2 {
+        assert!(finished.write_icon(&output, &Skin::builtin()).is_none());
+    }
+    assert!(image::open(&icon).unwrap().into_rgba8().pixels().filter(|pixel| pixel[3] == 255).count() > 5000);
+    std::fs::write(&icon, "mine").unwrap();
+    assert!(finished.write_icon(&output, &Skin::builtin()).is_some());
+    assert_eq!(std::fs::read(icon).unwrap(), b"mine");
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use tempfile::tempdir;
 use understudy_emote::{Capture, Error, FinishOptions, FitRequest, MeasureOptions, finish, measure, refit};
-use understudy_figure::Skin;
+use understudy_figure::{Channel, Emote, Lead, Part, Skin};
 
 use crate::score::{Score, landmarks};
 use crate::{capture_of, fixture, measured};
@@ -12,10 +12,29 @@ use crate::{capture_of, fixture, measured};
 fn a_loop_comes_back_with_its_period() {
     let (folder, march) = (tempdir().unwrap(), fixture("march"));
     let measurement = measured(&capture_of(&march, folder.path(), 1));
-    assert_eq!(measurement.period, Some(8));
+    assert_eq!(measurement.period(), Some(8));
     assert_eq!(measurement.poor_ticks(), [0; 0]);
     let score =
         Score::of(finish(&measurement, &FinishOptions::default()).emote(), &landmarks(&march, 1..13, false), false);
+    assert!(score.is_recovered(), "{score:?}");
+}
+
+#[test]
+fn a_lead_in_is_told_from_the_loop_that_follows_it() {
+    let (folder, march) = (tempdir().unwrap(), fixture("march"));
+    let pose = |tick: u8| {
+        let mut pose = march.sample((tick + 5).into());
+        pose[(Part::Head, Channel::Yaw)] += 0.25 * f32::from(4u8.saturating_sub(tick));
+        pose
+    };
+    let mut options = understudy_emote::SynthOptions::default();
+    (options.size, options.ticks) = (160, Some(1..22));
+    let emote = Emote::through(&(0..12).map(pose).collect::<Vec<_>>(), Some(Lead(4)));
+    let output = understudy_emote::Output::new(folder.path().join("capture"));
+    let capture = understudy_emote::synth(&emote, &Skin::builtin(), &output, &options, &|_| true).unwrap();
+    let finished = finish(&measured(&capture), &FinishOptions::default());
+    assert_eq!((finished.emote().lead_in(), finished.emote().period()), (emote.lead_in(), Some(8)));
+    let score = Score::of(finished.emote(), &landmarks(&emote, 1..30, false), false);
     assert!(score.is_recovered(), "{score:?}");
 }
 
@@ -27,7 +46,7 @@ fn an_upside_down_one_shot_comes_back_the_same_on_any_number_of_threads() {
         |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| measured(&capture));
     let measurement = on(1);
     assert_eq!(measurement, on(3));
-    assert_eq!(measurement.period, None);
+    assert_eq!(measurement.period(), None);
     let score =
         Score::of(finish(&measurement, &FinishOptions::default()).emote(), &landmarks(&handstand, 1..6, false), false);
     assert!(score.is_recovered(), "{score:?}");
@@ -46,6 +65,26 @@ fn a_frame_with_something_else_in_it_is_reported_as_poor() {
     let measurement = measured(&capture);
     assert_eq!(measurement.poor_ticks(), [3]);
     assert!(measurement.warning().unwrap().to_string().contains("poor at ticks 3."));
+}
+
+#[test]
+fn a_limb_that_two_cameras_hardly_see_is_in_doubt() {
+    let folder = tempdir().unwrap();
+    let mut options = understudy_emote::SynthOptions::default();
+    (options.size, options.ticks) = (160, Some(1..2));
+    let (still, output) =
+        (Emote::through(&[Default::default()], None), understudy_emote::Output::new(folder.path().join("capture")));
+    let capture = understudy_emote::synth(&still, &Skin::builtin(), &output, &options, &|_| true).unwrap();
+    assert!(measured(&capture).warning().is_none());
+
+    // Both look from the figure's left.
+    let path = capture.folder().join("views.json");
+    let mut described: serde_json::Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+    described["views"] = [2, 3].map(|view| described["views"][view].clone()).into();
+    std::fs::write(path, described.to_string()).unwrap();
+    let measurement = measured(&Capture::open(capture.folder()).unwrap());
+    assert!(measurement.ticks[0].doubted.contains(&Part::RightLeg), "{:?}", measurement.ticks[0]);
+    assert!(measurement.warning().is_some());
 }
 
 #[test]
@@ -90,7 +129,7 @@ fn a_measurement_is_kept_until_its_frames_change_and_a_bad_tick_can_be_refitted(
 fn measuring_can_be_cancelled() {
     let folder = tempdir().unwrap();
     let capture = capture_of(&fixture("handstand"), folder.path(), 0);
-    let outcome = measure(&capture, &Skin::builtin(), &MeasureOptions::default(), &|_| false);
+    let outcome = measure(&capture, Some(&Skin::builtin()), &MeasureOptions::default(), &|_| false);
     assert!(matches!(outcome, Err(Error::Cancelled)));
 }
 
@@ -108,7 +147,7 @@ fn captures_from_other_renderers_are_recovered() {
         ticks.iter_mut().flatten().for_each(|point| *point /= unit);
 
         let measurement = measured(&Capture::open(&folder).unwrap());
-        assert_eq!(measurement.period.map(|period| period as u64), truth["period"].as_u64(), "{name}");
+        assert_eq!(measurement.period().map(|period| period as u64), truth["period"].as_u64(), "{name}");
         let finished = finish(&measurement, &FinishOptions::default());
         let score = Score::of(finished.emote(), &ticks, truth["slim"] == true);
         assert!(score.mean <= mean && score.worst_part <= worst_part, "{name}: {score:?}");

@@ -1,6 +1,7 @@
 mod captures;
 mod finishing;
 mod fitting;
+mod footage;
 mod humanoid;
 mod score;
 
@@ -25,5 +26,5 @@ fn capture_of(emote: &Emote, parent: &Path, seed: u64) -> Capture {
 }
 
 fn measured(capture: &Capture) -> Measurement {
-    measure(capture, &capture.skin().unwrap(), &MeasureOptions::default(), &|_| true).unwrap()
+    measure(capture, Some(&capture.skin().unwrap()), &MeasureOptions::default(), &|_| true).unwrap()
 }

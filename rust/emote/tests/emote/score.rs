@@ -1,4 +1,7 @@
-//! How far a fit is from the truth. The sweep benchmark uses this too.
+//! How far a fit is from the truth. The benchmarks use this too, each a part of it.
+#![allow(dead_code)]
+
+use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 use understudy_figure::{Emote, Figure};
@@ -25,9 +28,28 @@ impl Score {
         Self { mean: mean(&misses), worst_part: parts.map(mean).fold(0.0, f32::max) }
     }
 
+    /// As [`Self::of`], and one heading is forgiven too.
+    pub(crate) fn facing_any_way(fitted: &Emote, truth: &[Vec<Vec3>], is_slim: bool) -> Self {
+        let turned = |step: u16| {
+            let turn = |points: &Vec<Vec3>| {
+                points.iter().map(|it| it.rotate_y((f32::from(step) / 2.0).to_radians())).collect()
+            };
+            Self::of(fitted, &truth.iter().map(turn).collect::<Vec<_>>(), is_slim)
+        };
+        (0..720).map(turned).min_by(|one, other| one.mean.total_cmp(&other.mean)).unwrap()
+    }
+
     pub(crate) fn is_recovered(&self) -> bool {
         self.mean <= 0.3 && self.worst_part <= 1.0
     }
+}
+
+pub(crate) fn files(folder: &Path, ending: &str) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut files: Vec<PathBuf> =
+        entries.filter(|path| path.extension().is_some_and(|found| found == ending)).collect();
+    files.sort();
+    files
 }
 
 pub(crate) fn landmarks(emote: &Emote, ticks: std::ops::Range<usize>, is_slim: bool) -> Vec<Vec<Vec3>> {

@@ -25,13 +25,18 @@ pub(crate) struct Playable {
 pub(super) struct Animations(RefCell<HashMap<(ClipId, LoopMode), Link<Animation>>>);
 
 impl Animations {
-    /// `original` has the clip's tracks that move no bone, and its metadata.
-    pub(super) fn get(&self, stored: Arc<StoredClip>, mode: LoopMode, original: Option<&Gd<Animation>>) -> Playable {
+    /// `original` has the clip's tracks that move no bone, and its metadata. If it is ours, its face is in the clip.
+    pub(super) fn get(
+        &self,
+        stored: Arc<StoredClip>,
+        mode: LoopMode,
+        original: Option<(&Gd<Animation>, bool)>,
+    ) -> Playable {
         let known = self.0.borrow().get(&(stored.id, mode)).and_then(Link::get);
         let animation = known.unwrap_or_else(|| {
             let mut animation = animation::from_clip(&keying_every_bone(&stored), &stored.target.character);
             animation.set_loop_mode(mode);
-            original.inspect(|original| animation::copy_extras(original, &mut animation));
+            original.inspect(|(original, is_ours)| animation::copy_extras(original, &mut animation, !is_ours));
             let link = Link::to(Some(&animation));
             insert_weeding(&mut self.0.borrow_mut(), (stored.id, mode), link, |_, link| link.is_alive());
             animation

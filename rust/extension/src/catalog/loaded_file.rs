@@ -15,7 +15,7 @@ use super::source_file::SourceFile;
 use crate::engine::character::{self, descendants, with_instance};
 use crate::engine::library::PackExtras;
 use crate::engine::skin::Outfit;
-use crate::engine::{animation, library, report_error, report_warning};
+use crate::engine::{animation, blend_shapes, library, report_error, report_warning};
 use crate::mixer::nodes;
 use crate::problem::Problem;
 
@@ -24,12 +24,14 @@ const GENERAL_SKELETON: &str = "%GeneralSkeleton";
 /// The most clips of a file that are looked at to find its floor.
 const FLOOR_SURVEY: usize = 9;
 
+pub(super) type Work = Box<dyn FnOnce() -> Result<Adapted, AdaptError> + Send>;
+
 #[derive(Default)]
 pub(super) struct LoadedFile {
     pub path: String,
     /// These are the imported resources themselves, and are never changed.
     animations: BTreeMap<String, Gd<Animation>>,
-    source: Option<SourceFile>,
+    source: Option<Arc<SourceFile>>,
     /// Whom the clips were made for, if the file says.
     made_for: Option<Arc<Target>>,
     /// Otherwise, the bones that they name.
@@ -45,7 +47,7 @@ pub(super) struct LoadedFile {
 impl LoadedFile {
     /// A file that gives no clips logs why.
     pub(super) fn of_source(path: &str, store: &ClipStore) -> Self {
-        let source = SourceFile::read(path).inspect_err(|error| report_error(path, error)).ok();
+        let source = SourceFile::read(path).inspect_err(|error| report_error(path, error)).ok().map(Arc::new);
         let (mannequin, skin) = character::mannequin();
         let made_for = store.target(mannequin);
         made_for.wear(|| skin);
@@ -125,7 +127,7 @@ impl LoadedFile {
     }
 
     pub(super) fn names(&self) -> Vec<String> {
-        self.animations.keys().chain(self.source.iter().flat_map(SourceFile::names)).cloned().collect()
+        self.animations.keys().chain(self.source.iter().flat_map(|source| source.names())).cloned().collect()
     }
 
     /// Whether it is a mod's motion file that was read without a fault.
@@ -138,12 +140,20 @@ impl LoadedFile {
         self.animations.get(name)
     }
 
+    /// Whether the importer or `understudy retarget` made that clip.
+    pub(super) fn is_ours(&self, name: &str) -> bool {
+        self.animation(name).is_some_and(animation::has_info) || names::meant_by(name, self.infos.keys()).is_some()
+    }
+
     /// For a catalog without a player: whoever the clips were made for, at the path that they have.
     pub(super) fn own_character(&self) -> Character {
         let named = &self.named_bones().character;
         match &self.made_for {
             Some(target) if self.source.is_some() => target.character.clone(),
-            Some(target) => Character { path: named.path.clone(), ..target.character.clone() },
+            Some(target) => {
+                let blend_shapes = blend_shapes::keyed_by(self.animations.values());
+                Character { path: named.path.clone(), blend_shapes, ..target.character.clone() }
+            }
             None => named.clone(),
         }
     }
@@ -156,41 +166,53 @@ impl LoadedFile {
             })
     }
 
-    /// None if the file has no such clip. Warnings are logged.
-    pub(super) fn clip_for(&self, name: &str, target: &Target) -> Option<Result<Clip, AdaptError>> {
-        if let Some(source) = &self.source {
-            return source.clip_for(name, target);
+    /// Reads what the engine holds of a clip, and gives the rest of making it, which any thread can do. None if the file
+    /// has no such clip.
+    pub(super) fn work_for(&self, name: &str, target: &Arc<Target>) -> Option<Work> {
+        let target = target.clone();
+        if let Some(source) = self.source.clone() {
+            let take = source.names().position(|own| own == name)?;
+            return Some(Box::new(move || Ok(Adapted { clip: source.clip_for(take, &target)?, warnings: Vec::new() })));
         }
         let animation = self.animations.get(name)?;
-        let profile = self.made_for.is_none().then(|| self.as_profile_for(target)).flatten();
-        let made_for = self.made_for.as_deref().or(profile.as_ref());
-        let keyed_on = made_for.unwrap_or_else(|| self.named_bones());
+        let made_for = self.made_for.clone().or_else(|| self.as_profile_for(&target).map(Arc::new));
+        let has_rests = made_for.is_some();
+        let keyed_on = made_for.unwrap_or_else(|| self.named_bones().clone());
 
         let mut clip = animation::to_clip(animation, &keyed_on.character);
         let packed = names::meant_by(name, self.infos.keys()).map(|packed| self.infos[packed].clone());
         let info = animation::info_of(animation).or(packed);
         let is_measured = info.is_some();
+        if is_measured {
+            clip.expressions = blend_shapes::expressions_of(animation, clip.frame_rate);
+        }
         clip.name = name.into();
         clip.info = info.unwrap_or_default();
         clip.info.is_loop |= animation.get_loop_mode() == LoopMode::LINEAR;
         clip.info.markers.extend(animation::markers_of(animation));
-        if made_for.is_none() {
-            self.scale_positions(&mut clip, target);
+        if !has_rests {
+            self.scale_positions(&mut clip, &target);
         }
-        let adapted = adapt(PackClip { clip: &clip, keyed_on, has_rests: made_for.is_some(), is_measured }, target);
-        Some(adapted.map(|Adapted { mut clip, warnings }| {
-            warnings.iter().for_each(|warning| report_warning(&self.path, warning));
-            let rigs = keyed_on.rig().ok().zip(target.rig().ok());
-            let measured = [&mut clip.info.velocity, &mut clip.info.stride_velocity];
-            for (measured, stated) in measured.into_iter().zip(animation::stated_velocities(animation)) {
+        let stated = animation::stated_velocities(animation);
+        Some(Box::new(move || {
+            let mut adapted = adapt(PackClip { clip: &clip, keyed_on: &keyed_on, has_rests, is_measured }, &target)?;
+            let (rigs, info) = (keyed_on.rig().ok().zip(target.rig().ok()), &mut adapted.clip.info);
+            for (measured, stated) in [&mut info.velocity, &mut info.stride_velocity].into_iter().zip(stated) {
                 let scaled = stated.map(|stated| rigs.map_or(stated, |(from, to)| from.scale_velocity_to(to, stated)));
                 *measured = scaled.filter(|_| !is_measured).unwrap_or(*measured);
             }
-            clip
+            Ok(adapted)
         }))
     }
 
-    fn named_bones(&self) -> &Target {
+    /// Logs the warnings of what some [`Work`] gave.
+    pub(super) fn accept(&self, outcome: Result<Adapted, AdaptError>) -> Result<Clip, AdaptError> {
+        let Adapted { clip, warnings } = outcome?;
+        warnings.iter().for_each(|warning| report_warning(&self.path, warning));
+        Ok(clip)
+    }
+
+    fn named_bones(&self) -> &Arc<Target> {
         self.named_bones.get_or_init(|| {
             let (mut path, mut names) = (None, BTreeSet::new());
             for clip in self.animations.values() {

@@ -13,7 +13,7 @@ use super::animations::Playable;
 use super::loaded_file::LoadedFile;
 use super::project;
 use super::source_file::is_source;
-use super::state::{Catalog, Preload, Reference};
+use super::state::{Catalog, Reference};
 use crate::engine::report_warning;
 use crate::mixer::library::Looping;
 use crate::problem::Problem;
@@ -117,13 +117,9 @@ impl Catalog {
 
         let target = target.cloned().unwrap_or_else(|| project.store.target(file.own_character()));
         let stored = project.store.clip(&target, (path, version, found.clip), || {
-            let guesses = target.rig().map(Rig::warnings).unwrap_or_default();
-            let news = guesses.iter().filter(|guess| target.is_news(&guess.to_string()));
-            news.for_each(|guess| report_warning(&target.character.path, guess));
-            if !file.is_made_for(&target.character) {
-                self.binding.borrow().iter().for_each(|binding| binding.show_skin_to(&target));
-            }
-            let clip = file.clip_for(found.clip, &target).ok_or(Problem::FileChanged { reference })?;
+            self.prepare_to_make(&file, &target);
+            let work = file.work_for(found.clip, &target).ok_or(Problem::FileChanged { reference })?;
+            let clip = file.accept(work());
             clip.map_err(|cause| Problem::Unsuitable { file: path.clone(), cause: cause.into() })
         })?;
         let original = file.animation(found.clip);
@@ -135,10 +131,20 @@ impl Catalog {
             _ if stored.clip.info.is_loop => LoopMode::LINEAR,
             _ => original.map_or(LoopMode::NONE, |original| original.get_loop_mode()),
         };
-        Ok(project.animations.get(stored, mode, original))
+        Ok(project.animations.get(stored, mode, original.map(|it| (it, file.is_ours(found.clip)))))
     }
 
-    fn keep(&self, pack: &str, file: Rc<LoadedFile>) {
+    /// Before a clip of `file` is made for `target`: warns of guesses about its rig, and reads its skin if that counts.
+    pub(super) fn prepare_to_make(&self, file: &LoadedFile, target: &Arc<Target>) {
+        let guesses = target.rig().map(Rig::warnings).unwrap_or_default();
+        let news = guesses.iter().filter(|guess| target.is_news(&guess.to_string()));
+        news.for_each(|guess| report_warning(&target.character.path, guess));
+        if !file.is_made_for(&target.character) {
+            self.binding.borrow().iter().for_each(|binding| binding.show_skin_to(target));
+        }
+    }
+
+    pub(super) fn keep(&self, pack: &str, file: Rc<LoadedFile>) {
         let _older = self.loaded.borrow_mut().entry(pack.into()).or_default().insert(file.path.clone(), file);
     }
 
@@ -159,35 +165,10 @@ impl Catalog {
         Ok(clips)
     }
 
-    pub(super) fn preload(&self, pack: &str) -> Result<(), Problem> {
-        let packs = self.packs();
-        let files = packs.files_of(pack).ok_or_else(|| Problem::NoPack { pack: pack.into() })?;
-        let under_way = self.loading.borrow_mut().remove(pack).map(|preload| preload.files);
-        let files = under_way.unwrap_or_else(|| files.iter().map(|file| self.project.start_loading(file)).collect());
-        let _older = self.loading.borrow_mut().insert(pack.into(), Preload { files, is_wanted: true });
-        self.call_next_frame();
-        Ok(())
-    }
-
-    /// Takes in what has arrived, and gives the packs that are now whole.
-    pub(super) fn collect_preloads(&self) -> Vec<String> {
-        let is_whole = |_: &String, preload: &mut Preload| preload.files.iter().all(|file| file.is_done());
-        let arrived: Vec<_> = self.loading.borrow_mut().extract_if(.., is_whole).collect();
-        if !self.loading.borrow().is_empty() {
-            self.call_next_frame();
-        }
-        let take_in = |(pack, Preload { files, is_wanted }): (String, Preload)| {
-            let files = files.into_iter().filter(|_| is_wanted).filter_map(|file| file.finish(&self.project));
-            files.for_each(|file| self.keep(&pack, file));
-            pack
-        };
-        arrived.into_iter().map(take_in).collect()
-    }
-
     /// Lets go of a pack's files and clips.
     pub(super) fn forget(&self, pack: &str) {
         self.loading.borrow_mut().entry(pack.into()).and_modify(|preload| preload.is_wanted = false);
-        let _files = self.loaded.borrow_mut().remove(pack);
+        let _files = (self.loaded.borrow_mut().remove(pack), self.retargeted.borrow_mut().remove(pack));
         let _composites: Vec<_> =
             self.composites.borrow_mut().extract_if(.., |(_, packs)| packs.iter().any(|used| used == pack)).collect();
         let is_of_pack = |reference: &Reference, _: &mut Playable| {

@@ -12,6 +12,7 @@ mod index;
 mod loaded_file;
 mod lookup;
 mod node;
+mod preload;
 mod project;
 pub(crate) mod registry;
 mod roles;

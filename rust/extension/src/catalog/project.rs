@@ -143,7 +143,7 @@ impl Files for Project {
 /// A file that Godot is loading into its cache, on another thread.
 pub(super) struct Loading {
     path: String,
-    version: u64,
+    pub version: u64,
     is_requested: bool,
 }
 

@@ -39,13 +39,13 @@ impl SourceFile {
         self.takes.iter().map(|take| &take.name)
     }
 
-    /// None if it has no clip of that name.
-    pub(super) fn clip_for(&self, name: &str, target: &Target) -> Option<Result<Clip, AdaptError>> {
-        let take = self.takes.iter().find(|take| take.name == name)?;
+    /// `take` is a place among the [`Self::names`].
+    pub(super) fn clip_for(&self, take: usize, target: &Target) -> Result<Clip, AdaptError> {
+        let take = &self.takes[take];
         let mut options = self.options.clone();
         options.body_contacts = target.character.body_contacts;
         let clip = target.rig_with_skin().map_err(Clone::clone).and_then(|rig| Ok(take.onto(rig, &options)?.clip));
         let skeleton = target.character.path.clone();
-        Some(clip.map_err(|cause| AdaptError::NotRetargeted { clip: name.into(), skeleton, cause }))
+        clip.map_err(|cause| AdaptError::NotRetargeted { clip: take.name.clone(), skeleton, cause })
     }
 }

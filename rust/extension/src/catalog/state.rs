@@ -5,17 +5,19 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::classes::object::ConnectFlags;
 use godot::classes::{AnimationMixer, Engine};
 use godot::prelude::*;
-use understudy_catalog::Packs;
+use understudy_catalog::{ClipId, Packs, StoredClip};
 use understudy_motion::BoneMap;
 
 use super::animations::Playable;
 use super::binding::Binding;
 use super::loaded_file::LoadedFile;
-use super::project::{Loading, Project};
+use super::preload::Preload;
+use super::project::Project;
 use super::root_motion::RootMotion;
 use crate::engine::{Link, describe, report_error};
 use crate::problem::Problem;
@@ -32,7 +34,7 @@ pub(super) struct Settings {
     pub roles: BoneMap,
 }
 
-/// Its methods are in `lookup`, `supply` and `composites`.
+/// Its methods are in `lookup`, `preload`, `supply` and `composites`.
 pub(crate) struct Catalog {
     pub project: Rc<Project>,
     pub(super) node: InstanceId,
@@ -54,13 +56,9 @@ pub(crate) struct Catalog {
     pub(super) loaded: RefCell<HashMap<String, HashMap<String, Rc<LoadedFile>>>>,
     /// By pack.
     pub(super) loading: RefCell<BTreeMap<String, Preload>>,
+    /// By pack: the clips that were made ahead.
+    pub(super) retargeted: RefCell<HashMap<String, HashMap<ClipId, Arc<StoredClip>>>>,
     pub(super) root_motion: RootMotion,
-}
-
-pub(super) struct Preload {
-    pub files: Vec<Loading>,
-    /// False once the pack is released. The game may still be waiting for its signal.
-    pub is_wanted: bool,
 }
 
 impl Catalog {
@@ -78,6 +76,7 @@ impl Catalog {
             composites: RefCell::default(),
             loaded: RefCell::default(),
             loading: RefCell::default(),
+            retargeted: RefCell::default(),
             root_motion: RootMotion::default(),
         }
     }

@@ -63,6 +63,11 @@ impl Catalog {
     /// Changes whenever a reference may have come to mean another clip, or the player is another.
     pub(crate) fn epoch(&self) -> u64 {
         self.bind();
+        self.last_epoch()
+    }
+
+    /// Without a look at whether the skeleton has changed.
+    pub(crate) fn last_epoch(&self) -> u64 {
         self.epoch.get()
     }
 

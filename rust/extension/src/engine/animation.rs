@@ -11,7 +11,7 @@ use godot::classes::animation::{InterpolationType, LoopMode, TrackType};
 use godot::prelude::*;
 use understudy_motion::{Clip, ClipInfo, Curve, Interpolate, Marker, RootMotion, Side, Track, limits};
 
-use super::{vector_from_engine, vector_to_engine};
+use super::{blend_shapes, vector_from_engine, vector_to_engine};
 use understudy_catalog::{Character, VIRTUAL_ROOT};
 
 /// The metadata that holds a clip's [`ClipInfo`], as JSON. Markers are the `Animation`'s own.
@@ -35,6 +35,7 @@ pub(crate) fn from_clip(clip: &Clip, character: &Character) -> Gd<Animation> {
         add_track(&mut animation, TrackType::ROTATION_3D, &path, &track.rotation, |rotation| rotation.to_array());
         add_track(&mut animation, TrackType::SCALE_3D, &path, &track.scale, |scale| scale.to_array());
     }
+    blend_shapes::add_tracks(&mut animation, &clip.expressions, character);
     set_info(&mut animation, &clip.info);
     animation
 }
@@ -54,9 +55,13 @@ fn set_info(animation: &mut Gd<Animation>, info: &ClipInfo) {
     animation.set_meta(INFO, &json.to_variant());
 }
 
+pub(crate) fn has_info(animation: &Gd<Animation>) -> bool {
+    animation.has_meta(INFO)
+}
+
 /// Without the markers. None for an animation that does not hold one.
 pub(crate) fn info_of(animation: &Gd<Animation>) -> Option<ClipInfo> {
-    serde_json::from_str(&animation.has_meta(INFO).then(|| animation.get_meta(INFO))?.to_string()).ok()
+    serde_json::from_str(&has_info(animation).then(|| animation.get_meta(INFO))?.to_string()).ok()
 }
 
 /// The metadata `velocity` and `stride_velocity`, which is all that an animation of release 0.1 says of its travel.
@@ -80,7 +85,7 @@ pub(crate) fn markers_of(animation: &Gd<Animation>) -> impl Iterator<Item = Mark
     animation.get_marker_names().to_vec().into_iter().map(marker)
 }
 
-fn add_track<T: Interpolate, const WIDTH: usize>(
+pub(super) fn add_track<T: Interpolate, const WIDTH: usize>(
     animation: &mut Gd<Animation>,
     kind: TrackType,
     path: &NodePath,
@@ -145,15 +150,15 @@ pub(crate) fn to_clip(animation: &Gd<Animation>, character: &Character) -> Clip 
     Clip::new(animation.get_name().to_string(), animation.get_length(), frame_rate, tracks.into_values().collect())
 }
 
-struct Reader<'a> {
-    animation: &'a Gd<Animation>,
-    index: i32,
-    frame_rate: f32,
+pub(super) struct Reader<'a> {
+    pub animation: &'a Gd<Animation>,
+    pub index: i32,
+    pub frame_rate: f32,
 }
 
 impl Reader<'_> {
     /// The keys themselves where straight lines join them, and otherwise what the engine makes of them.
-    fn curve<T: Interpolate, const WIDTH: usize>(
+    pub(super) fn curve<T: Interpolate, const WIDTH: usize>(
         &self,
         sample: impl Fn(f64) -> [f32; WIDTH],
         value: impl Fn([f32; WIDTH]) -> T,
@@ -183,8 +188,9 @@ impl Reader<'_> {
 }
 
 /// Copies what a clip has no place for: tracks that move no bone, the colours of markers, and the metadata that `to` does not have.
-pub(crate) fn copy_extras(from: &Gd<Animation>, to: &mut Gd<Animation>) {
-    for track in (0..from.get_track_count()).filter(|&track| bone_of(from, track).is_none()) {
+pub(crate) fn copy_extras(from: &Gd<Animation>, to: &mut Gd<Animation>, with_blend_shapes: bool) {
+    let is_wanted = |&track: &i32| with_blend_shapes || from.track_get_type(track) != TrackType::BLEND_SHAPE;
+    for track in (0..from.get_track_count()).filter(|&track| bone_of(from, track).is_none()).filter(is_wanted) {
         from.clone().copy_track(track, &*to);
     }
     for marker in from

@@ -7,7 +7,7 @@ use understudy_formats::Armature;
 use understudy_motion::{Bone, Skeleton, Skin, Transform};
 
 use super::skin::Outfit;
-use super::{bone_map, transform_from_engine};
+use super::{blend_shapes, bone_map, transform_from_engine};
 
 /// `root` is the node that track paths start at. Its own transform is where the game has put it, and does not count.
 pub(crate) fn of_node(root: &Gd<Node>, node: &Gd<Skeleton3D>) -> Result<Character, understudy_motion::Error> {
@@ -25,7 +25,8 @@ pub(crate) fn of_node(root: &Gd<Node>, node: &Gd<Skeleton3D>) -> Result<Characte
     }
     let (skeleton, _) = Skeleton::sorted(bones.collect(), transform_from_engine(placement))?;
     let (path, motion_scale, outfit) = (path(root, node), node.get_motion_scale(), Outfit::of(node).hash());
-    Ok(Character { path, motion_scale, outfit, ..Character::bare(skeleton) }.with_root())
+    let blend_shapes = blend_shapes::of_node(root, node);
+    Ok(Character { path, motion_scale, outfit, blend_shapes, ..Character::bare(skeleton) }.with_root())
 }
 
 pub(crate) fn mannequin() -> (Character, Skin) {

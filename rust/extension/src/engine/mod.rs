@@ -1,6 +1,7 @@
 //! Between the engine's types and ours.
 
 pub(crate) mod animation;
+pub(crate) mod blend_shapes;
 pub(crate) mod bone_map;
 pub(crate) mod character;
 pub(crate) mod files;

@@ -6,11 +6,14 @@ use glam::Affine3A;
 use godot::classes::{Engine, Skeleton3D};
 use godot::prelude::*;
 use understudy_catalog::Target;
-use understudy_motion::pose::LocalPose;
-use understudy_motion::{Rig, Transform};
+use understudy_motion::Rig;
+use understudy_motion::pose::{LocalPose, Rigid};
 
 use super::{Link, affine_from_engine, quat_from_engine, quat_to_engine, vector_from_engine, vector_to_engine};
 use crate::problem::Problem;
+
+/// Metres. Blending positions that are the same changes them by less.
+const ROUNDING: f32 = 1e-6;
 
 /// Its poses are of the [connected](Rig::connected) rig, and its lists are by bone of the real one.
 #[derive(Clone)]
@@ -19,6 +22,8 @@ pub(crate) struct Puppet {
     pub target: Arc<Target>,
     /// None for a bone that only we have added.
     indices: Vec<Option<i32>>,
+    /// Whether its position was last written as it rests. Most never leave it, and a call into the engine is dear.
+    is_seated: Vec<bool>,
     pub model_to_skeleton: Affine3A,
 }
 
@@ -30,7 +35,8 @@ impl Puppet {
         let (to_model, to_world) = (rig.world_to_model(), Affine3A::from_mat4(rig.skeleton().placement().to_matrix()));
         let model_to_skeleton =
             (Affine3A::from_rotation_translation(to_model.rotation, to_model.position) * to_world).inverse();
-        Ok(Self { skeleton: Link::to(Some(skeleton)), indices: indices.collect(), model_to_skeleton, target })
+        let (indices, is_seated) = (indices.collect(), vec![false; rig.rest_local().len()]);
+        Ok(Self { skeleton: Link::to(Some(skeleton)), indices, is_seated, model_to_skeleton, target })
     }
 
     pub(crate) fn rig(&self) -> &Rig {
@@ -53,31 +59,50 @@ impl Puppet {
         affine_from_engine(place) * self.model_to_skeleton
     }
 
-    /// Other `bones` are at rest.
-    pub(crate) fn read(&self, skeleton: &Gd<Skeleton3D>, bones: &[usize]) -> LocalPose {
+    /// Lets `change` work on the pose that those `bones` have, with the others at rest.
+    pub(crate) fn edit(&self, skeleton: &mut Gd<Skeleton3D>, bones: &[usize], change: impl FnOnce(&mut LocalPose)) {
         let mut native = self.rig().skeleton().rest_pose();
         for (bone, index) in bones.iter().filter_map(|&bone| Some((bone, self.indices[bone]?))) {
             native[bone].translation = vector_from_engine(skeleton.get_bone_pose_position(index));
             native[bone].rotation = quat_from_engine(skeleton.get_bone_pose_rotation(index));
         }
-        let mut pose = self.rig().to_rigid(&native);
+        let before = self.rig().to_rigid(&native);
+        let mut pose = before.clone();
         self.rig().to_connected(&mut pose);
-        pose
+        change(&mut pose);
+        self.rig().to_real(&mut pose);
+        for &bone in bones.iter().filter(|&&bone| pose[bone] != before[bone]) {
+            self.put(skeleton, bone, pose[bone], pose[bone].position != before[bone].position, 1.0);
+        }
     }
 
     /// Moves those `bones` by `share` of the way to the `pose`.
-    pub(crate) fn write(&self, skeleton: &mut Gd<Skeleton3D>, mut pose: LocalPose, bones: &[usize], share: f32) {
+    pub(crate) fn write(&mut self, skeleton: &mut Gd<Skeleton3D>, mut pose: LocalPose, bones: &[usize], share: f32) {
         self.rig().to_real(&mut pose);
-        for (bone, index) in bones.iter().filter_map(|&bone| Some((bone, self.indices[bone]?))) {
-            let Transform { mut translation, mut rotation, .. } = self.rig().to_native(bone, pose[bone]);
-            if share < 1.0 {
-                translation = vector_from_engine(skeleton.get_bone_pose_position(index)).lerp(translation, share);
-                rotation = quat_from_engine(skeleton.get_bone_pose_rotation(index)).slerp(rotation, share);
-            }
-            if translation.is_finite() && rotation.is_finite() {
-                skeleton.set_bone_pose_position(index, vector_to_engine(translation));
-                skeleton.set_bone_pose_rotation(index, quat_to_engine(rotation));
-            }
+        for &bone in bones {
+            // A mixer may have moved the hips, or what they hang from. Parents come first.
+            let rests = bone > self.rig().hips()
+                && share >= 1.0
+                && pose[bone].position.abs_diff_eq(self.rig().rest_local()[bone].position, ROUNDING);
+            let stays = std::mem::replace(&mut self.is_seated[bone], rests) && rests;
+            self.put(skeleton, bone, pose[bone], !stays, share);
+        }
+    }
+
+    fn put(&self, skeleton: &mut Gd<Skeleton3D>, bone: usize, local: Rigid, with_position: bool, share: f32) {
+        let Some(index) = self.indices[bone].filter(|_| local.position.is_finite() && local.rotation.is_finite())
+        else {
+            return;
+        };
+        let native = self.rig().to_native(bone, local);
+        let (mut translation, mut rotation) = (native.translation, native.rotation);
+        if share < 1.0 {
+            translation = vector_from_engine(skeleton.get_bone_pose_position(index)).lerp(translation, share);
+            rotation = quat_from_engine(skeleton.get_bone_pose_rotation(index)).slerp(rotation, share);
+        }
+        skeleton.set_bone_pose_rotation(index, quat_to_engine(rotation));
+        if with_position {
+            skeleton.set_bone_pose_position(index, vector_to_engine(translation));
         }
     }
 }

@@ -132,6 +132,15 @@ impl Driver {
         self.placement.get()
     }
 
+    /// False once the skeleton is on its way out.
+    pub(super) fn has_skeleton(&self) -> bool {
+        self.puppet.skeleton.get().is_some_and(|it| it.is_inside_tree())
+    }
+
+    pub(super) fn has_root_motion(&self) -> bool {
+        self.root_motion != Affine3A::IDENTITY
+    }
+
     /// What to multiply the `character`'s transform by. None if there has been none since the last call.
     pub(super) fn take_root_motion(&mut self, character: &Gd<Node3D>) -> Option<Affine3A> {
         let step = Some(std::mem::take(&mut self.root_motion)).filter(|&step| step != Affine3A::IDENTITY)?;

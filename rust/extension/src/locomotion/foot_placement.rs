@@ -7,7 +7,7 @@ use godot::classes::skeleton_3d::ModifierCallbackModeProcess;
 use godot::classes::{BoneMap, CharacterBody3D, Engine, ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 use understudy_catalog::Character;
-use understudy_locomotion::{Feet, FootPlan, Placement};
+use understudy_locomotion::{Placement, Plans};
 use understudy_motion::{Role, Side};
 
 use super::body;
@@ -56,7 +56,7 @@ struct Legs {
 
 /// What a `Locomotion` has said of the pose that it made.
 struct Guidance {
-    plans: [FootPlan; 2],
+    plans: Plans,
     on_floor: bool,
     /// Once the left thigh is otherwise, something else has posed the legs.
     thigh: Option<Quaternion>,
@@ -73,7 +73,11 @@ impl FootPlacement {
     /// The C# class calls it too.
     #[func]
     fn _place_feet(&mut self, delta: f64) {
-        let Some(mut skeleton) = self.skeleton().filter(|_| !Engine::singleton().is_editor_hint()) else { return };
+        let known = self.legs.iter().flatten().find_map(|legs| legs.puppet.skeleton.get());
+        let Some(mut skeleton) = known.or_else(|| self.skeleton().filter(|_| !Engine::singleton().is_editor_hint()))
+        else {
+            return;
+        };
         if self.legs.is_none() {
             let puppet =
                 self.find_puppet().inspect_err(|problem| report_warning(&describe(&self.to_gd().upcast()), problem));
@@ -84,24 +88,27 @@ impl FootPlacement {
         };
         let (body, guidance) = (body.get(), self.guidance.as_ref().filter(|it| it.thigh == thigh(puppet, &skeleton)));
         let on_floor = guidance.map_or_else(|| body.as_ref().is_none_or(body::is_on_floor), |it| it.on_floor);
-        let own = if self.lock_feet && on_floor { Feet::Locked } else { Feet::Loose };
-        let feet = guidance.map_or(own, |guidance| Feet::Planned(guidance.plans));
 
         *model_to_world = puppet.model_to_world(&mut skeleton);
         let whereabouts = body::whereabouts(*model_to_world, body.as_ref());
         // Going down stairs, a body is off the floor for a moment at each, and the feet must not let go.
-        let is_grounded = on_floor || guidance.is_some_and(|it| it.plans.iter().any(|plan| !plan.is_free()));
+        let is_grounded = on_floor || guidance.is_some_and(|it| !it.plans.are_free());
         let rays =
             ground.rays(&skeleton, whereabouts.model_to_world, if is_grounded { self.collision_mask } else { 0 });
-        let mut pose = puppet.read(&skeleton, bones);
-        placement.update(puppet.rig().connected(), (&whereabouts, delta as f32), feet, rays, &mut pose);
-        puppet.write(&mut skeleton, pose, bones, 1.0);
+        let (rig, now) = (puppet.rig().connected(), (&whereabouts, delta as f32));
+        let Some(guidance) = guidance else {
+            let locks = self.lock_feet && on_floor;
+            return puppet.edit(&mut skeleton, bones, |pose| placement.place(rig, now, locks, rays, pose));
+        };
+        if placement.follow(now, guidance.plans, rays) {
+            puppet.edit(&mut skeleton, bones, |pose| placement.reach(rig, pose));
+        }
     }
 }
 
 impl FootPlacement {
     /// The plans are in the model space of that `puppet`.
-    pub(super) fn follow(&mut self, puppet: &Puppet, skeleton: &Gd<Skeleton3D>, plans: [FootPlan; 2], on_floor: bool) {
+    pub(super) fn follow(&mut self, puppet: &Puppet, skeleton: &Gd<Skeleton3D>, plans: Plans, on_floor: bool) {
         if !self.legs.iter().flatten().any(|legs| Arc::ptr_eq(&legs.puppet.target, &puppet.target)) {
             self.legs = Some(Some(Legs::new(puppet.clone(), skeleton)));
         }

@@ -36,15 +36,20 @@ impl Ground {
         layers: u32,
     ) -> impl FnMut(Vec3, Vec3) -> Option<Hit> + use<'_> {
         let may_ask = layers != 0 && (!self.is_on_thread || Engine::singleton().is_in_physics_frame());
-        let mut space = may_ask.then(|| skeleton.get_world_3d()?.get_direct_space_state()).flatten();
-        let world_to_model = model_to_world.inverse();
-        self.query.set_collision_mask(layers);
+        let (skeleton, mut space, world_to_model) = (skeleton.clone(), None, model_to_world.inverse());
         move |from, to| {
             let [from, to] = [from, to].map(|point| model_to_world.transform_point3(point));
-            let space = space.as_mut().filter(|_| from.is_finite() && to.is_finite() && from != to)?;
+            if !may_ask || !from.is_finite() || !to.is_finite() || from == to {
+                return None;
+            }
+            // Most frames cast none.
+            let space = space.get_or_insert_with(|| {
+                self.query.set_collision_mask(layers);
+                skeleton.get_world_3d()?.get_direct_space_state()
+            });
             self.query.set_from(vector_to_engine(from));
             self.query.set_to(vector_to_engine(to));
-            let hit = space.intersect_ray(&self.query);
+            let hit = space.as_mut()?.intersect_ray(&self.query);
             let [position, normal] =
                 self.keys.each_ref().map(|key| hit.get_or_nil(key).try_to().ok().map(vector_from_engine));
             Some(Hit {

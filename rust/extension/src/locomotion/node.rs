@@ -21,6 +21,8 @@ use crate::problem::Problem;
 
 /// After a game's scripts and mixers, whose default is 0.
 const PRIORITY: i32 = 100;
+/// Asking the catalog whether it is still bound to a skeleton that is still there costs a fifth of a frame's work.
+const FRAMES_BETWEEN_CHECKS: u8 = 8;
 
 /// Makes a character idle, walk, run, turn and jump as its body moves, on feet that do not slide.
 ///
@@ -68,6 +70,7 @@ pub(super) struct Locomotion {
     driver: Option<Driver>,
     /// The catalog's epoch when the driver was made, or failed to be. None after a change of the node's own.
     prepared_for: Option<u64>,
+    frames_to_check: u8,
 }
 
 #[godot_api]
@@ -235,7 +238,9 @@ impl Locomotion {
     /// Makes the driver again after any change, with the state that it had. Each problem is logged once.
     fn prepare(&mut self) -> Option<Rc<Catalog>> {
         let catalog = self.catalog_state();
-        let epoch = catalog.as_ref().map_or(u64::MAX, |catalog| catalog.epoch());
+        let is_due = self.frames_to_check == 0 || !self.driver.as_ref().is_some_and(Driver::has_skeleton);
+        self.frames_to_check = if is_due { FRAMES_BETWEEN_CHECKS } else { self.frames_to_check - 1 };
+        let epoch = catalog.as_ref().map_or(u64::MAX, |it| if is_due { it.epoch() } else { it.last_epoch() });
         if self.prepared_for.replace(epoch) != Some(epoch) {
             let (name, before) = (describe(&self.to_gd().upcast()), self.driver.take());
             match self.make_driver() {
@@ -279,22 +284,32 @@ impl Locomotion {
         }
     }
 
-    fn run(this: &Gd<Self>, seconds: f64, may_move_body: bool) {
-        let mut this = this.clone();
-        let mut node = this.bind_mut();
+    fn step(&mut self, seconds: f64) -> Vec<Event> {
+        let body = self.body.get();
+        let velocity = self.given_velocity.or_else(|| Some(body.as_ref()?.get_velocity())).unwrap_or_default();
         let frame = Frame {
             seconds: seconds as f32,
-            velocity: vector_from_engine(node.get_velocity()),
-            on_floor: node.get_on_floor(),
-            blend_time: node.blend_time as f32,
-            influence: node.influence as f32,
-            body: node.body.get(),
+            velocity: vector_from_engine(velocity),
+            on_floor: self.given_on_floor.unwrap_or_else(|| body.as_ref().is_none_or(body::is_on_floor)),
+            blend_time: self.blend_time as f32,
+            influence: self.influence as f32,
+            body,
         };
-        let Some((catalog, driver)) = node.prepare().zip(node.driver.as_mut()) else { return };
-        let events = driver.advance(&catalog, frame);
-        // A body moves in physics ticks.
-        let moves_now = may_move_body || (seconds > 0.0 && !node.body.is_alive());
-        drop(node);
+        self.prepare()
+            .zip(self.driver.as_mut())
+            .map_or_else(Vec::new, |(catalog, driver)| driver.advance(&catalog, frame))
+    }
+
+    fn has_step_to_take(&self) -> bool {
+        self.apply_root_motion && self.driver.as_ref().is_some_and(Driver::has_root_motion)
+    }
+
+    fn run(this: &Gd<Self>, seconds: f64, moves_now: bool) {
+        let events = this.clone().bind_mut().step(seconds);
+        Self::announce(this.clone(), events, moves_now);
+    }
+
+    fn announce(mut this: Gd<Self>, events: Vec<Event>, moves_now: bool) {
         if moves_now {
             Self::move_character(&mut this);
         }
@@ -344,6 +359,7 @@ impl INode for Locomotion {
             body: Link::default(),
             driver: None,
             prepared_for: None,
+            frames_to_check: 0,
         }
     }
 
@@ -351,11 +367,16 @@ impl INode for Locomotion {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::INTERNAL_PROCESS => {
-                let (this, seconds) = (self.to_gd(), self.base().get_process_delta_time());
-                let _reentrant = self.base_mut();
-                Self::run(&this, seconds, false);
+                let seconds = self.base().get_process_delta_time();
+                let events = self.step(seconds);
+                // A body moves in physics ticks.
+                let moves_now = self.has_step_to_take() && !self.body.is_alive();
+                if moves_now || !events.is_empty() {
+                    let (this, _reentrant) = (self.to_gd(), self.base_mut());
+                    Self::announce(this, events, moves_now);
+                }
             }
-            NodeNotification::INTERNAL_PHYSICS_PROCESS => {
+            NodeNotification::INTERNAL_PHYSICS_PROCESS if self.has_step_to_take() => {
                 let mut this = self.to_gd();
                 let _reentrant = self.base_mut();
                 Self::move_character(&mut this);

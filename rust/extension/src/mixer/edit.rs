@@ -5,7 +5,7 @@
 //! safe all the same: adding a clip while the table has room, and replacing one where it is. So room is made ahead,
 //! and any other change interrupts the player, at a time when no fade would be lost.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
 use godot::classes::animation_mixer::AnimationCallbackModeProcess;
@@ -17,7 +17,7 @@ use super::library::{self, ClipLibrary, Entry};
 use super::nodes;
 use super::playback::{Playback, clip_speed, with_current_clip};
 
-/// Clips that a player first gets room for: more than most characters have, and a third of a millisecond's work.
+/// Clips that a player first gets room for: more than most characters have.
 const FIRST_ROOM: usize = 128;
 /// Seconds that a fade is taken to last if the game started it, since a player does not say.
 const UNKNOWN_FADE: f64 = 0.5;
@@ -31,7 +31,11 @@ pub(crate) struct NewClip {
 
 /// What we know of each mixer, and the mixer does not. Every method takes the [holder](nodes::holder).
 #[derive(Default)]
-pub(crate) struct Mixers(RefCell<HashMap<InstanceId, Notes>>);
+pub(crate) struct Mixers {
+    notes: RefCell<HashMap<InstanceId, Notes>>,
+    /// What makes the first room in an empty player, which every character that spawns needs.
+    first_filler: OnceCell<Gd<AnimationLibrary>>,
+}
 
 #[derive(Default)]
 struct Notes {
@@ -45,7 +49,7 @@ struct Notes {
 
 impl Mixers {
     fn notes<T>(&self, mixer: InstanceId, access: impl FnOnce(&mut Notes) -> T) -> T {
-        let mut all = self.0.borrow_mut();
+        let mut all = self.notes.borrow_mut();
         if !all.contains_key(&mixer) {
             insert_weeding(&mut all, mixer, Notes::default(), |mixer, _| mixer.lookup_validity());
         }
@@ -188,8 +192,10 @@ impl Mixers {
             return;
         }
         let room = FIRST_ROOM.max(4 * needed);
-        let (mut filler, blank) = (AnimationLibrary::new_gd(), Animation::new_gd());
-        (needed - for_more..room).for_each(|number| _ = filler.add_animation(&number.to_string(), &blank));
+        let filler = match room - (needed - for_more) {
+            FIRST_ROOM => self.first_filler.get_or_init(|| blanks(FIRST_ROOM)).clone(),
+            count => blanks(count),
+        };
         interrupting(mixer, |mixer| {
             let name = free_name(mixer, "room");
             mixer.add_animation_library(&name, &filler);
@@ -197,6 +203,12 @@ impl Mixers {
         });
         self.notes(mixer.instance_id(), |notes| notes.room = room);
     }
+}
+
+fn blanks(count: usize) -> Gd<AnimationLibrary> {
+    let (mut library, blank) = (AnimationLibrary::new_gd(), Animation::new_gd());
+    (0..count).for_each(|number| _ = library.add_animation(&number.to_string(), &blank));
+    library
 }
 
 /// Keeps a game's handlers from running in the middle of `change`, which tells whether it changed the clips.

@@ -53,20 +53,25 @@ impl Easing {
     }
 
     pub(crate) fn apply(self, x: f32) -> f32 {
+        self.apply_with(x, Family::ease_in)
+    }
+
+    /// With another meaning of [`Family::ease_in`].
+    pub(super) fn apply_with(self, x: f32, ease_in: impl Fn(Family, f32, bool) -> f32) -> f32 {
         match self {
             Self::Linear => x,
             Self::Constant => 0.0,
-            Self::In(family) => family.ease_in(x, false),
-            Self::Out(family) => 1.0 - family.ease_in(1.0 - x, false),
-            Self::InOut(family) if x < 0.5 => family.ease_in(2.0 * x, true) / 2.0,
-            Self::InOut(family) => 1.0 - family.ease_in(2.0 - 2.0 * x, true) / 2.0,
+            Self::In(family) => ease_in(family, x, false),
+            Self::Out(family) => 1.0 - ease_in(family, 1.0 - x, false),
+            Self::InOut(family) if x < 0.5 => ease_in(family, 2.0 * x, true) / 2.0,
+            Self::InOut(family) => 1.0 - ease_in(family, 2.0 - 2.0 * x, true) / 2.0,
         }
     }
 }
 
 impl Family {
     /// Two families have other constants when they are one half of an in-out curve.
-    fn ease_in(self, x: f32, is_half: bool) -> f32 {
+    pub(super) fn ease_in(self, x: f32, is_half: bool) -> f32 {
         match self {
             Self::Sine => 1.0 - (x * FRAC_PI_2).cos(),
             Self::Power(power) => x.powi(power),

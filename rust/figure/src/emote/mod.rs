@@ -1,17 +1,31 @@
 //! Emotecraft emotes, and how the classic player samples them.
 
+mod bedrock;
+mod binary;
 mod easing;
+mod error;
+mod molang;
 mod read;
+mod timeline;
+mod track;
 mod write;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use self::easing::{Easing, Family};
-pub use self::read::EmoteError;
+pub use self::error::EmoteError;
 use crate::{Channel, Part, Pose};
 
 /// Seconds in one tick of the game.
 pub const TICK: f32 = 0.05;
+
+/// Ticks. A shorter way into a loop is only the game's fade from rest.
+const SHORTEST_LEAD_IN: usize = 3;
+
+/// Says that poses loop, and how many of them lead into the loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lead(pub usize);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Key {
@@ -43,24 +57,57 @@ impl Emote {
     pub const MAX_TICKS: usize = 72_000;
 
     /// An emote of `count` poses on the ticks from 1, with linear keys at the given pose numbers.
+    ///
+    /// A loop whose angles have gained turns gets a second key on its last tick, without them. So it turns on forwards.
     pub fn linear(
         count: usize,
-        is_loop: bool,
+        lead: Option<Lead>,
         curves: impl Iterator<Item = ((Part, Channel), Vec<(usize, f32)>)>,
     ) -> Self {
         let key = |(pose, value): (usize, f32)| Key { tick: pose as i32 + 1, value, easing: Easing::Linear };
         let curves = curves
             .filter(|(_, keys)| !keys.is_empty())
             .map(|(channel, keys)| (channel, keys.into_iter().map(key).collect()));
-        Self {
+        let mut emote = Self {
             title: String::new(),
             author: String::new(),
             begin: 0,
             end: count as i32,
             stop: count as i32 + 3,
-            loop_start: is_loop.then_some(1),
+            loop_start: lead.map(|Lead(poses)| poses as i32 + 1),
             eases_before: true,
             curves: curves.collect(),
+        };
+        emote.unwind_at_the_seam();
+        emote
+    }
+
+    /// As [`Self::linear`], through every one of the `poses`.
+    pub fn through(poses: &[Pose], lead: Option<Lead>) -> Self {
+        let keys = |channel: (Part, Channel)| {
+            let value = |at: usize| poses[at.min(poses.len() - 1)][channel];
+            let is_end = |at: usize| at == 0 || at + 1 == poses.len() || lead == Some(Lead(at));
+            let is_needed = |&at: &usize| is_end(at) || value(at - 1) != value(at) || value(at + 1) != value(at);
+            let moves = poses.iter().any(|pose| pose[channel] != Pose::default()[channel]);
+            (channel, (0..poses.len()).filter(|_| moves).filter(is_needed).map(|at| (at, value(at))).collect())
+        };
+        let channels = Part::ALL.into_iter().flat_map(|part| Channel::ALL.map(|channel| (part, channel)));
+        Self::linear(poses.len(), lead, channels.map(keys))
+    }
+
+    fn unwind_at_the_seam(&mut self) {
+        let Some(start) = self.loop_start else { return };
+        let (first, last) = (self.sample(start.into()), self.sample(self.end.into()));
+        let mut unwound = last;
+        Part::ALL.into_iter().for_each(|part| unwound.unwind(part, &first));
+        for channel in Part::ALL.into_iter().flat_map(|part| Channel::ANGLES.map(|angle| (part, angle))) {
+            if (unwound[channel] - last[channel]).abs() > 1e-3 {
+                let keys = self.curves.entry(channel).or_default();
+                let key = |tick, pose: &Pose| Key { tick, value: pose[channel], easing: Easing::Linear };
+                keys.retain(|key| key.tick < self.end);
+                keys.extend(keys.is_empty().then(|| key(1, &first)));
+                keys.extend([key(self.end, &last), key(self.end, &unwound)]);
+            }
         }
     }
 
@@ -70,11 +117,19 @@ impl Emote {
     }
 
     /// The ticks that hold the motion itself: one period of a loop, or a one-shot without its fades in and out.
-    pub fn main_ticks(&self) -> std::ops::Range<usize> {
+    pub fn main_ticks(&self) -> Range<usize> {
+        self.loop_start.map_or(self.first_tick(), |start| start as usize)..self.end as usize + 1
+    }
+
+    /// The ticks that lead into a loop, its first included. None if it loops from the start, or not at all.
+    pub fn lead_in(&self) -> Option<Range<usize>> {
+        let (first, start) = (self.first_tick(), self.loop_start? as usize);
+        (start >= first + SHORTEST_LEAD_IN).then_some(first..start + 1)
+    }
+
+    fn first_tick(&self) -> usize {
         let first_key = self.curves.values().map(|keys| keys[0].tick).min().unwrap_or(0);
-        let is_keyed_at_once = first_key == 1 && self.begin == 0;
-        let start = self.loop_start.unwrap_or(if is_keyed_at_once { 1 } else { self.begin });
-        start as usize..self.end as usize + 1
+        if first_key == 1 && self.begin == 0 { 1 } else { self.begin as usize }
     }
 
     /// The tick and value of each key of one channel.

@@ -1,54 +1,36 @@
-//! Reading versions 1 to 3, as leniently as the game does.
+//! Reading Emotecraft's JSON, versions 1 to 3, as leniently as the game does.
 
 use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
 use serde_json::Value;
-use understudy_files::TextError;
 
 use super::easing::Easing;
-use super::{Emote, Key};
+use super::error::{EmoteError, LARGEST_VALUE};
+use super::{Emote, Key, bedrock, binary};
 use crate::{Channel, Part};
 
-/// No pose needs a larger number, and below it the maths stays finite.
-const LARGEST_VALUE: f64 = 1e6;
-
-/// Why an emote cannot be read. Each message gives the cause and the remedy; callers add the file.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum EmoteError {
-    #[error(transparent)]
-    Syntax(#[from] TextError),
-    #[error("it has no \"emote\" object. Use an Emotecraft JSON file; GeckoLib's is another format")]
-    NoEmoteObject,
-    #[error("it is at version {0}, and versions 1 to 3 are read. Export it in one of those")]
-    NewerVersion(f64),
-    #[error("its \"endTick\" is missing or not above 0. Set it to the last tick")]
-    NoEndTick,
-    #[error("its \"returnTick\" is {tick}. In a loop it must be from 0 to the \"endTick\", {end}")]
-    ReturnTickOutside { tick: i32, end: i32 },
-    #[error("its \"moves\" is missing or not an array. Add one")]
-    NoMoves,
-    #[error("in move {number}, {cause}")]
-    InMove { number: usize, cause: Box<Self> },
-    #[error("\"tick\" is missing or negative. Give each move its tick")]
-    NoTick,
-    #[error("\"{}\" is not an object. Give it channels, such as \"pitch\"", .0.name())]
-    NoChannels(Part),
-    #[error("\"{key}\" is {value}. It must be a number within ±{LARGEST_VALUE}, with a point for decimals")]
-    NotANumber { key: &'static str, value: Box<Value> },
-    #[error("\"{key}\" is {tick}, and the limit is {limit}. Shorten the emote", limit = Emote::MAX_TICKS)]
-    TooLong { key: &'static str, tick: f64 },
-}
-
 impl Emote {
+    /// The first of [`Self::parse_all`].
     pub fn parse(bytes: &[u8]) -> Result<Self, EmoteError> {
-        let file: Value = understudy_files::parse_json(bytes)?;
-        let emote = &file["emote"];
-        if !emote.is_object() {
-            return Err(EmoteError::NoEmoteObject);
+        Self::parse_all(bytes)?.into_iter().next().ok_or(EmoteError::NoEmoteObject)
+    }
+
+    /// Takes Emotecraft's JSON, its binary files, and Bedrock's or GeckoLib's JSON, which may hold several.
+    pub fn parse_all(bytes: &[u8]) -> Result<Vec<Self>, EmoteError> {
+        if binary::is_binary(bytes) {
+            return Ok(vec![binary::read(bytes)?]);
         }
-        let version = number(&file, "version")?.unwrap_or(1.0);
+        let file: Value = understudy_files::parse_json(bytes)?;
+        if file["emote"].is_object() {
+            return Ok(vec![Self::from_json(&file)?]);
+        }
+        Some(bedrock::read(&file)?).filter(|emotes| !emotes.is_empty()).ok_or(EmoteError::NoEmoteObject)
+    }
+
+    fn from_json(file: &Value) -> Result<Self, EmoteError> {
+        let emote = &file["emote"];
+        let version = number(file, "version")?.unwrap_or(1.0);
         if version > 3.0 {
             return Err(EmoteError::NewerVersion(version));
         }
@@ -90,8 +72,9 @@ fn add_move(
     let tick = tick(step, "tick")?.filter(|&tick| tick >= 0).ok_or(EmoteError::NoTick)?;
     let easing = step["easing"].as_str().map_or(Easing::Linear, Easing::named);
     let turns = number(step, "turn")?.unwrap_or(0.0).trunc() as f32;
-    for named in Part::ALL.into_iter().filter(|part| !step[part.name()].is_null()) {
-        let channels = Some(&step[named.name()]).filter(|channels| channels.is_object());
+    let parts = step.as_object().into_iter().flatten().filter(|(_, channels)| !channels.is_null());
+    for (named, channels) in parts.filter_map(|(name, channels)| Some((Part::named(name)?, channels))) {
+        let channels = Some(channels).filter(|channels| channels.is_object());
         let channels = channels.ok_or(EmoteError::NoChannels(named))?;
         let part = if named == Part::Torso && !has_torso { Part::Body } else { named };
         for channel in Channel::ALL {
@@ -110,7 +93,7 @@ fn add_move(
 }
 
 /// Exporters write numbers as strings too.
-fn number(object: &Value, key: &'static str) -> Result<Option<f64>, EmoteError> {
+pub(super) fn number(object: &Value, key: &'static str) -> Result<Option<f64>, EmoteError> {
     let Some(value) = object.get(key) else { return Ok(None) };
     let number =
         value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|number| number.abs() <= LARGEST_VALUE);
@@ -124,12 +107,12 @@ fn tick(object: &Value, key: &'static str) -> Result<Option<i32>, EmoteError> {
     }
 }
 
-fn flag(object: &Value, key: &str) -> Option<bool> {
+pub(super) fn flag(object: &Value, key: &str) -> Option<bool> {
     object.get(key).map(|value| *value == true || value.as_str().is_some_and(|text| text.eq_ignore_ascii_case("true")))
 }
 
 /// The words of a Minecraft text component, without its colour codes.
-fn text(component: &Value) -> String {
+pub(super) fn text(component: &Value) -> String {
     match component {
         Value::String(text) => {
             text.split('§').enumerate().flat_map(|(piece, text)| text.chars().skip(piece.min(1))).collect()

@@ -24,6 +24,13 @@ fn the_torso_is_the_whole_body_before_version_3() {
 }
 
 #[test]
+fn a_part_may_be_spelt_as_the_current_player_does() {
+    let [camel, snake] = ["rightArm", "right_arm"]
+        .map(|name| parse("", &format!(r#""endTick": 4, "moves": [{{"tick": 2, "{name}": {{"yaw": 9}}}}]"#)).unwrap());
+    assert_eq!((camel.key_count(), &camel), (1, &snake));
+}
+
+#[test]
 fn a_loop_repeats_and_a_one_shot_returns_to_rest() {
     let (march, handstand) = (fixture("march"), fixture("handstand"));
     assert_eq!(march.sample(2.5), march.sample(2.5 + 80.0));

@@ -1,2 +1,3 @@
 mod emotes;
+mod other_formats;
 mod skins;

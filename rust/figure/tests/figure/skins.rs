@@ -24,7 +24,7 @@ fn a_legacy_skin_mirrors_its_right_limbs() {
 #[test]
 fn larger_skins_are_taken_and_other_pictures_are_not() {
     let doubled = imageops::resize(Skin::builtin().image(), 128, 128, FilterType::Nearest);
-    assert_eq!(Skin::from_image(doubled).unwrap().image().dimensions(), (64, 64));
+    assert_eq!(Skin::from_image(doubled).unwrap(), Skin::builtin());
     assert_eq!(Skin::from_image(RgbaImage::new(100, 80)), Err(NotASkin { width: 100, height: 80 }));
 }
 

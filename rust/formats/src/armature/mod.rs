@@ -30,6 +30,8 @@ pub struct Armature {
     pub girths: Vec<f32>,
     /// From the top of the scene down to the skeleton's parent. Godot makes track paths of their names.
     pub holders: Vec<(String, Transform)>,
+    /// The name of each mesh that has some, and theirs.
+    pub blend_shapes: Vec<(String, Vec<String>)>,
     /// Those that a VRM declares.
     pub roles: BoneMap,
     /// By bone, its rest in Godot, and its pose when the scene opens. Empty for a skeleton that has no file.
@@ -44,6 +46,7 @@ impl Armature {
             skeleton,
             skin: Skin::default(),
             girths: Vec::new(),
+            blend_shapes: Vec::new(),
             roles: BoneMap::new(),
             imported: Vec::new(),
         }
@@ -64,6 +67,10 @@ impl Armature {
     pub fn mannequin() -> Self {
         let model = gltf::model(include_bytes!("../../../../addons/understudy/mannequin.glb"), Path::new(""));
         model.and_then(|model| Self::in_model(&model)).expect("the mannequin is valid")
+    }
+
+    pub fn blend_shape_names(&self) -> impl Iterator<Item = String> {
+        self.blend_shapes.iter().flat_map(|(_, shapes)| shapes).cloned()
     }
 
     fn in_model(model: &Model) -> Result<Self, Error> {
@@ -90,11 +97,13 @@ impl Armature {
         });
         let placement = holders.iter().map(|(_, rest)| rest.to_matrix()).product();
         let roles = model.roles.iter().filter(|(_, node)| kept.binary_search(node).is_ok());
+        let shaped = model.blend_shapes.iter().filter(|(_, shapes)| !shapes.is_empty());
         let mut armature = Self {
             skeleton: Skeleton::new(bones.collect(), Transform::from_matrix(placement))?,
             roles: roles.map(|(&role, &node)| (role, names[node].clone())).collect(),
             skin: model.skin.renumbered(|node| kept.binary_search(&node).ok()),
             girths: Vec::new(),
+            blend_shapes: shaped.map(|(node, shapes)| (names[*node].clone(), shapes.clone())).collect(),
             holders,
             imported: kept.iter().map(|&node| [all[node].rest, model.opening_pose[node]]).collect(),
         };

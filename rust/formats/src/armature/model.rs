@@ -22,6 +22,8 @@ pub(crate) struct Model {
     pub bind_pose: Option<Vec<Transform>>,
     pub skin: Skin,
     pub has_mesh: Vec<bool>,
+    /// The names of each node's.
+    pub blend_shapes: Vec<(usize, Vec<String>)>,
     /// The nodes as the file lists them, which decides who keeps a name.
     pub file_order: Vec<usize>,
     /// Each skin's joints.

@@ -54,10 +54,17 @@ pub(crate) fn model(bytes: &[u8]) -> Result<Model, Error> {
         opening_pose: defaults,
         nodes,
         has_mesh: scene.nodes.iter().skip(1).map(|node| node.mesh.is_some()).collect(),
+        blend_shapes: scene.nodes.into_iter().filter_map(|node| Some((bone_index(node)?, shape_names(node)))).collect(),
         skins: skins.iter().map(|skin| skin.keys().copied().collect()).chain(lone_bones).collect(),
         scene_root: None,
         roles: BTreeMap::new(),
     })
+}
+
+/// Godot names a shape after its channel.
+fn shape_names(node: &ufbx::Node) -> Vec<String> {
+    let channels = node.mesh.iter().flat_map(|mesh| &mesh.blend_deformers).flat_map(|deformer| &deformer.channels);
+    channels.map(|channel| channel.element.name.to_string()).collect()
 }
 
 fn clusters_by_bone(skin: &ufbx::SkinDeformer) -> BTreeMap<usize, &ufbx::SkinCluster> {

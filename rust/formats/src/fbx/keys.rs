@@ -1,6 +1,6 @@
 //! Which nodes a take moves, and by which curves.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// How a node moves in a take.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,6 +21,8 @@ pub(super) struct NodeKeys {
 pub(super) struct Keys<'a> {
     /// By the node's place in the scene's list.
     pub nodes: BTreeMap<u32, NodeKeys>,
+    /// Those that it keys above zero, by their places in the scene's list.
+    pub blend_channels: BTreeSet<u32>,
     pub moving_curves: Vec<&'a ufbx::AnimCurve>,
     /// Those of the moving curves that are angles, in degrees.
     pub angle_curves: Vec<&'a ufbx::AnimCurve>,
@@ -28,11 +30,16 @@ pub(super) struct Keys<'a> {
 
 impl<'a> Keys<'a> {
     pub(super) fn of(stack: &'a ufbx::AnimStack) -> Self {
-        let mut keys = Self { nodes: BTreeMap::new(), moving_curves: Vec::new(), angle_curves: Vec::new() };
+        let properties = || stack.layers.iter().flat_map(|layer| layer.anim_props.iter());
+        let shows = |curve: &ufbx::Ref<ufbx::AnimCurve>| curve.keyframes.iter().any(|key| key.value != 0.0);
+        let shapes = properties().filter(|it| it.element.type_ == ufbx::ElementType::BlendChannel);
+        let shown = shapes.filter(|it| it.anim_value.curves.iter().flatten().any(shows));
+        let blend_channels = shown.map(|it| it.element.typed_id).collect();
+        let mut keys =
+            Self { nodes: BTreeMap::new(), blend_channels, moving_curves: Vec::new(), angle_curves: Vec::new() };
         // A layer that fades in moves its nodes, even if it holds one pose.
         let is_fading = stack.layers.iter().any(|layer| layer.weight_is_animated);
-        let properties = stack.layers.iter().flat_map(|layer| layer.anim_props.iter());
-        for property in properties.filter(|property| property.element.type_ == ufbx::ElementType::Node) {
+        for property in properties().filter(|property| property.element.type_ == ufbx::ElementType::Node) {
             let curves = || property.anim_value.curves.iter().flatten().map(|curve| &**curve);
             let moving: Vec<_> = curves().filter(|curve| moves(curve)).collect();
             let is_angle = &*property.prop_name == "Lcl Rotation";

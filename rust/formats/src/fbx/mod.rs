@@ -7,6 +7,7 @@ mod keys;
 mod skin;
 mod takes;
 mod timing;
+mod turns;
 
 use glam::{Mat4, Quat, Vec3};
 use understudy_motion::{Bone, Skeleton, Source, Transform, limits};

@@ -2,16 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use understudy_motion::{Clip, Curve, Interpolate, Track, Transform, limits};
+use understudy_motion::{Clip, Curve, Expression, Interpolate, Track, Transform, limits};
 
 use super::inheritance::Inheritance;
 use super::keys::{Keys, Movement};
 use super::timing::Timing;
+use super::turns::Turns;
 use super::{bone_index, transform};
 use crate::Error;
-
-/// `TransformFlags::EXPLICIT_INCLUDES | INCLUDE_ROTATION`, which the bindings only take as a number.
-const ROTATION_ONLY: u32 = 0x4 | 0x20;
 
 pub(super) struct Sampler<'a> {
     scene: &'a ufbx::Scene,
@@ -46,6 +44,14 @@ impl<'a> Sampler<'a> {
         });
         let mut take = Clip::new(stack.element.name.to_string(), duration, frame_rate, tracks.collect());
         self.convert_inheritance(&mut take, &times);
+        take.expressions = Expression::those_seen(keys.blend_channels.iter().filter_map(|&id| {
+            // A shape costs about as much as a bone.
+            self.budget = self.budget.checked_sub(frames)?;
+            let channel = &self.scene.blend_channels[id as usize];
+            let key =
+                |time: &f64| (*time as f32, channel.evaluate_blend_weight(&stack.anim, timing.start + time) as f32);
+            Some((channel.element.name.to_string(), times.iter().map(key).collect()))
+        }));
         Ok(take)
     }
 
@@ -78,7 +84,7 @@ impl<'a> Sampler<'a> {
     }
 }
 
-/// Most bones only turn, and evaluating a rotation alone takes a third of the time.
+/// Most bones only turn, which is far quicker to work out.
 fn sample(
     anim: &ufbx::Anim,
     node: &ufbx::Node,
@@ -95,12 +101,10 @@ fn sample(
     };
     // A turn about a pivot moves a node.
     let stays = ["RotationPivot", "ScalingPivot", "ScalingOffset"].iter().all(is_zero);
-    let later = times.take_while(|_| movement != Movement::None).map(|time| match movement {
-        Movement::Turns if stays => Transform {
-            rotation: transform(&ufbx::evaluate_transform_flags(anim, node, time, ROTATION_ONLY)).rotation,
-            ..first
-        },
-        _ => whole(time),
+    let mut turns = (movement == Movement::Turns && stays).then(|| Turns::of(anim, node)).flatten();
+    let later = times.take_while(|_| movement != Movement::None).map(|time| match &mut turns {
+        Some(turns) => Transform { rotation: turns.at(time), ..first },
+        None => whole(time),
     });
     std::iter::once(first).chain(later).collect()
 }

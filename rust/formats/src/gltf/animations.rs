@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use glam::{Quat, Vec3, Vec4};
-use gltf::json::animation::{Interpolation, Property};
+use gltf::json::animation::{Interpolation, Property, Sampler};
 use gltf::json::validation::Checked::Valid;
-use understudy_motion::{Clip, Track, limits};
+use understudy_motion::{Clip, Expression, Track, limits};
 
 use super::accessors::Accessors;
 use super::container::item;
-use super::extras;
 use super::nodes::Nodes;
 use super::root::{Animation, Root};
+use super::{extras, morphs};
 use crate::{Error, frame_rate};
 
 /// Straight pieces that stand in for one span of a cubic curve.
@@ -20,17 +20,23 @@ const CUBIC_PIECES: usize = 8;
 const SLOWEST_BAKED: f32 = 20.0;
 const FASTEST: f32 = 120.0;
 
+type Keys = Vec<(f32, Vec4)>;
+
 pub(super) fn read(
     root: &Root,
     animation: &Animation,
     nodes: &Nodes,
     accessors: &mut Accessors,
 ) -> Result<Clip, Error> {
-    let mut channels = Vec::new();
+    let (mut channels, mut shapes) = (Vec::new(), Vec::new());
     let mut densest: Vec<f64> = Vec::new();
     for channel in &animation.channels {
         let Some((node, property)) = channel.target() else { continue };
         let sampler = item(&animation.samplers, "sampler", channel.sampler)?;
+        if property == Property::MorphTargetWeights {
+            shapes.extend(weights(morphs::names(root, node), sampler, accessors).into_iter().flatten());
+            continue;
+        }
         let width = if property == Property::Rotation { 4 } else { 3 };
         let times = accessors.read(sampler.input, 1)?;
         let padded = |value: &[f32]| Vec4::new(value[0], value[1], value[2], value.get(3).copied().unwrap_or(0.0));
@@ -38,12 +44,7 @@ pub(super) fn read(
         if times.len() > densest.len() {
             densest = times.iter().copied().map(f64::from).collect();
         }
-        let keys = match sampler.interpolation {
-            Valid(Interpolation::CubicSpline) => flatten_cubic(&times, &values),
-            Valid(Interpolation::Step) => flatten_steps(&times, &values),
-            _ => times.into_iter().zip(values).collect(),
-        };
-        channels.push((nodes.bone(node)?, property, keys));
+        channels.push((nodes.bone(node)?, property, flatten(sampler, &times, values)));
     }
 
     // Blender counts from its frame 1, so the first key is often not at zero.
@@ -64,13 +65,34 @@ pub(super) fn read(
             _ => track.rotation = keys.map(|(time, value)| (time, Quat::from_vec4(value / value.length()))).collect(),
         }
     }
-    Ok(Clip {
+    let mut take = Clip {
         info: extras::clip_info(root, animation).unwrap_or_default(),
         name: animation.name.clone().unwrap_or_default(),
         duration,
         frame_rate,
         tracks: tracks.into_values().collect(),
-    })
+        expressions: Vec::new(),
+    };
+    let curve = |keys: Keys| keys.into_iter().map(|(time, weight)| (time - start, weight.x)).collect();
+    let shapes = shapes.into_iter().map(|(name, keys)| (name, curve(keys)));
+    take.expressions = Expression::those_seen(shapes.chain(morphs::of_vrm_animation(root, nodes, &take)));
+    Ok(take)
+}
+
+/// Each morph target's keys, in X. The body needs none of them, so a flaw in them spoils nothing else.
+fn weights(names: Vec<String>, sampler: &Sampler, accessors: &mut Accessors) -> Option<Vec<(String, Keys)>> {
+    let count = Some(names.len()).filter(|&count| count > 0)?;
+    let (times, values) = (accessors.read(sampler.input, 1).ok()?, accessors.read(sampler.output, 1).ok()?);
+    let own = |shape: usize| values.iter().skip(shape).step_by(count).map(|&weight| Vec4::X * weight).collect();
+    Some(names.into_iter().enumerate().map(|(shape, name)| (name, flatten(sampler, &times, own(shape)))).collect())
+}
+
+fn flatten(sampler: &Sampler, times: &[f32], values: Vec<Vec4>) -> Keys {
+    match sampler.interpolation {
+        Valid(Interpolation::CubicSpline) => flatten_cubic(times, &values),
+        Valid(Interpolation::Step) => flatten_steps(times, &values),
+        _ => times.iter().copied().zip(values).collect(),
+    }
 }
 
 /// glTF stores no frame rate. The times of the densest channel show it, unless its keys are far apart.
@@ -82,13 +104,13 @@ fn rate_of(times: &[f64]) -> f32 {
     rate.map_or(frame_rate::USUAL, |rate| rate.min(FASTEST))
 }
 
-fn flatten_steps(times: &[f32], values: &[Vec4]) -> Vec<(f32, Vec4)> {
+fn flatten_steps(times: &[f32], values: &[Vec4]) -> Keys {
     let held = std::iter::once(values.first()).flatten().chain(values);
     times.iter().zip(held.zip(values)).flat_map(|(&time, (&before, &after))| [(time, before), (time, after)]).collect()
 }
 
 /// Each key has three values: its tangent in, itself, and its tangent out.
-fn flatten_cubic(times: &[f32], values: &[Vec4]) -> Vec<(f32, Vec4)> {
+fn flatten_cubic(times: &[f32], values: &[Vec4]) -> Keys {
     let keys: Vec<(f32, &[Vec4])> = times.iter().copied().zip(values.chunks_exact(3)).collect();
     let spans = keys.windows(2).flat_map(|pair| {
         let ((start, from), (end, to)) = (pair[0], pair[1]);

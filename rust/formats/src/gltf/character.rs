@@ -7,7 +7,7 @@ use understudy_motion::{Bone, Skeleton, Transform};
 use super::accessors::Accessors;
 use super::buffers::Buffers;
 use super::nodes::Nodes;
-use super::{SINGLE_ROOT, bind_pose, container, skin, vrm};
+use super::{SINGLE_ROOT, bind_pose, container, morphs, skin, vrm};
 use crate::Error;
 use crate::armature::{Importer, Model};
 
@@ -32,6 +32,9 @@ pub(crate) fn model(bytes: &[u8], folder: &Path) -> Result<Model, Error> {
         importer: Importer::Gltf,
         nodes: Skeleton::new(bones, Transform::IDENTITY)?,
         has_mesh,
+        blend_shapes: (0..root.nodes.len())
+            .map(|node| (nodes.bone_of_node[node], morphs::names(&root, node)))
+            .collect(),
         skins: root.skins.iter().map(joints).collect::<Result<_, _>>()?,
         scene_root: nodes.bone_of_node.first().copied().filter(|_| has_single_root),
         roles: vrm::declared_roles(&root, &nodes),

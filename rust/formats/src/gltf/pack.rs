@@ -1,4 +1,4 @@
-//! Writing a pack: a GLB with a skeleton, no meshes, and one animation a clip.
+//! Writing a pack: a GLB with a skeleton and one animation a clip.
 
 use std::borrow::Cow;
 
@@ -9,6 +9,7 @@ use understudy_motion::{Clip, Curve, Interpolate, Track, Transform};
 use super::SINGLE_ROOT;
 use super::container::malformed;
 use super::extras::{self, PackOrigin};
+use super::pack_face::StandIn;
 use crate::{Armature, Error};
 
 /// The bytes of a pack. `clips` are keyed on the armature's skeleton.
@@ -27,8 +28,18 @@ pub fn write_pack_with_origin(armature: &Armature, clips: &[&Clip], origin: &Pac
     let needs_root =
         armature.holders.is_empty() && skeleton.bones().iter().filter(|it| it.parent.is_none()).count() > 1;
     let first_bone = usize::from(needs_root);
-    let animations: Vec<Value> = clips.iter().map(|clip| animation(clip, armature, first_bone, &mut buffer)).collect();
-    let (mut nodes, tops) = nodes(armature, first_bone);
+    let (mut nodes, mut tops) = nodes(armature, first_bone);
+    let stand_ins: Vec<(StandIn, usize)> = StandIn::all(armature, clips).into_iter().zip(nodes.len()..).collect();
+    let animations: Vec<Value> =
+        clips.iter().map(|clip| animation(clip, armature, first_bone, &stand_ins, &mut buffer)).collect();
+    let meshes: Vec<Value> = stand_ins.iter().map(|(stand_in, _)| stand_in.mesh(&mut buffer)).collect();
+    for (mesh, (stand_in, node)) in stand_ins.iter().enumerate() {
+        nodes.push(stand_in.node(mesh));
+        match nodes[0].get_mut("children").and_then(Value::as_array_mut).filter(|_| needs_root) {
+            Some(children) => children.push(json!(node)),
+            None => tops.push(*node),
+        }
+    }
     if let Some(first_joint) = nodes.get_mut(first_bone) {
         first_joint["extras"] = extras::of_first_joint(clips, &armature.girths);
     }
@@ -39,6 +50,7 @@ pub fn write_pack_with_origin(armature: &Armature, clips: &[&Clip], origin: &Pac
         "scene": 0,
         "scenes": [{"nodes": tops}],
         "nodes": nodes,
+        "meshes": meshes,
         "skins": [{"joints": joints, "inverseBindMatrices": inverse_binds}],
         "animations": animations,
         "accessors": buffer.accessors,
@@ -97,7 +109,13 @@ fn nodes(armature: &Armature, first_bone: usize) -> (Vec<Value>, Vec<usize>) {
     (nodes, tops)
 }
 
-fn animation(clip: &Clip, armature: &Armature, first_bone: usize, buffer: &mut Buffer) -> Value {
+fn animation(
+    clip: &Clip,
+    armature: &Armature,
+    first_bone: usize,
+    stand_ins: &[(StandIn, usize)],
+    buffer: &mut Buffer,
+) -> Value {
     // An animation needs a channel, even if the clip only holds the rest pose.
     let tracks = armature.tracks_of(clip);
     let is_keyless = clip.key_count() == 0 && tracks.len() == clip.tracks.len();
@@ -121,19 +139,23 @@ fn animation(clip: &Clip, armature: &Armature, first_bone: usize, buffer: &mut B
             samplers.push(sampler);
         }
     }
+    for (sampler, node) in stand_ins.iter().filter_map(|(it, node)| Some((it.sampler(clip, buffer)?, node))) {
+        channels.push(json!({"sampler": samplers.len(), "target": {"node": node, "path": "weights"}}));
+        samplers.push(sampler);
+    }
     json!({"name": clip.name, "channels": channels, "samplers": samplers, "extras": extras::of_animation(clip)})
 }
 
 #[derive(Default)]
-struct Buffer {
+pub(super) struct Buffer {
     bytes: Vec<u8>,
-    accessors: Vec<Value>,
+    pub accessors: Vec<Value>,
     /// Where each view starts. One may not hold both matrices and keys.
     view_starts: Vec<usize>,
 }
 
 impl Buffer {
-    fn start_view(&mut self) {
+    pub(super) fn start_view(&mut self) {
         self.view_starts.push(self.bytes.len());
     }
 
@@ -144,7 +166,7 @@ impl Buffer {
     }
 
     /// Gives the new accessor's index.
-    fn add(&mut self, shape: &str, count: usize, numbers: impl Iterator<Item = f32>) -> usize {
+    pub(super) fn add(&mut self, shape: &str, count: usize, numbers: impl Iterator<Item = f32>) -> usize {
         const FLOAT: u32 = 5126;
         let view = self.view_starts.len() - 1;
         let offset = self.bytes.len() - self.view_starts[view];
@@ -153,6 +175,14 @@ impl Buffer {
         );
         self.bytes.extend(numbers.flat_map(f32::to_le_bytes));
         self.accessors.len() - 1
+    }
+
+    /// They rise, and there is at least one.
+    pub(super) fn add_times(&mut self, times: &[f32]) -> usize {
+        let input = self.add("SCALAR", times.len(), times.iter().copied());
+        self.accessors[input]["min"] = json!([times[0]]);
+        self.accessors[input]["max"] = json!([times[times.len() - 1]]);
+        input
     }
 
     /// Gives a sampler. glTF takes a clip's length from its keys, so the curve is drawn out to `duration`.
@@ -170,9 +200,7 @@ impl Buffer {
         }
         let (end, held) = *keys.last()?;
         keys.extend((end < duration).then_some((duration, held)));
-        let input = self.add("SCALAR", keys.len(), keys.iter().map(|key| key.0));
-        self.accessors[input]["min"] = json!([keys[0].0]);
-        self.accessors[input]["max"] = json!([end.max(duration)]);
+        let input = self.add_times(&keys.iter().map(|key| key.0).collect::<Vec<_>>());
         Some(json!({"input": input, "output": self.add(shape, keys.len(), keys.iter().flat_map(|key| numbers(key.1)))}))
     }
 }

@@ -40,6 +40,8 @@ fn or_none<'de, D: serde::Deserializer<'de>>(json: D) -> Result<Vec<Mesh>, D::Er
 #[derive(Deserialize)]
 pub(super) struct Mesh {
     pub primitives: Vec<Primitive>,
+    #[serde(default)]
+    pub extras: Value,
 }
 
 #[derive(Deserialize)]
@@ -47,6 +49,8 @@ pub(super) struct Primitive {
     pub attributes: BTreeMap<String, Index<Accessor>>,
     pub indices: Option<Index<Accessor>>,
     pub mode: Option<u32>,
+    #[serde(default)]
+    pub extras: Value,
     #[serde(default)]
     extensions: Value,
 }
@@ -81,7 +85,7 @@ struct Target {
 }
 
 impl Channel {
-    /// The node, and the part of its transform. None for a channel that drives anything else, such as a material.
+    /// The node, and its morph targets or a part of its transform. None for a channel that drives anything else, such as a material.
     pub(super) fn target(&self) -> Option<(usize, Property)> {
         let Target { node, path, extensions } = &self.target;
         let (node, path) = match extensions["KHR_animation_pointer"]["pointer"].as_str() {
@@ -92,8 +96,8 @@ impl Channel {
             None => ((*node)?, *path),
         };
         match path {
-            Checked::Valid(part @ (Property::Translation | Property::Rotation | Property::Scale)) => Some((node, part)),
-            _ => None,
+            Checked::Valid(part) => Some((node, part)),
+            Checked::Invalid => None,
         }
     }
 }

@@ -3,6 +3,7 @@
 mod capture;
 mod corpus;
 mod document;
+mod faces;
 mod fbx;
 mod odd_capture;
 mod odd_fbx;

@@ -44,6 +44,12 @@ fn so_do_packs_of_odd_skeletons_and_clips() -> Result<()> {
 }
 
 #[test]
+fn so_does_a_pack_with_a_face() -> Result<()> {
+    assert_eq!(validation_errors(&crate::faces::pack_with_a_face(&Options::default()).0)?, NONE);
+    Ok(())
+}
+
+#[test]
 fn the_mannequin_has_none_until_it_is_spoilt() -> Result<()> {
     assert_eq!(validation_errors(&mannequin_glb())?, NONE);
     let mut glb = Glb::new(&mannequin_glb());

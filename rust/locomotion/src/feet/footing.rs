@@ -6,6 +6,7 @@ use understudy_motion::pose::Rigid;
 
 use super::legs::TOES;
 use super::{Foot, Legs};
+use crate::travel::Travel;
 
 /// How far the sole goes on behind the ankle, over its length up to the ball.
 const HEEL: f32 = 0.3;
@@ -18,6 +19,10 @@ const MARGIN: f32 = 0.012;
 const STEEPEST: f32 = 0.57;
 /// How far above or below the body's own path ground is looked for: this, and a share of the distance.
 const RANGE: [f32; 2] = [0.5, 0.35];
+
+/// Seconds for which ground that keeps still is not looked for again, and how far a print may stray meanwhile.
+const TRUSTED_FOR: f32 = 0.08;
+const SAME_PLACE: f32 = 0.004;
 
 /// A point of the ground, in model space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +54,16 @@ impl Footing {
         Self { shift: self.shift.lerp(other.shift, share), normal: self.normal.lerp(other.normal, share).normalize() }
     }
 
+    /// As the body sees it once it has moved on.
+    pub(super) fn left_behind(self, travel: &Travel) -> Self {
+        let shift = self.shift.rotate_y(-travel.turn) - Vec3::Y * travel.shift.y;
+        Self { shift, normal: self.normal.rotate_y(-travel.turn) }
+    }
+
+    pub(super) fn is_near(self, other: Self, distance: f32) -> bool {
+        self.shift.abs_diff_eq(other.shift, distance) && self.normal.abs_diff_eq(other.normal, 1e-3)
+    }
+
     pub(super) fn under(self, foot: Foot) -> Rigid {
         let (rotation, heel) = (arc(Vec3::Y, self.normal), foot.flat().base);
         Rigid { rotation, position: heel + self.shift - rotation * heel }
@@ -57,6 +72,22 @@ impl Footing {
     /// How far its plane rises along `way`.
     pub(super) fn rise(self, way: Vec3) -> f32 {
         -way.with_y(0.0).dot(self.normal) / self.normal.y
+    }
+}
+
+/// What was last found under a print. Rays are the dearest part of a frame, and most prints stay where they are.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sounding {
+    print: Foot,
+    may_move: bool,
+    found: Footing,
+    seconds_left: f32,
+}
+
+impl Sounding {
+    pub(super) fn left_behind(self, travel: &Travel) -> Self {
+        let (print, found) = (travel.leave(self.print), self.found.left_behind(travel));
+        Self { print, found, seconds_left: self.seconds_left - travel.seconds, ..self }
     }
 }
 
@@ -73,6 +104,20 @@ impl<R: FnMut(Vec3, Vec3) -> Option<Hit>> Survey<'_, R> {
         let expected = point.with_y(self.incline.dot(point));
         let range = Vec3::Y * (RANGE[0] * self.legs.length + RANGE[1] * point.with_y(0.0).length());
         (self.ray)(expected + range, expected - range).filter(|hit| hit.normal.y > STEEPEST && hit.position.is_finite())
+    }
+
+    /// As [`Self::footing`], from the `last` sounding while that holds. Ground that has moved is followed closely.
+    pub(super) fn sound(&mut self, last: &mut Option<Sounding>, print: Foot, may_move: bool) -> Option<Footing> {
+        let (print, near) = (print.flat(), SAME_PLACE * self.legs.length);
+        let is_here = |it: &Sounding| (it.print - print).base.length() + (it.print - print).yaw.abs() < near;
+        let before = last.filter(|it| it.may_move == may_move && is_here(it));
+        if !before.is_some_and(|it| it.seconds_left > 0.0) {
+            *last = self.footing(print, may_move).map(|found| {
+                let has_moved = before.is_some_and(|it| !it.found.is_near(found, near / 10.0));
+                Sounding { print, may_move, found, seconds_left: if has_moved { 0.0 } else { TRUSTED_FOR } }
+            });
+        }
+        last.map(|it| it.found)
     }
 
     /// Across an edge the foot stands on the higher side, or if it `may_move`, goes wholly onto the nearer one.

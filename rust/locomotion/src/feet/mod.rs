@@ -14,13 +14,24 @@ pub(crate) use foot::{Foot, least_lift};
 pub use footing::Hit;
 pub(crate) use holder::Holder;
 pub(crate) use legs::{Legs, Stand};
-pub use placement::{Feet, Placement};
+pub use placement::Placement;
 pub(crate) use strider::Strider;
 use understudy_motion::smoothstep;
 
+/// Where an [`Animator`](crate::Animator) has put the feet on the flat floor, and what they are doing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plans(pub(crate) [(Foot, FootPlan); 2]);
+
+impl Plans {
+    /// Whether neither foot has any business with the ground, as in a jump.
+    pub fn are_free(&self) -> bool {
+        self.0.iter().all(|(_, plan)| plan.is_free())
+    }
+}
+
 /// What a foot is doing, and so which ground it needs.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct FootPlan(Plan);
+pub(crate) struct FootPlan(Plan);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Plan {
@@ -36,8 +47,7 @@ enum Plan {
 }
 
 impl FootPlan {
-    /// Whether it has no business with the ground, as in a jump.
-    pub fn is_free(self) -> bool {
+    pub(crate) fn is_free(self) -> bool {
         self.0 == Plan::Free
     }
 

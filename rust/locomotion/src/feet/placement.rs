@@ -4,8 +4,8 @@ use glam::Vec3;
 use understudy_motion::pose::LocalPose;
 use understudy_motion::{Rig, Side, smoothstep};
 
-use super::footing::{Footing, Hit, Survey};
-use super::{Foot, FootPlan, Holder, Legs, Plan, Stand};
+use super::footing::{Footing, Hit, Sounding, Survey};
+use super::{Foot, FootPlan, Holder, Legs, Plan, Plans, Stand};
 use crate::travel::{Odometer, Travel, Whereabouts};
 use crate::{closing, share_of_rest};
 
@@ -23,6 +23,8 @@ const HURDLE_SHARES: [f32; 2] = [0.3, 0.08];
 const FAVOURING_THE_LOWER: f32 = 0.2;
 /// Metres for each metre.
 const STEEPEST_PATH: f32 = 1.0;
+/// Ground that is this near to the flat floor leaves a pose as it is.
+const LEVEL: f32 = 2e-4;
 
 /// One character's feet on the ground.
 #[derive(Clone, Debug)]
@@ -35,6 +37,8 @@ pub struct Placement {
     /// Of the hips, over where the pose has them.
     rise: f32,
     sunk: f32,
+    /// Of the last frame.
+    seconds: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +46,9 @@ struct Tread {
     footing: Footing,
     /// As the pose had it in the frame before.
     foot: Foot,
+    plan: FootPlan,
     step: Option<Step>,
+    sounding: Option<Sounding>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -57,70 +63,90 @@ struct Step {
 
 impl Placement {
     pub fn new(rig: &Rig) -> Self {
-        Self { legs: Legs::new(rig), odometer: Odometer::default(), holder: None, treads: None, rise: 0.0, sunk: 0.0 }
+        let (legs, odometer) = (Legs::new(rig), Odometer::default());
+        Self { legs, odometer, holder: None, treads: None, rise: 0.0, sunk: 0.0, seconds: 0.0 }
     }
 
-    /// Locks the planted feet of a `pose` that no [`Animator`](crate::Animator) made, if `locks`, and says what they do.
-    fn hold(&mut self, feet: [Foot; 2], locks: bool, travel: &Travel) -> [(Foot, FootPlan); 2] {
-        let holder = self.holder.get_or_insert_with(|| Holder::at(feet));
-        if travel.seconds > 0.0 {
-            holder.advance(feet, feet, locks, travel, &self.legs);
-        }
-        holder.feet()
-    }
-
+    /// Takes any `pose` onto the ground. If it `locks`, a foot is held where it comes down.
+    ///
     /// `ray` gives the first hit from one point of the model's space to another. In the air, it should give none.
-    pub fn update(
+    pub fn place(
         &mut self,
         rig: &Rig,
         (whereabouts, seconds): (&Whereabouts, f32),
-        feet: Feet,
+        locks: bool,
         ray: impl FnMut(Vec3, Vec3) -> Option<Hit>,
         pose: &mut LocalPose,
     ) {
-        let moves = seconds > 0.0 && seconds.is_finite();
-        let travel =
-            if moves { self.odometer.read(whereabouts, None, seconds, self.legs.length) } else { Travel::default() };
-        let posed = self.legs.feet(rig, pose);
-        let planned = match feet {
-            Feet::Planned(plans) => {
-                self.holder = None;
-                [0, 1].map(|side| (posed[side], plans[side]))
-            }
-            Feet::Locked | Feet::Loose => self.hold(posed, feet == Feet::Locked, &travel),
-        };
+        let (travel, posed) = (self.travel(whereabouts, seconds), self.legs.feet(rig, pose));
+        let holder = self.holder.get_or_insert_with(|| Holder::at(posed));
+        if travel.seconds > 0.0 {
+            holder.advance(posed, posed, locks, &travel, &self.legs);
+        }
+        let held = holder.feet();
+        self.tread(held, &travel, ray);
+        self.reach_with(rig, held.map(|(foot, _)| foot), pose);
+    }
 
+    /// Finds the ground for feet that hold already. Unless that is the flat floor it gives true, and [`Self::reach`] is due.
+    pub fn follow(
+        &mut self,
+        (whereabouts, seconds): (&Whereabouts, f32),
+        plans: Plans,
+        ray: impl FnMut(Vec3, Vec3) -> Option<Hit>,
+    ) -> bool {
+        let (travel, near) = (self.travel(whereabouts, seconds), LEVEL * self.legs.length);
+        self.holder = None;
+        self.tread(plans.0, &travel, ray);
+        let is_flat = self.treads.iter().flatten().all(|tread| tread.footing.is_near(Footing::FLAT, near));
+        !(is_flat && self.rise.abs() + self.sunk < near)
+    }
+
+    /// Takes the `pose` whose plans it has followed onto the ground.
+    pub fn reach(&mut self, rig: &Rig, pose: &mut LocalPose) {
+        self.reach_with(rig, self.legs.feet(rig, pose), pose);
+    }
+
+    fn reach_with(&mut self, rig: &Rig, feet: [Foot; 2], pose: &mut LocalPose) {
+        let Some(treads) = &self.treads else { return };
+        let stands = [0, 1].map(|side| {
+            let (foot, Tread { footing, plan, .. }) = (feet[side], &treads[side]);
+            Stand { foot, ground: footing.under(foot), bearing: plan.bearing(foot, self.legs.length) }
+        });
+        self.legs.reach(rig, stands, self.rise, &mut self.sunk, self.seconds, pose);
+        if !self.rise.is_finite() || !self.sunk.is_finite() {
+            *self = Self::new(rig);
+        }
+    }
+
+    fn travel(&mut self, whereabouts: &Whereabouts, seconds: f32) -> Travel {
+        let moves = seconds > 0.0 && seconds.is_finite();
+        if moves { self.odometer.read(whereabouts, None, seconds, self.legs.length) } else { Travel::default() }
+    }
+
+    fn tread(&mut self, planned: [(Foot, FootPlan); 2], travel: &Travel, ray: impl FnMut(Vec3, Vec3) -> Option<Hit>) {
+        self.seconds = travel.seconds;
         let level = travel.velocity.with_y(0.0);
         let slope = travel.velocity.y / level.length().max(self.legs.length / 2.0);
         let incline = level.normalize_or_zero() * slope.clamp(-STEEPEST_PATH, STEEPEST_PATH);
         let mut survey = Survey { ray, legs: &self.legs, incline };
         let is_first = self.treads.is_none();
         let treads = self.treads.get_or_insert_with(|| {
-            let footing = |foot| survey.footing(foot, false).unwrap_or(Footing::FLAT);
-            planned.map(|(foot, _)| foot).map(footing).map(|footing| Tread {
-                footing,
-                foot: Foot::default(),
-                step: None,
+            planned.map(|(foot, plan)| {
+                let footing = survey.footing(foot, false).unwrap_or(Footing::FLAT);
+                Tread { footing, foot: Foot::default(), plan, step: None, sounding: None }
             })
         });
         for (tread, (foot, plan)) in treads.iter_mut().zip(planned) {
-            tread.advance(foot, plan, &travel, &mut survey);
+            tread.advance(foot, plan, travel, &mut survey);
         }
 
-        let [left, right] = treads.map(|tread| tread.footing.shift.y);
+        let [left, right] = treads.each_ref().map(|tread| tread.footing.shift.y);
         let wanted = left.midpoint(right) - FAVOURING_THE_LOWER * (left - right).abs();
         // A body that goes up a stair in one frame leaves the hips behind, to follow smoothly.
         self.rise -= travel.shift.y - travel.velocity.y * travel.seconds;
         self.rise += (wanted - self.rise) * if is_first { 1.0 } else { closing(travel.seconds, HIPS_LAG) };
         self.rise = self.rise.clamp(-self.legs.length, self.legs.length);
-        let stands = [0, 1].map(|side| {
-            let (foot, plan) = planned[side];
-            Stand { foot, ground: treads[side].footing.under(foot), bearing: plan.bearing(foot, self.legs.length) }
-        });
-        self.legs.reach(rig, stands, self.rise, &mut self.sunk, travel.seconds, pose);
-        if !self.rise.is_finite() || !self.sunk.is_finite() {
-            *self = Self::new(rig);
-        }
     }
 
     /// How far a foot is from where the flat floor would have it, once it is down.
@@ -128,17 +154,6 @@ impl Placement {
         let tread = self.treads.map(|treads| treads[side as usize]);
         tread.map_or(Vec3::ZERO, |tread| tread.step.map_or(tread.footing, |step| step.to).shift)
     }
-}
-
-/// What is known of a pose's feet.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Feet {
-    /// An [`Animator`](crate::Animator) made it, and they hold already.
-    Planned([FootPlan; 2]),
-    /// They are to be held where they come down.
-    Locked,
-    /// They go as the pose has them.
-    Loose,
 }
 
 impl Tread {
@@ -149,10 +164,8 @@ impl Tread {
         travel: &Travel,
         survey: &mut Survey<impl FnMut(Vec3, Vec3) -> Option<Hit>>,
     ) {
-        let leave = |Footing { shift, normal }| Footing {
-            shift: shift.rotate_y(-travel.turn) - Vec3::Y * travel.shift.y,
-            normal: normal.rotate_y(-travel.turn),
-        };
+        let leave = |footing: Footing| footing.left_behind(travel);
+        (self.plan, self.sounding) = (plan, self.sounding.map(|it| it.left_behind(travel)));
         let (before, step) = (travel.leave(std::mem::replace(&mut self.foot, foot)), self.step.take());
         let step = step.map(|it| Step { print: travel.leave(it.print), from: leave(it.from), to: leave(it.to), ..it });
         let here = leave(self.footing);
@@ -160,7 +173,7 @@ impl Tread {
             Plan::Planted => {
                 let here = step.map_or(here, |step| step.to);
                 let aside = here.shift.with_y(0.0);
-                let found = survey.footing(Foot { base: foot.base + aside, ..foot }, false);
+                let found = survey.sound(&mut self.sounding, Foot { base: foot.base + aside, ..foot }, false);
                 let found = found.map(|found| Footing { shift: found.shift + aside, ..found });
                 self.or_without_ground(found.map(|it| here.towards(it, closing(travel.seconds, PLANTED_LAG))), travel)
             }
@@ -177,7 +190,7 @@ impl Tread {
                 self.or_without_ground(found, travel)
             }
             Plan::Stepping { landing, progress, along } => {
-                let found = survey.footing(landing, true).unwrap_or(Footing::FLAT);
+                let found = survey.sound(&mut self.sounding, landing, true).unwrap_or(Footing::FLAT);
                 let start = Step { print: before, from: here, to: found, first_along: along.min(0.9), progress };
                 let step = self.step.insert(step.filter(|step| step.progress <= progress).unwrap_or(start));
                 let share = closing(travel.seconds, LIFTED_LAG).max(share_of_rest(step.progress, progress));

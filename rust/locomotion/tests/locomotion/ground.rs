@@ -1,6 +1,6 @@
 use glam::Vec3;
 use understudy_fixtures::Motion;
-use understudy_locomotion::{Feet, Placement};
+use understudy_locomotion::{Hit, Placement};
 use understudy_motion::{Role, RootMotion, Side};
 
 use crate::track::*;
@@ -44,12 +44,12 @@ fn hips_stay_smooth_over_a_body_that_takes_each_stair_at_once() {
 }
 
 /// Plays the walk as a plain player would, on a body that goes at `haste` times its speed.
-fn play_walk(track: &mut Track, haste: f32, feet: Feet) {
+fn play_walk(track: &mut Track, haste: f32, locks: bool) {
     let walk = clip(Motion::Walk, RootMotion::InPlace);
     let frames = RIG.sample_local_poses(&walk, 0.0..walk.duration, 60.0).unwrap();
     for frame in 0..240 {
         track.advance_body(walk.info.stride_velocity * haste, 0.0);
-        track.show(frames.pose(frame % 60).clone(), feet);
+        track.show(frames.pose(frame % 60).clone(), Some(locks));
     }
     track.frames.drain(..30);
 }
@@ -57,18 +57,37 @@ fn play_walk(track: &mut Track, haste: f32, feet: Feet) {
 #[test]
 fn under_a_plain_player_planted_feet_are_locked() {
     for haste in [0.75, 1.25] {
-        let [loose, locked] = [Feet::Loose, Feet::Locked].map(|feet| {
+        let [loose, locked] = [false, true].map(|locks| {
             let mut track = on(FLAT, 0.0);
-            play_walk(&mut track, haste, feet);
+            play_walk(&mut track, haste, locks);
             track.drift().0
         });
         assert_in!(loose, 0.1.., "loose, at {haste}");
         assert_in!(locked, ..0.02, "locked, at {haste}");
     }
     let mut track = on(SLOPE, 0.0);
-    play_walk(&mut track, 1.0, Feet::Locked);
+    play_walk(&mut track, 1.0, true);
     assert_in!(track.deepest(), ..0.04, "on a slope");
     assert_in!(track.drift().1, 5.., "stances on a slope");
+}
+
+#[test]
+fn still_ground_is_seldom_asked_for_and_ground_that_moves_is_followed() {
+    let (mut track, mut placement) = (Track::new(&ALL, 60.0), Placement::new(&RIG));
+    track.go(1.0, Vec3::ZERO, 0.0);
+    let mut rays = 0;
+    let mut frame = |height: f32| {
+        let floor = |from: Vec3, _| (Some(Hit { position: from.with_y(height), normal: Vec3::Y }), rays += 1).0;
+        let is_due = placement.follow((&track.whereabouts(), 1.0 / 60.0), track.animator.plans().unwrap(), floor);
+        (is_due, rays, placement.shift(Side::Left).y)
+    };
+    let (is_due, rays, _) = (0..60).map(|_| frame(0.0)).last().unwrap();
+    assert!(!is_due, "the flat floor changes no pose");
+    assert_in!(rays, 4..80, "rays in a second");
+    for step in 1..30 {
+        let (is_due, _, height) = frame(0.003 * step as f32);
+        assert!(step < 10 || (is_due && height > 0.003 * step as f32 - 0.004), "{height} at {step}");
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use glam::{Affine3A, Vec3};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use understudy_locomotion::{Feet, Hit, Placement, State, StateError};
+use understudy_locomotion::{Hit, Placement, State, StateError};
 use understudy_motion::Role;
 
 use crate::track::*;
@@ -25,9 +25,12 @@ proptest! {
             (input.seconds, input.velocity, input.on_floor) = (seconds / 20.0, velocity, on_floor);
             input.whereabouts.model_to_world = Affine3A::from_translation(place) * Affine3A::from_scale(Vec3::splat(scale));
             track.animator.update(&input, &mut track.events);
-            let (mut pose, feet) = (track.animator.pose().clone(), track.animator.plans().map_or(Feet::Locked, Feet::Planned));
+            let (mut pose, now) = (track.animator.pose().clone(), (&input.whereabouts, input.seconds));
             let floor = |from: Vec3, _| Some(Hit { position: from.with_y(0.0), normal: Vec3::Y });
-            placement.update(&RIG, (&input.whereabouts, input.seconds), feet, floor, &mut pose);
+            match track.animator.plans().map(|plans| placement.follow(now, plans, floor)) {
+                Some(_) => placement.reach(&RIG, &mut pose),
+                None => placement.place(&RIG, now, true, floor, &mut pose),
+            }
             prop_assert!(pose.iter().all(|bone| bone.rotation.is_finite() && bone.position.length() < 10.0));
         }
         track.go(3.0, Vec3::ZERO, 0.0).frames.clear();

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use glam::{Affine3A, Quat, Vec3};
 use understudy_fixtures::{Motion, Rig as Actor};
 use understudy_formats::{Armature, Format};
-use understudy_locomotion::{Animator, Event, Feet, Hit, Input, MoveSet, Offer, Placement, Whereabouts};
+use understudy_locomotion::{Animator, Event, Hit, Input, MoveSet, Offer, Placement, Whereabouts};
 use understudy_motion::pose::{LocalPose, Rigid};
 use understudy_motion::{Clip, Options, Performer, Rig, Role, RootMotion, Side, retarget};
 
@@ -85,8 +85,7 @@ impl Track {
         for _ in 0..(seconds * self.rate).round() as usize {
             self.advance_body(wish, turn);
             self.animator.update(&self.input(), &mut self.events);
-            let (pose, plans) = (self.animator.pose().clone(), self.animator.plans().unwrap());
-            self.show(pose, Feet::Planned(plans));
+            self.show(self.animator.pose().clone(), None);
         }
         self
     }
@@ -98,7 +97,8 @@ impl Track {
         self.ground.iter().for_each(|(ground, _)| self.place.position.y = (ground.path)(self.place.position.z));
     }
 
-    pub(crate) fn show(&mut self, mut pose: LocalPose, feet: Feet) {
+    /// `locks` is None for the animator's own pose.
+    pub(crate) fn show(&mut self, mut pose: LocalPose, locks: Option<bool>) {
         let (place, whereabouts) = (self.place, self.whereabouts());
         if let Some((ground, placement)) = &mut self.ground {
             let ray = |from: Vec3, to: Vec3| {
@@ -109,7 +109,12 @@ impl Track {
                     .contains(&height)
                     .then(|| Hit { position: place.inverse().apply(from.with_y(height)), normal })
             };
-            placement.update(&RIG, (&whereabouts, 1.0 / self.rate), feet, ray, &mut pose);
+            let now = (&whereabouts, 1.0 / self.rate);
+            if let Some(locks) = locks {
+                placement.place(&RIG, now, locks, ray, &mut pose);
+            } else if placement.follow(now, self.animator.plans().unwrap(), ray) {
+                placement.reach(&RIG, &mut pose);
+            }
         }
         self.frames.push((place, pose));
     }

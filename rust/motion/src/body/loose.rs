@@ -4,9 +4,10 @@
 //! bone of the body. Wrapping is measured by the generalised winding number, which does not mind holes (Jacobson, Kavan and
 //! Sorkine-Hornung, Robust Inside-Outside Segmentation, 2013).
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::f32::consts::TAU;
 
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use glam::{IVec3, Vec3};
 
 use super::flesh::Corner;

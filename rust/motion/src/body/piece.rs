@@ -35,9 +35,9 @@ impl Hull {
     /// The corner that is furthest along `direction`.
     pub(crate) fn furthest(&self, direction: Vec3) -> Vec3 {
         let (mut best, mut best_batch) = (Vec4::MIN, Vec4::ZERO);
-        for (&[x, y, z], batch) in self.batches.iter().zip(0u16..) {
+        for (batch, &[x, y, z]) in self.batches.iter().enumerate() {
             let along = x * direction.x + y * direction.y + z * direction.z;
-            best_batch = Vec4::select(along.cmpgt(best), Vec4::splat(batch.into()), best_batch);
+            best_batch = Vec4::select(along.cmpgt(best), Vec4::splat(batch as f32), best_batch);
             best = best.max(along);
         }
         let lane = best.max_position();
@@ -48,8 +48,8 @@ impl Hull {
 impl Piece {
     /// Round `points`, which are in model space at rest. It keeps the furthest one in each of the `directions`.
     pub(super) fn round(rig: &Rig, region: Region, bone: usize, points: &[Vec3], directions: &[Vec3]) -> Self {
-        let mut corners: Vec<Vec3> = Vec::new();
-        for corner in directions.iter().map(|&direction| furthest(points, direction)) {
+        let (all, mut corners) = (Hull::new(points.to_vec()), Vec::new());
+        for corner in directions.iter().map(|&direction| all.furthest(direction)) {
             if !corners.contains(&corner) {
                 corners.push(corner);
             }
@@ -99,14 +99,6 @@ impl Piece {
             hull: Hull::new(self.hull.corners.iter().map(flipped).collect()),
         }
     }
-}
-
-fn furthest(points: &[Vec3], direction: Vec3) -> Vec3 {
-    let further = |best: (f32, Vec3), &point: &Vec3| {
-        let along = point.dot(direction);
-        if along > best.0 { (along, point) } else { best }
-    };
-    points.iter().fold((f32::MIN, Vec3::ZERO), further).1
 }
 
 /// The centre of the box round the points.

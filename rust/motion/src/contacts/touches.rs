@@ -6,9 +6,9 @@ use super::Contacts;
 use super::grip::{self, Grip};
 use crate::body::{PosedBody, Spot};
 use crate::goals::Gap;
-use crate::pose::{self, Frames, ModelPose};
+use crate::pose::{self, LocalPose, ModelPose, PackedFrames};
 use crate::transform::smoothstep;
-use crate::{Piece, Region, Rig, Role, Side};
+use crate::{Piece, Region, Rig, Role, Side, cores};
 
 /// Skin this near is touching, and its goal fades in from that far, so that it does not snap.
 const TOUCHING: f32 = 0.02;
@@ -86,32 +86,48 @@ impl SideJoints {
 
 impl Touches {
     /// `rig` and `motion` are the source's.
-    pub(crate) fn find(rig: &Rig, motion: &Frames, contacts: &Contacts) -> Self {
-        let mut on_floor: Vec<(Region, Vec<Gap>)> = RESTING.map(|region| (region, Vec::new())).into();
-        let (mut on_body, mut hands) = (Vec::new(), Vec::new());
-        let (mut model, joints) = (ModelPose::default(), Side::BOTH.map(|side| SideJoints::of(rig, side)));
-        let chest = rig.humanoid().nearest(Role::UpperChest);
-        for local in motion.poses() {
-            pose::local_to_model(rig.skeleton(), local, &mut model);
-            on_floor.iter_mut().for_each(|(region, gaps)| gaps.push(gap_to_floor(rig, &model, *region, &joints)));
-            let (body, mut touches) = (rig.shape().posed(&model, 1.0), Vec::new());
-            let hands_now = Side::BOTH.map(|side| ball_round(rig.shape().pieces(Region::Hand(side)), &model));
-            for (joints, ball) in joints.iter().zip(hands_now) {
-                touches.extend(hand_on_body(rig, &model, &body, joints, ball));
-            }
-            let facing = model[chest].rotation * rig.rest_model[chest].rotation.conjugate() * Vec3::Z;
-            let has_room =
-                |middle: Vec3| has_room(rig, &body, middle) && (middle - model[chest].position).dot(facing) > 0.0;
-            let both_rest =
-                Side::BOTH.iter().all(|&side| touches.iter().any(|it| it.side == side && it.gap.weight == 1.0));
-            let wrists = joints.each_ref().map(|joints| model[joints.wrist]);
-            let could_hold = !both_rest && has_room(wrists[0].position.midpoint(wrists[1].position));
-            hands.push(grip::Hands::new(rig, &model, wrists, hands_now, could_hold));
-            on_body.push(touches);
-        }
+    pub(crate) fn find(rig: &Rig, motion: &PackedFrames, contacts: &Contacts) -> Self {
+        let joints = Side::BOTH.map(|side| SideJoints::of(rig, side));
+        let moments = cores::by_stretch(motion.frame_count(), |frames| {
+            let mut model = ModelPose::default();
+            frames.map(|frame| Moment::of(rig, &motion.pose(frame), &joints, &mut model)).collect()
+        });
+        let on_floor = RESTING.into_iter().enumerate().filter_map(|(at, region)| {
+            let gaps = moments.iter().map(|moment| moment.on_floor[at]);
+            (contacts.has_floor && gaps.clone().any(|gap| gap.weight > 0.0)).then(|| (region, gaps.collect()))
+        });
+        let on_floor = on_floor.collect();
+        let (mut on_body, hands): (Vec<_>, Vec<_>) = moments.into_iter().map(|it| (it.on_body, it.hands)).unzip();
         let_passing_hands_go(&mut on_body, motion.step(), contacts.is_cyclic);
-        on_floor.retain(|(_, gaps)| contacts.has_floor && gaps.iter().any(|gap| gap.weight > 0.0));
         Self { on_floor, on_body, grips: grip::find(&hands, motion.step(), contacts.is_cyclic) }
+    }
+}
+
+/// What one frame shows by itself.
+struct Moment {
+    on_floor: [Gap; RESTING.len()],
+    on_body: Vec<HandOnBody>,
+    hands: grip::Hands,
+}
+
+impl Moment {
+    /// `model` is only a buffer.
+    fn of(rig: &Rig, local: &LocalPose, joints: &[SideJoints; 2], model: &mut ModelPose) -> Self {
+        pose::local_to_model(rig.skeleton(), local, model);
+        let (body, mut on_body) = (rig.shape().posed(model, 1.0), Vec::new());
+        let balls = Side::BOTH.map(|side| ball_round(rig.shape().pieces(Region::Hand(side)), model));
+        for (joints, ball) in joints.iter().zip(balls) {
+            on_body.extend(hand_on_body(rig, model, &body, joints, ball));
+        }
+        let chest = rig.humanoid().nearest(Role::UpperChest);
+        let facing = model[chest].rotation * rig.rest_model[chest].rotation.conjugate() * Vec3::Z;
+        let has_room =
+            |middle: Vec3| has_room(rig, &body, middle) && (middle - model[chest].position).dot(facing) > 0.0;
+        let both_rest = Side::BOTH.iter().all(|&side| on_body.iter().any(|it| it.side == side && it.gap.weight == 1.0));
+        let wrists = joints.each_ref().map(|joints| model[joints.wrist]);
+        let could_hold = !both_rest && has_room(wrists[0].position.midpoint(wrists[1].position));
+        let on_floor = RESTING.map(|region| gap_to_floor(rig, model, region, joints));
+        Self { on_floor, on_body, hands: grip::Hands::new(rig, model, wrists, balls, could_hold) }
     }
 }
 

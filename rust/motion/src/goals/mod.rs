@@ -23,8 +23,8 @@ pub use self::freedom::Movers;
 pub use self::goal::{Demand, Gap, Goal, Obstacle, Point, Wanted};
 use self::problem::Problem;
 use self::window::Window;
-use crate::Rig;
-use crate::pose::Frames;
+use crate::pose::{Frames, LocalPose};
+use crate::{Rig, cores};
 
 /// Long takes are solved in windows of this many frames, which bounds memory.
 const WINDOW: usize = 1024;
@@ -65,33 +65,43 @@ pub fn meet(goals: &[Goal], rig: &Rig, motion: &mut Frames, leeway: &Leeway) {
     let (count, step) = (motion.frame_count(), motion.step());
     let seconds = if leeway.movers == Movers::Arms { MARGIN_FOR_ARMS } else { MARGIN };
     let (margin, goals_by_frame) = ((seconds / step).ceil() as usize, problem.goals_by_frame(count));
-    let mut changed = Vec::new();
-    let stretches = leeway.stretches.iter().cloned().chain(leeway.stretches.is_empty().then_some(0..count));
-    for kept in stretches.flat_map(|all| all.clone().step_by(WINDOW).map(move |it| it..all.end.min(it + WINDOW))) {
-        let start = kept.start;
+    let solve = |motion: &Frames, kept: Range<usize>| -> Vec<LocalPose> {
         // A loop's margins wrap round.
         let (lead, length, frames): (_, _, Vec<usize>) = if leeway.is_cyclic {
             let (period, length) = (count - 1, kept.len() + 2 * margin);
-            let wrapped = (start + period - margin % period..).map(|frame| frame % period);
+            let wrapped = (kept.start + period - margin % period..).map(|frame| frame % period);
             (margin, length, wrapped.take(length.min(period)).collect())
         } else {
-            let frames = start.saturating_sub(margin)..count.min(kept.end + margin);
-            (margin.min(start), frames.len(), frames.collect())
+            let frames = kept.start.saturating_sub(margin)..count.min(kept.end + margin);
+            (margin.min(kept.start), frames.len(), frames.collect())
         };
         let frames = problem.lay_out(motion, &frames, &goals_by_frame);
-        let window = Window { problem: &problem, frames: &frames, length, lead, step };
-        let Some(changes) = window.solve() else { continue };
+        let changes = Window { problem: &problem, frames: &frames, length, lead, step }.solve().unwrap_or_default();
         let solved = frames.iter().cycle().zip(changes.iter().cycle()).skip(lead);
-        for (index, (frame, changes)) in kept.zip(solved) {
+        let poses = kept.zip(solved).map(|(index, (frame, changes))| {
             let mut pose = motion.pose(index).clone();
             frame.joints.iter().zip(changes).for_each(|(joint, &change)| joint.apply(change, rig, &mut pose));
-            // The windows beside this one have yet to see these frames as they were.
-            if index <= margin + 1 || index + margin + 1 >= start + WINDOW {
-                changed.push((index, pose));
-            } else {
-                *motion.pose_mut(index) = pose;
+            pose
+        });
+        poses.collect()
+    };
+
+    let mut held_back = Vec::new();
+    for stretch in leeway.stretches.iter().cloned().chain(leeway.stretches.is_empty().then_some(0..count)) {
+        let windows: Vec<_> = stretch.clone().step_by(WINDOW).map(|it| it..stretch.end.min(it + WINDOW)).collect();
+        for at_once in windows.chunks(cores::threads_for(stretch.len())) {
+            let solved = cores::map(stretch.len(), at_once.iter().cloned(), |kept| solve(motion, kept));
+            for (kept, poses) in at_once.iter().zip(solved) {
+                for (index, pose) in kept.clone().zip(poses) {
+                    // The windows beside this one have yet to see these frames as they were.
+                    if index <= margin + 1 || index + margin + 1 >= kept.start + WINDOW {
+                        held_back.push((index, pose));
+                    } else {
+                        motion.pose_mut(index).copy_from_slice(&pose);
+                    }
+                }
             }
         }
     }
-    changed.into_iter().for_each(|(index, pose)| *motion.pose_mut(index) = pose);
+    held_back.into_iter().for_each(|(index, pose)| motion.pose_mut(index).copy_from_slice(&pose));
 }

@@ -5,8 +5,8 @@ use super::source_root::SourceRoot;
 use super::witness::Witness;
 use super::{climb, ends, loop_detection, looping, smooth};
 use crate::contacts::Contacts;
-use crate::pose::Frames;
-use crate::{Clip, Error, Repair, Rig};
+use crate::pose::{Frames, PackedFrames};
+use crate::{Clip, Error, Expression, Repair, Rig};
 
 /// Seconds. More than this takes the swing out of a run, and leaves only the first frame as the source has it.
 const HEAVY_SMOOTHING: f32 = 0.1;
@@ -19,7 +19,9 @@ pub struct Analysis {
     pub name: String,
     /// The source as the solver sees it: with limbs that hang together, and mirrored if the motion is.
     pub(super) rig: Rig,
-    pub(super) motion: Frames,
+    pub(super) motion: PackedFrames,
+    /// With a key on each frame.
+    pub(super) expressions: Vec<Expression>,
     pub(super) frame_rate: f32,
     pub(super) is_mirrored: bool,
     pub(super) is_loop: bool,
@@ -70,11 +72,19 @@ pub fn analyse(source: &Rig, take: &Clip, name: &str, options: &Options) -> Resu
     let contacts = Contacts::find(&rig, &motion, is_cyclic, climb::climbs(&rig, &motion, is_loop), &mut repairs);
 
     let times = (0..motion.frame_count()).map(|frame| options.trim_start + motion.time(frame));
+    let expressions = take.expressions.iter().map(|it| sampled(it, &motion, options.trim_start, is_loop)).collect();
     let mut witness = Witness::new(source, take, times.clone(), options.mirror);
     witness.unaltered =
         if options.smoothing > HEAVY_SMOOTHING { 1 } else { looping::unaltered_frames(&rig, &motion, &repairs) };
     // The file's root knows nothing of a mended end, and a loop is best served by a steady path in any case.
     let root = if is_loop || has_jumped_back { None } else { SourceRoot::find(source, take, times, options.mirror) };
-    let (name, is_mirrored) = (name.into(), options.mirror);
-    Ok(Analysis { name, rig, motion, frame_rate, is_mirrored, is_loop, contacts, root, witness, repairs })
+    let (name, is_mirrored, motion) = (name.into(), options.mirror, PackedFrames::of(&motion));
+    Ok(Analysis { name, rig, motion, expressions, frame_rate, is_mirrored, is_loop, contacts, root, witness, repairs })
+}
+
+fn sampled(expression: &Expression, motion: &Frames, start: f32, is_loop: bool) -> Expression {
+    let at = |time: f32| expression.weights.sample(start + time).unwrap_or(0.0);
+    let gap = if is_loop { at(0.0) - at(motion.duration()) } else { 0.0 };
+    let times = (0..motion.frame_count()).map(|frame| motion.time(frame));
+    expression.with_weights(times.map(|time| (time, at(time) + gap * looping::blend_share(motion, time))).collect())
 }

@@ -19,6 +19,8 @@ pub struct Retargeted {
     pub accuracy: Accuracy,
     pub repairs: Vec<Repair>,
     pub warnings: Vec<Warning>,
+    /// The source's blend shapes, eyes and jaw that show something, and for which the target has no like.
+    pub unplaced: Vec<String>,
     /// False for a swim or a climb.
     pub has_floor: bool,
     /// Whether a segment has a loop mode of its own, which nothing should then overrule.
@@ -54,7 +56,12 @@ pub(super) fn with_flaw(solution: &Solution, options: &Options) -> Result<(Retar
     if let Some(track) = tracks.iter().find(|track| !track.is_finite()) {
         return Err(Error::Unsolvable(target.skeleton().bones()[track.bone].name.clone()));
     }
-    let clip = Clip { info: info.clone(), ..Clip::new(&analysis.name, motion.duration(), analysis.frame_rate, tracks) };
+    let expressions = solution.expressions.iter().map(reduce::expression).collect();
+    let clip = Clip {
+        info: info.clone(),
+        expressions,
+        ..Clip::new(&analysis.name, motion.duration(), analysis.frame_rate, tracks)
+    };
     debug_assert_eq!(invariants::check_on_rig(&clip, target, options.max_error), Ok(()));
 
     let (comparison, foot_slide) = measure(solution, &clip);
@@ -62,7 +69,8 @@ pub(super) fn with_flaw(solution: &Solution, options: &Options) -> Result<(Retar
     let warnings = warnings.iter().cloned().chain(comparison.warning(target)).collect();
     let accuracy = Accuracy { limb_error: comparison.mean_limb_error(), foot_slide };
     let (repairs, has_floor) = (analysis.repairs.clone(), analysis.contacts.has_floor);
-    Ok((Retargeted { clip, accuracy, repairs, warnings, has_floor, has_own_loop_mode: false }, flaw))
+    let unplaced = solution.unplaced.clone();
+    Ok((Retargeted { clip, accuracy, repairs, warnings, unplaced, has_floor, has_own_loop_mode: false }, flaw))
 }
 
 /// Plays `clip`, and gives its joints beside the source's, and its foot slide.
@@ -74,11 +82,12 @@ fn measure<'a>(solution: &Solution<'a>, clip: &Clip) -> (Comparison<'a>, f32) {
         let foot = target.leg(side).end;
         (foot, target.sole(side).map(|point| rest[foot].inverse().transform_point3(to_model.inverse().apply(point))))
     });
-    let (mut frames, mut soles) = (Vec::new(), Vec::new());
-    joints::play_body(target, clip, (0..motion.frame_count()).map(|frame| motion.time(frame)), |world| {
-        let as_kept = travel.undoing(frames.len()) * to_model;
-        soles.push(soles_in_feet.map(|(foot, sole)| sole.map(|it| as_kept.apply(world[foot].transform_point3(it)))));
-        frames.push(Joints::of(target, world).moved(to_model));
+    let times = (0..motion.frame_count()).map(|frame| motion.time(frame));
+    let seen = joints::play_body(target, clip, times, |frame, world| {
+        let as_kept = travel.undoing(frame) * to_model;
+        let soles = soles_in_feet.map(|(foot, sole)| sole.map(|it| as_kept.apply(world[foot].transform_point3(it))));
+        (Joints::of(target, world).moved(to_model), soles)
     });
+    let (frames, soles): (Vec<_>, Vec<_>) = seen.into_iter().unzip();
     (Comparison::new(&analysis.witness, frames), analysis.contacts.slide(&soles, target.leg_length))
 }

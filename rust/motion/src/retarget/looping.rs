@@ -69,13 +69,9 @@ pub(super) fn close(rig: &Rig, motion: &mut Frames) -> Option<Repair> {
     let gaps: Vec<(Quat, Vec3)> = (closing.iter().zip(motion.pose(last).iter()))
         .map(|(wanted, got)| (wanted.rotation * got.rotation.conjugate(), wanted.position - got.position))
         .collect();
-    let blend_start = (motion.duration() - BLEND).max(0.0);
     for frame in 1..=last {
-        let amount = if gap < SPREADABLE {
-            frame as f32 / last as f32
-        } else {
-            smoothstep(blend_start, motion.duration(), motion.time(frame))
-        };
+        let amount =
+            if gap < SPREADABLE { frame as f32 / last as f32 } else { blend_share(motion, motion.time(frame)) };
         for (bone, &(turn, shift)) in motion.pose_mut(frame).iter_mut().zip(&gaps) {
             if turn.xyz().length_squared() > NO_TURN {
                 bone.rotation = (part_of(turn, amount) * bone.rotation).normalize();
@@ -84,6 +80,11 @@ pub(super) fn close(rig: &Rig, motion: &mut Frames) -> Option<Repair> {
         }
     }
     (gap >= SAME).then_some(Repair::LoopClosed { metres: gap * rig.leg_length })
+}
+
+/// How much of a large gap between the ends has been closed at `time`.
+pub(super) fn blend_share(motion: &Frames, time: f32) -> f32 {
+    smoothstep((motion.duration() - BLEND).max(0.0), motion.duration(), time)
 }
 
 /// How many frames, from the first, stay near the source's after these `repairs` to the ends. It is at least one.

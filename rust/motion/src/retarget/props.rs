@@ -46,7 +46,7 @@ impl Prop {
         let grips = analysis.motion.poses().map(|pose| {
             // Where the prop is once its holder is put back at rest.
             let held = source.rest_model[source_holder]
-                * as_seen(source.model_of(pose, source_holder).inverse() * source.model_of(pose, giver));
+                * as_seen(source.model_of(&pose, source_holder).inverse() * source.model_of(&pose, giver));
             let turn = alignment * held.rotation * given_rest.rotation.conjugate() * alignment.conjugate();
             let position = rest.position + alignment * (held.position - given_rest.position) * scale;
             target.rest_model[holder].inverse() * Rigid { rotation: turn * rest.rotation, position }

@@ -8,61 +8,82 @@ use glam::{Quat, Vec3};
 
 use crate::pose::Frames;
 use crate::transform::Rigid;
-use crate::{Curve, Interpolate, Rig, Role, Track};
+use crate::{Curve, Expression, Interpolate, Rig, Role, Track, cores};
 
 /// How far the skin lies from a bone, in leg lengths: about 3 cm on a finger, and 15 cm on the head.
 const FLESH: f32 = 0.035;
 const SKULL: f32 = 0.18;
+/// What a blend shape's weight may be off by.
+const WEIGHT_ERROR: f32 = 0.004;
 
 /// A rotation track for every bone, and a translation track for the hips, the root and whatever else moves.
 pub(super) fn to_tracks(rig: &Rig, motion: &Frames, max_error: f32) -> Vec<Track> {
-    let bone_count = rig.rest_local.len();
     let (radii, levels_below) = extents(rig, motion);
-    let mut chains: Vec<Option<Chain>> = (0..bone_count).map(|_| None).collect();
-    let mut children_left: Vec<usize> = vec![0; bone_count];
-    (0..bone_count).filter_map(|bone| rig.parent(bone)).for_each(|parent| children_left[parent] += 1);
     let top = Chain { drift: vec![Rigid::IDENTITY; motion.frame_count()], spent: 0.0 };
-
-    let mut tracks = Vec::with_capacity(bone_count);
-    for bone in 0..bone_count {
-        let above = rig.parent(bone).and_then(|parent| chains[parent].as_ref()).unwrap_or(&top);
-        // Each bone gets an even share of what its ancestors left, so that the fingertips have some too.
-        let spent = above.spent + (max_error - above.spent) / (levels_below[bone] + 1) as f32;
-        let exact: Vec<Rigid> = motion.poses().map(|pose| pose[bone]).collect();
-        let drift = |frame: usize, reduced: Rigid| exact[frame].inverse() * above.drift[frame] * reduced;
-        let error = |frame, reduced| {
-            let drift = drift(frame, reduced);
-            drift.position.length() + 2.0 * drift.rotation.xyz().length() * radii[bone]
-        };
-
-        let mut positions: Vec<Vec3> = exact.iter().map(|local| local.position).collect();
-        let mut rotations: Vec<Quat> = exact.iter().map(|local| local.rotation).collect();
-        let is_placed = bone == rig.hips() || Some(bone) == rig.root();
-        let mut track = Track { bone, ..Track::default() };
-        if is_placed || positions.iter().any(|&position| position != rig.rest_local[bone].position) {
-            let keys = reduce(&mut positions, |frame, position| {
-                error(frame, Rigid { position, ..exact[frame] }) <= above.spent.midpoint(spent)
-            });
-            track.translation = curve(motion, &keys, |frame| rig.units.native_translation(bone, exact[frame].position));
-        }
-        let keys = reduce(&mut rotations, |frame, rotation| {
-            error(frame, Rigid { rotation, position: positions[frame] }) <= spent
+    let mut tracks = Vec::with_capacity(radii.len());
+    // The bones of one depth do not depend on each other.
+    let mut chains = vec![(None, top)];
+    while !chains.is_empty() {
+        let level = chains.iter().flat_map(|(parent, above)| {
+            (0..radii.len()).filter(move |&bone| rig.parent(bone) == *parent).map(move |bone| (bone, above))
         });
-        track.rotation = curve(motion, &keys, |frame| rig.units.native_rotation(bone, exact[frame].rotation));
-        track.rotation = same_hemisphere(&track.rotation);
-        tracks.push(track);
-
-        if children_left[bone] > 0 {
-            let reduced = rotations.into_iter().zip(positions).map(|(rotation, position)| Rigid { rotation, position });
-            let drift = reduced.enumerate().map(|(frame, reduced)| drift(frame, reduced)).collect();
-            chains[bone] = Some(Chain { drift, spent });
-        }
-        if let Some(parent) = rig.parent(bone) {
-            children_left[parent] -= 1;
-            chains[parent].take_if(|_| children_left[parent] == 0);
+        let reduced = cores::map(motion.frame_count(), level, |(bone, above)| {
+            // Each bone gets an even share of what its ancestors left, so that the fingertips have some too.
+            let spent = above.spent + (max_error - above.spent) / (levels_below[bone] + 1) as f32;
+            let (track, drift) = reduce_bone(rig, motion, bone, radii[bone], above, spent);
+            (track, (levels_below[bone] > 0).then(|| (Some(bone), Chain { drift: drift.collect(), spent })))
+        });
+        chains.clear();
+        for (track, chain) in reduced {
+            tracks.push(track);
+            chains.extend(chain);
         }
     }
+    tracks.sort_by_key(|track| track.bone);
     tracks
+}
+
+/// Also gives its [`Chain::drift`]. No point within `radius` of it is off by more than `spent`.
+fn reduce_bone(
+    rig: &Rig,
+    motion: &Frames,
+    bone: usize,
+    radius: f32,
+    above: &Chain,
+    spent: f32,
+) -> (Track, impl Iterator<Item = Rigid>) {
+    let exact: Vec<Rigid> = motion.poses().map(|pose| pose[bone]).collect();
+    let drift = |exact: Rigid, above: Rigid, reduced: Rigid| exact.inverse() * above * reduced;
+    let error = |frame: usize, reduced| {
+        let drift = drift(exact[frame], above.drift[frame], reduced);
+        drift.position.length() + 2.0 * drift.rotation.xyz().length() * radius
+    };
+
+    let mut positions: Vec<Vec3> = exact.iter().map(|local| local.position).collect();
+    let mut rotations: Vec<Quat> = exact.iter().map(|local| local.rotation).collect();
+    let is_placed = bone == rig.hips() || Some(bone) == rig.root();
+    let mut track = Track { bone, ..Track::default() };
+    if is_placed || positions.iter().any(|&position| position != rig.rest_local[bone].position) {
+        let keys = reduce(&mut positions, |frame, position| {
+            error(frame, Rigid { position, ..exact[frame] }) <= above.spent.midpoint(spent)
+        });
+        track.translation = curve(motion, &keys, |frame| rig.units.native_translation(bone, exact[frame].position));
+    }
+    let keys =
+        reduce(&mut rotations, |frame, rotation| error(frame, Rigid { rotation, position: positions[frame] }) <= spent);
+    track.rotation = curve(motion, &keys, |frame| rig.units.native_rotation(bone, exact[frame].rotation));
+    track.rotation = same_hemisphere(&track.rotation);
+
+    let reduced = rotations.into_iter().zip(positions).map(|(rotation, position)| Rigid { rotation, position });
+    let frames = exact.into_iter().zip(&above.drift).zip(reduced);
+    (track, frames.map(move |((exact, &above), reduced)| drift(exact, above, reduced)))
+}
+
+/// Its keys are evenly spaced.
+pub(super) fn expression(expression: &Expression) -> Expression {
+    let (times, exact) = (expression.weights.times(), expression.weights.values());
+    let keys = reduce(&mut exact.to_vec(), |frame, weight| (weight - exact[frame]).abs() <= WEIGHT_ERROR);
+    expression.with_weights(keys.into_iter().map(|frame| (times[frame], exact[frame])).collect())
 }
 
 /// What reducing a bone and its ancestors has done to it.

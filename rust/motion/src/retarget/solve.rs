@@ -8,7 +8,7 @@ use super::travel::Travel;
 use super::{looping, twist};
 use crate::contacts::Touches;
 use crate::pose::Frames;
-use crate::{ClipInfo, Error, Rig, Warning, limits};
+use crate::{ClipInfo, Error, Expression, Rig, Warning, face, limits};
 
 /// A pose of the target for every frame, and what was learnt while solving them.
 #[derive(Clone, Debug)]
@@ -17,6 +17,9 @@ pub struct Solution<'a> {
     pub analysis: &'a Analysis,
     pub target: &'a Rig,
     pub motion: Frames,
+    pub expressions: Vec<Expression>,
+    /// See [`super::Retargeted::unplaced`].
+    pub unplaced: Vec<String>,
     pub info: ClipInfo,
     pub warnings: Vec<Warning>,
     pub(super) travel: Travel,
@@ -35,6 +38,13 @@ pub fn solve<'a>(analysis: &'a Analysis, target: &'a Rig, options: &Options) -> 
     } else {
         contacts.hold(rig, &mut motion, options);
     }
+    let shapes = target.blend_shapes.iter().map(String::as_str);
+    let (expressions, mut unplaced) = face::place_expressions(&analysis.expressions, shapes, analysis.is_mirrored);
+    // Nothing is amiss where a character has no face at all.
+    if !unplaced.is_empty() && !target.blend_shapes.is_empty() {
+        warnings.push(Warning::ShapesUnplaced(unplaced.clone()));
+    }
+    unplaced.extend(face::carry_bones(&analysis.rig, &analysis.motion, rig, &mut motion));
     if is_loop {
         looping::close(rig, &mut motion);
     }
@@ -68,5 +78,5 @@ pub fn solve<'a>(analysis: &'a Analysis, target: &'a Rig, options: &Options) -> 
         ..ClipInfo::default()
     };
     motion.poses_mut().for_each(|pose| target.to_real(pose));
-    Ok(Solution { analysis, target, motion, info, warnings, travel })
+    Ok(Solution { analysis, target, motion, expressions, unplaced, info, warnings, travel })
 }

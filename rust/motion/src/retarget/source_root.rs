@@ -29,16 +29,14 @@ impl SourceRoot {
     pub(super) fn find(rig: &Rig, take: &Clip, times: impl Iterator<Item = f32>, is_mirrored: bool) -> Option<Self> {
         let (root, to_model) = (rig.root()?, rig.world_to_model().rotation);
         let on_floor = |point: Vec3| project_onto_floor(to_model * point) / rig.leg_length;
-        let (mut places, mut rotations, mut to_body) = (Vec::new(), Vec::new(), Vec::new());
-        joints::play_body(rig, take, times, |world| {
-            let place = Transform::from_matrix(world[root]);
-            places.push(on_floor(place.translation));
-            rotations.push(to_model * place.rotation);
-            let joints = Joints::of(rig, world);
+        let seen = joints::play_body(rig, take, times, |_, world| {
+            let (place, joints) = (Transform::from_matrix(world[root]), Joints::of(rig, world));
             let feet = joints.legs[0][2].midpoint(joints.legs[1][2]);
             let body = [joints.hip_centre(), world[rig.hips()].w_axis.truncate(), feet];
-            to_body.push(body.map(|point| on_floor(point - place.translation)));
+            let to_body = body.map(|point| on_floor(point - place.translation));
+            (on_floor(place.translation), to_model * place.rotation, to_body)
         });
+        let (places, rotations, to_body): (Vec<_>, Vec<_>, Vec<_>) = seen.into_iter().collect();
         let spread = |points: &mut dyn Iterator<Item = Vec3>| {
             let first = points.next().unwrap_or_default();
             points.map(|point| point.distance(first)).fold(0.0, f32::max)

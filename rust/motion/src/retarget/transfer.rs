@@ -3,9 +3,9 @@
 use glam::{Quat, Vec3};
 
 use super::align;
-use crate::pose::{self, Frames, LocalPose, ModelPose};
+use crate::pose::{self, Frames, LocalPose, ModelPose, PackedFrames};
 use crate::transform::{Rigid, arc, project_onto_floor};
-use crate::{Rig, Role, Side};
+use crate::{Rig, Role, Side, cores};
 
 /// What turns one of the target's bones: a blend of two source bones, which are the same one outside chains.
 #[derive(Clone, Copy)]
@@ -56,15 +56,21 @@ impl<'a> Transfer<'a> {
         }
     }
 
-    pub(super) fn apply(&self, source_motion: &Frames, climbs: bool) -> Frames {
+    pub(super) fn apply(&self, given: &PackedFrames, climbs: bool) -> Frames {
+        let mut motion = Frames::holding(&self.target.rest_local, given.frame_count(), given.duration());
+        cores::in_place(motion.poses_mut().into_slice(), |first, poses| self.pose(given, first, poses, climbs));
+        motion
+    }
+
+    /// `poses` are at rest, and are those of the frames from `first` on.
+    fn pose(&self, source_motion: &PackedFrames, first: usize, poses: &mut [LocalPose], climbs: bool) {
         let (source, target) = (self.source, self.target);
-        let mut motion = Frames::holding(&target.rest_local, source_motion.frame_count(), source_motion.duration());
         let (mut given, mut model) = (ModelPose::default(), target.rest_model.clone());
         let spine = spine(target);
         let spine = &spine[1..spine.len() - 1];
         let mut rotations = Vec::new();
-        for (source_local, local) in source_motion.poses().zip(motion.poses_mut()) {
-            pose::local_to_model(source.skeleton(), source_local, &mut given);
+        for (frame, local) in (first..).zip(poses) {
+            pose::local_to_model(source.skeleton(), &source_motion.pose(frame), &mut given);
             let turn = |bone: usize| given[bone].rotation * source.rest_model[bone].rotation.conjugate();
             rotations.clear();
             rotations.extend(self.drives.iter().map(|drive| {
@@ -86,7 +92,6 @@ impl<'a> Transfer<'a> {
             let position = self.hip_centre(source.hip_centre(&given), climbs) - target.hip_centre(&model);
             target.displace(local, target.hips(), Rigid { position, ..Rigid::IDENTITY });
         }
-        motion
     }
 
     /// Gives these `bones` of the target their `rotations` in the model. Positions are left alone.

@@ -16,7 +16,7 @@ use self::stand_in::StandIn;
 use self::units::{ToRigid, Units};
 use crate::pose::{self, Frames, LocalPose, ModelPose};
 use crate::transform::{Rigid, project_onto_floor};
-use crate::{BodyShape, Clip, Deformity, Error, Humanoid, Role, Side, Skeleton, Skin, Transform, limits};
+use crate::{BodyShape, Clip, Deformity, Error, Humanoid, Role, Side, Skeleton, Skin, Transform, cores, limits};
 
 /// Metres. This allows for a file in any wrong unit, and keeps squares of lengths well within a float.
 const LEG_LENGTHS: Range<f32> = 1e-4..1e5;
@@ -50,6 +50,8 @@ pub struct Rig {
     pub(crate) added_bones: usize,
     /// Whether this rest pose was worked out from a stance.
     pub(crate) was_in_a_stance: bool,
+    /// The names of those that its meshes have.
+    pub(crate) blend_shapes: Arc<[String]>,
     /// Clones share it, so that it is made once.
     shape: Arc<OnceLock<BodyShape>>,
 }
@@ -84,6 +86,7 @@ impl Rig {
             leg_length,
             added_bones: 0,
             was_in_a_stance: false,
+            blend_shapes: Arc::default(),
             shape: Arc::default(),
         };
         rig.rest_model = rig.model_pose(&rig.rest_local);
@@ -95,6 +98,11 @@ impl Rig {
         rig.check_limbs()?;
         rig.stand_in = StandIn::of(&rig)?;
         Ok(rig)
+    }
+
+    /// The same rig, on which a take's expressions go to the blend shapes of these names.
+    pub fn with_blend_shapes(self, names: impl IntoIterator<Item = String>) -> Self {
+        Self { blend_shapes: names.into_iter().collect(), ..self }
     }
 
     /// The same rig, with the body that `skin` shows. Its bones are those of this rig's skeleton.
@@ -232,28 +240,33 @@ impl Rig {
     /// place in the model, wherever the file kept its travel and sway.
     pub fn sample_local_poses(&self, clip: &Clip, seconds: Range<f32>, frame_rate: f32) -> Result<Frames, Error> {
         let (bones, duration) = (self.skeleton.bones(), seconds.end - seconds.start);
-        let mut motion =
-            Frames::holding(&self.rest_local, limits::frame_count(duration, frame_rate, bones.len())?, duration);
+        let count = limits::frame_count(duration, frame_rate, bones.len())?;
+        let mut motion = Frames::holding(&self.rest_local, count, duration);
+        let times: Vec<f32> = (0..count).map(|frame| seconds.start + motion.time(frame)).collect();
         let mut above_hips: Vec<usize> = self.skeleton.lineage(self.hips()).skip(1).collect();
         above_hips.reverse();
         let folds: Vec<_> =
             above_hips.iter().map(|&bone| (bone, self.skeleton.children(bone).collect::<Vec<_>>())).collect();
-        let mut native = LocalPose::at_rest(&self.skeleton);
-        let mut to_rigid = ToRigid::new(&self.skeleton, self.world_to_model);
-        for frame in 0..motion.frame_count() {
-            pose::sample(clip, seconds.start + motion.time(frame), &mut native);
-            let local = motion.pose_mut(frame);
-            to_rigid.convert(&native, local);
-            let sane =
-                |bone: usize| native[bone].is_finite() && local[bone].position.length() < FURTHEST * self.leg_length;
-            if let Some(bone) = (0..bones.len()).find(|&bone| !sane(bone)) {
-                return Err(Error::NotFinite(bones[bone].name.clone()));
+        let sampled = cores::in_place(motion.poses_mut().into_slice(), |first, poses| {
+            let mut native = LocalPose::at_rest(&self.skeleton);
+            let mut to_rigid = ToRigid::new(&self.skeleton, self.world_to_model);
+            for (local, &time) in poses.iter_mut().zip(&times[first..]) {
+                pose::sample(clip, time, &mut native);
+                to_rigid.convert(&native, local);
+                let sane = |bone: usize| {
+                    native[bone].is_finite() && local[bone].position.length() < FURTHEST * self.leg_length
+                };
+                if let Some(bone) = (0..bones.len()).find(|&bone| !sane(bone)) {
+                    return Err(Error::NotFinite(bones[bone].name.clone()));
+                }
+                for (bone, children) in &folds {
+                    let folded = std::mem::replace(&mut local[*bone], Rigid::IDENTITY);
+                    children.iter().for_each(|&child| local[child] = folded * local[child]);
+                }
             }
-            for (bone, children) in &folds {
-                let folded = std::mem::replace(&mut local[*bone], Rigid::IDENTITY);
-                children.iter().for_each(|&child| local[child] = folded * local[child]);
-            }
-        }
+            Ok(())
+        });
+        sampled.into_iter().collect::<Result<(), _>>()?;
         Ok(motion)
     }
 

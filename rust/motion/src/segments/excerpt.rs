@@ -43,7 +43,8 @@ pub(super) fn at_origin(rig: &Rig, take: &Clip, seconds: Range<f32>, loop_mode: 
         });
     }
     // The whole take's name says nothing of whether a part loops.
-    Ok(Clip::new("", seconds.end - seconds.start, take.frame_rate, tracks))
+    let expressions = take.expressions.iter().map(|it| it.with_weights(it.weights.during(seconds.clone()))).collect();
+    Ok(Clip { expressions, ..Clip::new("", seconds.end - seconds.start, take.frame_rate, tracks) })
 }
 
 fn moved<T: crate::Interpolate>(curve: &Curve<T>, rest: T, change: impl Fn(T) -> T) -> Curve<T> {

@@ -37,6 +37,8 @@ impl Performer {
     pub fn parts(&self, file_stem: &str, chosen_name: &str, options: &Options) -> Result<Vec<Part<'_>>, Error> {
         let takes: Vec<_> =
             self.named_takes(file_stem, chosen_name).into_iter().zip(self.named_takes(file_stem, "")).collect();
+        let is_lead_in = |named: &NamedTake| named.take.name == Clip::LEAD_IN;
+        let are_several = takes.iter().filter(|(named, _)| !is_lead_in(named)).count() > 1;
         let longest = takes.iter().map(|(named, _)| named.take.duration).fold(0.0, f32::max);
         let mut names = HashSet::new();
         options.segments.iter().try_for_each(|segment| segment.check(longest, &mut names))?;
@@ -44,10 +46,14 @@ impl Performer {
         let mut parts = Vec::new();
         for (index, (named, own)) in takes.iter().enumerate() {
             let whole = Part::whole(index, named, &own.name, options);
-            if !options.segments.is_empty() {
+            if is_lead_in(named) {
+                // The cuts and the loop mode speak of the loop.
+                let options = Options { trim_start: 0.0, trim_end: 0.0, loop_mode: LoopMode::None, ..whole.options };
+                parts.push(Part { seconds: 0.0..named.take.duration, options, has_own_loop_mode: true, ..whole });
+            } else if !options.segments.is_empty() {
                 for segment in options.segments.iter().filter(|segment| segment.start < named.take.duration) {
                     let own_name = words(&segment.name).join("_");
-                    let name = if takes.len() > 1 { format!("{}_{own_name}", named.name) } else { own_name.clone() };
+                    let name = if are_several { format!("{}_{own_name}", named.name) } else { own_name.clone() };
                     let seconds = segment.start..segment.end.min(named.take.duration);
                     let (options, has_own_loop_mode) =
                         (segment.applied_to(options), segment.loop_mode.is_some_and(|it| it != LoopMode::Auto));

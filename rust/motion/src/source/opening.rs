@@ -26,5 +26,6 @@ pub(super) fn cut_t_pose(take: &mut Clip, rig: &Rig) -> Option<Repair> {
         track.rotation = track.rotation.starting_at(step);
         track.scale = track.scale.starting_at(step);
     }
+    take.expressions.iter_mut().for_each(|it| it.weights = it.weights.starting_at(step));
     Some(Repair::OpeningTPoseCut { take: take.name.clone() })
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::postures::{alike, is_at_ease, is_t_pose};
-use crate::{Clip, Curve, Error, Rig, Skeleton, Track, Transform, limits};
+use crate::{Clip, Curve, Error, Expression, Rig, Skeleton, Track, Transform, limits};
 
 /// Radians or leg lengths. A take in which nothing moves further than this holds one pose, but for rounding.
 const STILL: f32 = 0.002;
@@ -115,7 +115,8 @@ pub(super) fn why_drop(take: &Clip, rig: &Rig, model: Option<&Skeleton>) -> Opti
     let in_model_space = |pose: Vec<_>| rig.model_pose(&rig.to_rigid(&pose));
     let at = |frame: usize| in_model_space(take.pose(rig.skeleton(), frame as f32 / take.frame_rate));
     let first = at(0);
-    if (1..frames).any(|frame| !alike(rig, &first, &at(frame), STILL)) {
+    if take.expressions.iter().any(Expression::moves) || (1..frames).any(|frame| !alike(rig, &first, &at(frame), STILL))
+    {
         return None;
     }
     // A file's nodes are often saved in the pose of its take, so a pose that is held for a while is meant.

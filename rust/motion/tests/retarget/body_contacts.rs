@@ -23,12 +23,16 @@ fn path(rig: &Rig, made: &Retargeted, role: Role) -> Vec<Vec3> {
 
 /// The mannequin, with arms so many times as long.
 fn with_arms(factor: f32) -> Rig {
+    Rig::new(armature_with_arms(factor).source().skeleton).unwrap()
+}
+
+fn armature_with_arms(factor: f32) -> Armature {
     let mut rig = Armature::mannequin();
     for bone in rig.frames[0].iter_mut().filter(|bone| bone.w_axis.x.abs() > 0.2) {
         let beyond_the_shoulder = (bone.w_axis.x.abs() - 0.19).min(0.55);
         bone.w_axis.x += bone.w_axis.x.signum() * beyond_the_shoulder * (factor - 1.0);
     }
-    Rig::new(rig.source().skeleton).unwrap()
+    rig
 }
 
 #[test]
@@ -143,6 +147,33 @@ fn two_hands_keep_their_grip_on_arms_of_any_length() {
         assert_in!(slip(off()), 0.02.., "arms times {factor}, without body contacts");
         assert_in!(slip(keep()), ..0.01, "arms times {factor}");
     }
+}
+
+#[test]
+fn the_other_hand_stays_on_a_prop_that_follows_the_solved_hand() {
+    let mut rifleman = Armature::of(&source(&Actor::mixamo().clip(Motion::AimRifle, 30)));
+    rifleman.add("Rifle", "mixamorig:RightHand", "mixamorig:RightHandMiddle1", 0.8);
+    let rifleman = understudy_motion::Performer::new(rifleman.source()).unwrap();
+    // The left wrist as the prop sees it, at some times.
+    let grips = |factor: f32, body_contacts: bool| {
+        let mut armature = armature_with_arms(factor);
+        armature.add("Weapon", "hand_r", "middle_01_r", 0.8);
+        let rig = Rig::new(armature.source().skeleton).unwrap();
+        let carrying = options(RootMotion::Keep, |set| {
+            set.body_contacts = body_contacts;
+            set.props.insert("Rifle".into(), "Weapon".into());
+        });
+        let made = retarget(&rifleman.rig, &rifleman.takes[0], &rig, "Aim", &carrying).unwrap();
+        assert_eq!(made.warnings, []);
+        [0.2, 0.7, 1.2].map(|time| {
+            let world = rig.skeleton().world_matrices(&made.clip.pose(rig.skeleton(), time));
+            (world[armature.find("Weapon")].inverse() * world[armature.find("hand_l")]).w_axis
+        })
+    };
+    let slip =
+        |is_on| most(grips(1.0, is_on).into_iter().zip(grips(1.7, is_on)).map(|(one, other)| one.distance(other)));
+    assert_in!(slip(false), 0.02.., "without body contacts");
+    assert_in!(slip(true), ..0.01, "with them");
 }
 
 #[test]

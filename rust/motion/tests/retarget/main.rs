@@ -6,6 +6,7 @@ mod capture;
 mod checks;
 mod climbs;
 mod contacts;
+mod faces;
 mod footage;
 mod goals;
 mod hostile;

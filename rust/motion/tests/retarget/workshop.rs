@@ -107,6 +107,7 @@ impl Armature {
         };
         let take = (self.frames.len() > 2).then(|| Clip {
             info: Default::default(),
+            expressions: Vec::new(),
             name: "Take".into(),
             duration: (self.frames.len() - 2) as f32 / 30.0,
             frame_rate: 30.0,

@@ -7,11 +7,12 @@ use super::runtime::{MILLISECONDS, logged_seconds};
 use super::timings::Timings;
 use crate::Project;
 
-const KINDS: [(&str, &str); 4] = [
+const KINDS: [(&str, &str); 5] = [
     ("nothing", "Nothing"),
     ("tree", "An `AnimationTree` with one blend space"),
     ("locomotion", "`Locomotion`"),
-    ("feet", "`Locomotion` and `FootPlacement`"),
+    ("feet", "`Locomotion` and `FootPlacement`, on a flat floor"),
+    ("slope", "The same, on ground that moves every leg"),
 ];
 
 pub(super) fn run(runs: usize) -> Result<()> {

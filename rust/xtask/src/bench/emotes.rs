@@ -48,6 +48,14 @@ pub(super) fn sweep() -> Result<()> {
     process::run(cargo_bench("sweep").arg(folder))
 }
 
+/// The seeds are none that the fit was tuned on.
+pub(super) fn footage() -> Result<()> {
+    let (samples, videos) =
+        (real("emotes/samples").unwrap_or_else(|| paths::repo().join("fixtures/emotes")), tempfile::tempdir()?);
+    print_heading("Emotes from one unknown camera", &["Video", "Time", "Mean error", "Worst part", "Reported as"]);
+    process::run(cargo_bench("footage").arg(samples).arg(videos.path()).args(["1000", "20"]))
+}
+
 fn emote_command(name: &str) -> Command {
     let mut command = Command::new(paths::cli());
     command.args(["emote", name, "--force"]);

@@ -4,6 +4,7 @@ mod body_contacts;
 mod command_line;
 mod cost;
 mod crowd;
+mod dock;
 mod emotes;
 mod import;
 mod long_takes;
@@ -21,7 +22,9 @@ use crate::tasks::{self, Libraries};
 pub enum Benchmark {
     /// A batch of files in the editor, with our importer and with Godot's.
     Import,
-    /// The same batch through `understudy retarget`.
+    /// A changed option, from the click to the preview.
+    Dock,
+    /// The import's batch through `understudy retarget`.
     CommandLine,
     /// Time and peak memory for takes of one minute and ten.
     LongTakes,
@@ -31,6 +34,8 @@ pub enum Benchmark {
     Emotes,
     /// How many emotes come back from synthetic captures.
     EmoteSweep,
+    /// How many come back from videos of one unknown camera, in an unknown skin.
+    EmoteFootage,
     /// Lookups, composites and retargeting in a running game.
     Runtime,
     /// A frame of 200 characters, with `Locomotion` and with `AnimationTree`s.
@@ -45,11 +50,13 @@ pub fn run(chosen: &[Benchmark], runs: usize) -> Result<()> {
     for benchmark in if chosen.is_empty() { Benchmark::value_variants() } else { chosen } {
         match benchmark {
             Benchmark::Import => import::run(runs)?,
+            Benchmark::Dock => dock::run(runs)?,
             Benchmark::CommandLine => command_line::run(runs)?,
             Benchmark::LongTakes => long_takes::run(runs)?,
             Benchmark::BodyContacts => body_contacts::run(runs)?,
             Benchmark::Emotes => emotes::speed(runs)?,
             Benchmark::EmoteSweep => emotes::sweep()?,
+            Benchmark::EmoteFootage => emotes::footage()?,
             Benchmark::Runtime => runtime::run(runs)?,
             Benchmark::Crowd => crowd::run(runs)?,
         }

@@ -22,6 +22,7 @@ pub(super) fn run(runs: usize) -> Result<()> {
         (format!("First lookup among {BATCH_SIZE} imported files"), "first_lookup", "batch/Wanted", MILLISECONDS),
         ("Cached lookup, 10 clips".into(), "cached_lookup", "10", MICROSECONDS),
         ("Cached lookup, 10,000 clips".into(), "cached_lookup", "10000", MICROSECONDS),
+        ("Spawn characters of four builds, 200 in all".into(), "spawn", "200", MILLISECONDS),
     ] {
         // In turns, so that a busy spell slows both.
         let mut pair = || ["ours", "plain"].map(|kind| measure(&mut project, &[method, kind, argument]));
@@ -35,6 +36,11 @@ pub(super) fn run(runs: usize) -> Result<()> {
         ("Bake a 4 s composite, at 60 fps", &["bake"][..]),
         ("Retarget a 2 s clip, at 30 fps", &["retarget", "cc/Stomp"]),
         ("Retarget a 2 s clip, at 60 fps", &["retarget", "mixamo/Clap"]),
+        ("That clip's first lookup after `preload_pack`", &["preloaded", "mixamo/Clap"]),
+        ("One dancer starts a layered dance", &["dancers", "1"]),
+        ("100 dancers start it", &["dancers", "100"]),
+        ("List 200 files of a mod after `refresh()`", &["mods_again", "refresh"]),
+        ("List them in a new catalog", &["mods_again", "anew"]),
     ] {
         let timings: Timings = (0..runs).map(|_| measure(&mut project, arguments)).collect::<Result<_>>()?;
         println!("| {task} | {} | | |", timings.in_unit(MILLISECONDS));
@@ -48,6 +54,7 @@ fn project() -> Result<(Project, &'static str, &'static str)> {
     let sources = Sources::find()?;
     project.copy("fixtures/clips", "animations")?;
     project.copy("fixtures/odd/Character.fbx", "Character.fbx")?;
+    project.write("stout.glb", understudy_fixtures::stout_mannequin_glb())?;
 
     // One folder is one pack, in which each clip needs a name of its own.
     let (rounds, batch) = (project.path(".rounds"), project.path("animations/batch"));

@@ -80,6 +80,7 @@ impl Project {
     }
 
     pub fn install_addon(&self) -> Result<()> {
+        ensure!(paths::repo().join(ADDON).join("bin").exists(), "the add-on is not built: run `cargo xtask build`");
         install_addon(&self.path(""))
     }
 
@@ -261,9 +262,7 @@ impl Project {
 
 /// Copies the built add-on into the Godot project at `project`.
 pub(crate) fn install_addon(project: &Path) -> Result<()> {
-    let addon = paths::repo().join(ADDON);
-    ensure!(addon.join("bin").exists(), "the add-on is not built: run `cargo xtask build`");
-    files::copy(&addon, &project.join(ADDON))?;
+    files::copy(&paths::repo().join(ADDON), &project.join(ADDON))?;
     register_extension(project)
 }
 

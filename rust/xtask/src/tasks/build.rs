@@ -1,6 +1,7 @@
-//! The release build.
+//! Building the libraries and the command.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -31,9 +32,18 @@ pub fn build(libraries: Libraries) -> Result<()> {
     install(host, Flavour::Editor)
 }
 
+/// Builds the library of the add-on in `project`, with the profile that compiles soonest. It never ships.
+pub(super) fn build_for_demo(project: &Path) -> Result<()> {
+    process::run(&mut process::cargo("build --profile demo -p understudy-extension"))?;
+    files::replace(&built_by("demo"), &project.join(ADDON).join(Platform::host()?.library_path(Flavour::Editor)))
+}
+
 fn install(host: Platform, flavour: Flavour) -> Result<()> {
-    let built = paths::target_dir().join("release").join(format!("{DLL_PREFIX}understudy_godot{DLL_SUFFIX}"));
-    files::replace(&built, &paths::repo().join(ADDON).join(host.library_path(flavour)))
+    files::replace(&built_by("release"), &paths::repo().join(ADDON).join(host.library_path(flavour)))
+}
+
+fn built_by(profile: &str) -> PathBuf {
+    paths::target_dir().join(profile).join(format!("{DLL_PREFIX}understudy_godot{DLL_SUFFIX}"))
 }
 
 /// An export puts these into the game.

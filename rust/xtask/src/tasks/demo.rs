@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use super::{Libraries, build};
+use super::build::build_for_demo;
 use crate::engine::{self, Expectations, TIME_LIMIT};
 use crate::provision::{self, Display};
 use crate::{files, paths, process};
@@ -16,10 +16,10 @@ const SHOWCASE: &str = "res://addons/understudy/stage/showcase.tscn";
 pub fn demo(as_picture: bool) -> Result<()> {
     let project = paths::repo().join("godot-demo");
     let mut import = engine::godot_in(&project)?;
-    build(Libraries::EditorOnly)?;
+    engine::install_addon(&project)?;
+    build_for_demo(&project)?;
 
     eprintln!("Importing the clips");
-    engine::install_addon(&project)?;
     files::copy(&paths::repo().join("fixtures/clips"), &project.join("animations"))?;
     files::copy(&paths::repo().join("fixtures/moves"), &project.join("animations/moves"))?;
     engine::run(import.args(["--headless", "--import"]), TIME_LIMIT, &Expectations::default())?;

@@ -253,7 +253,7 @@ impl UnderstudyClipsDock {
     }
 
     fn save_emote(&mut self) {
-        let suggestion = format!("{}.json", self.chosen.names().1);
+        let suggestion = format!("{}.emote.json", self.chosen.names().1);
         self.ask("Save as an Emote", FileMode::SAVE_FILE, ui::EMOTES, &suggestion, |dock, path| {
             output::write_emote(&dock.preview.catalog, &dock.chosen.reference, path)
         });

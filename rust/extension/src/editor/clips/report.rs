@@ -48,6 +48,8 @@ pub(super) fn rows(report: &Report, clip: &str) -> Vec<(&'static str, String)> {
         rows.push(("Limb error", format!("{:.1}° on average", measured.limb_error_degrees)));
         rows.push(("Foot slide", format!("{:.1} cm at most", 100.0 * measured.foot_slide_metres)));
         rows.push(("Worst depth", measured.depths()));
+        let face = &measured.face_left_out;
+        rows.extend((!face.is_empty()).then(|| ("No place for", face.join(", "))));
     }
     rows.extend(report.dropped_takes.iter().map(|take| ("Dropped", format!("\"{}\", as {}", take.name, take.reason))));
     rows.extend(report.warnings.iter().map(|warning| ("Warning", format!("{warning}."))));

@@ -18,6 +18,8 @@ use crate::editor::ui::{self, Ask, EMOTES, SCENES, Status, ask_for_path, column,
 use crate::engine::character::with_instance;
 
 const RECORDINGS: &str = "res://captures";
+const FOOTAGE: &str = "*.gif, *.mp4, *.webm, *.mov, *.mkv ; GIF or video";
+const ANY_EMOTE: &str = "*.json, *.emotecraft ; Emote";
 const CLIPS: &str = "*.res, *.tres ; Animation library";
 
 #[derive(GodotClass)]
@@ -59,14 +61,16 @@ impl UnderstudyEmoteDock {
         let panes: Gd<HSplitContainer> = large(ui::filled(nodes![form, self.view.root]));
         let content = column(nodes![panes, self.status.root, self.recorder]);
         self.base_mut().add_child(&content);
-        self.status.hint("Choose a capture's folder, or record one from a scene. Then press Fit.");
+        self.status.hint("Choose a GIF, a video or a folder of frames, or record a scene. Then press Fit.");
         self.enable_buttons();
     }
 
     fn connect(&self, this: &Gd<Self>) {
         let (form, view) = (&self.form, &self.view);
         let click = |button: &Gd<Button>, act: fn(&mut Self)| on(button, "pressed", this, move |dock, _| act(dock));
-        click(&form.choose_capture, |dock| dock.ask("Choose a Capture", FileMode::OPEN_DIR, "", Self::set_capture));
+        click(&form.choose_capture, |dock| {
+            dock.ask("Choose a Capture", FileMode::OPEN_ANY, FOOTAGE, Self::set_capture)
+        });
         click(&form.choose_skin, |dock| {
             dock.ask("Choose a Skin", FileMode::OPEN_FILE, "*.png ; Skin", |dock, path| dock.form.skin.set_text(&path));
         });
@@ -75,7 +79,7 @@ impl UnderstudyEmoteDock {
         });
         click(&form.fit, Self::start_fit);
         click(&form.cancel, Self::cancel);
-        click(&form.open, |dock| dock.ask("Open an Emote", FileMode::OPEN_FILE, EMOTES, Self::open));
+        click(&form.open, |dock| dock.ask("Open an Emote", FileMode::OPEN_FILE, ANY_EMOTE, Self::open));
         click(&form.save, |dock| dock.ask("Save the Emote", FileMode::SAVE_FILE, EMOTES, Self::save));
         click(&form.save_clip, |dock| {
             dock.ask_in_project("Save as a Clip", FileMode::SAVE_FILE, CLIPS, Self::save_clip)
@@ -124,12 +128,15 @@ impl UnderstudyEmoteDock {
         self.form.set_busy(is_busy);
         self.form.save.set_disabled(self.fit.is_none());
         self.form.save_clip.set_disabled(self.emote.is_none());
-        self.view.refit.set_disabled(is_busy || self.fit.is_none());
+        self.view.refit.set_disabled(is_busy || self.fit.as_ref().is_none_or(|fit| fit.measurement.filmed.is_some()));
     }
 
     fn set_capture(&mut self, folder: String) {
         self.form.capture.set_text(&folder);
         self.form.ticks.iter_mut().for_each(|field| field.set_value(0.0));
+        if !Capture::has_views(&on_disk(&folder)) {
+            return self.status.hint("Its camera is unknown, and will be found. Press Fit.");
+        }
         match Capture::open(&on_disk(&folder)) {
             Ok(it) => self.status.hint(&format!(
                 "It has {} ticks from {} views. Press Fit.",
@@ -182,11 +189,10 @@ impl UnderstudyEmoteDock {
     fn start_fit(&mut self) {
         let folder = self.form.capture.get_text();
         if folder.is_empty() {
-            return self.status.error("There is no capture yet. Choose its folder, or record one");
+            return self.status.error("There is no capture yet. Choose one, or record one");
         }
-        let tick_count = Capture::open(&on_disk(&folder.to_string())).map_or(0, |capture| capture.tick_count());
         self.form.store();
-        self.start(folder, self.form.options(tick_count), "Fitting…");
+        self.start(folder, self.form.options(), "Fitting…");
     }
 
     fn refit(&mut self) {
@@ -232,13 +238,16 @@ impl UnderstudyEmoteDock {
     fn finish_again(&mut self) {
         self.form.store();
         let Some(fit) = &mut self.fit else { return };
-        let Ok(options) = script_options::finishing(fit.capture.folder(), &self.form.options(0)) else { return };
+        let Ok(options) = script_options::finishing(fit.capture.folder(), &self.form.options()) else { return };
         fit.finished = finish(&fit.measurement, &options);
         let emote = self.emote.insert(fit.finished.emote().clone());
         self.view.show(emote, &fit.skin, Some(fit));
         let summary = format!("Fitted {}, in {} keys.", fit.measurement, emote.key_count());
         match fit.all_warnings().map(ToString::to_string).collect::<Vec<_>>().as_slice() {
             [] => self.status.success(&summary),
+            warnings if fit.measurement.warning().is_some() => {
+                self.status.error(format!("{summary} But {}", warnings.join(". Also, ")))
+            }
             warnings => self.status.warning(&format!("{summary} But {}.", warnings.join(". Also, "))),
         }
     }
@@ -257,7 +266,12 @@ impl UnderstudyEmoteDock {
 
     fn save(&mut self, path: String) {
         let Some(fit) = &self.fit else { return };
-        self.saved(&path, fit.finished.write(&on_disk(&path)));
+        let Ok(options) = script_options::finishing(&on_disk(&path), &self.form.options()) else { return };
+        let finished = finish(&fit.measurement, &options);
+        let written = finished.write(&on_disk(&path));
+        let no_icon = written.is_ok().then(|| finished.write_icon(&fit.output(on_disk(&path)), &fit.skin)).flatten();
+        self.saved(&path, written);
+        no_icon.inspect(|warning| self.status.warning(&format!("Saved {path}, but {warning}.")));
     }
 
     fn save_clip(&mut self, path: String) {

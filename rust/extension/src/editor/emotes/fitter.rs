@@ -6,24 +6,25 @@ use super::error::Error;
 use super::script_options::FitOptions;
 use crate::editor::background::Background;
 
-/// Fits an Emotecraft emote to a capture: frames of a block figure from fixed cameras. It is not in exported games.
+/// Fits an Emotecraft emote to frames of a block figure: a capture's folder, a GIF, a video or numbered pictures. It is not in exported games.
 ///
 /// The options, all optional:
 ///
 /// `out`: a file to write the emote to. It replaces an unedited emote of the same capture, or with `force` any file that
 /// is no input. `title`, `author`: stored in the emote.
 ///
-/// `symmetric`: averages each tick with the mirror of the pose half a loop on. `loop`: true or false, in place of what
+/// `symmetric`: averages the motion with its mirror image. `loop`: true or false, in place of what
 /// was found. `tolerance`: multiplies the 1° and 0.1 px by which keys may miss.
 ///
 /// `skin`: a PNG, `builtin` or a Minecraft username, in place of the capture's own. `ticks`: a [Vector2i], from a tick
-/// up to but not including another. `seed`: of the search.
+/// up to but not including another, or to the end for -1. `seed`: of the search. `fps`: of numbered pictures.
 ///
 /// `rig`: where the measurement is kept, in place of the capture's `rig.json`. While that is current, a fit only
 /// finishes it again, which is quick. `refit`: a tick to search for afresh.
 ///
 /// The result has `ok`, `cancelled` and `error`. If it is ok, it also has `json` (the emote's text), `period` (0 for a
 /// one-shot), `residuals` (for each tick, the share of pixels left unexplained), `poor_ticks`, `lopsided` and `warnings`.
+/// The fit is bad if there are poor ticks.
 #[derive(GodotClass)]
 #[class(base = RefCounted, tool, init)]
 pub(super) struct EmoteFitter {
@@ -104,9 +105,14 @@ impl EmoteFitter {
         let options = FitOptions::parse(&capture.to_string(), options, self.attempts);
         Box::new(move |progress| {
             let FitOptions { request, out, force } = options?;
-            let fit = request.run(progress)?;
+            let mut fit = request.run(progress)?;
             let json = match out {
-                Some(out) => fit.finished.write_to(&Output { force, ..fit.output(out) })?,
+                Some(out) => {
+                    let output = Output { force, ..fit.output(out) };
+                    let json = fit.finished.write_to(&output)?;
+                    fit.warnings.extend(fit.finished.write_icon(&output, &fit.skin));
+                    json
+                }
                 None => fit.finished.to_json(),
             };
             Ok(Fitted { fit, json })
@@ -130,7 +136,7 @@ fn result(outcome: &Result<Fitted, Error>) -> VarDictionary {
         "cancelled" => false,
         "error" => "",
         "json" => json.as_str(),
-        "period" => measurement.period.unwrap_or(0) as i64,
+        "period" => measurement.period().unwrap_or(0) as i64,
         "residuals" => &measurement.ticks.iter().map(|tick| tick.residual).collect::<PackedFloat32Array>(),
         "poor_ticks" => &measurement.poor_ticks().into_iter().map(|tick| tick as i32).collect::<PackedInt32Array>(),
         "lopsided" => &texts(finished.lopsided().iter().map(ToString::to_string).collect()),

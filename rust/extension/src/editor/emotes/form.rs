@@ -6,6 +6,7 @@ use godot::classes::{
 use godot::prelude::*;
 use understudy_emote::limits;
 
+use super::script_options::TO_THE_END;
 use crate::editor::ui::{self, button, column, icon_button, label, named, nodes, number_field, row, text_field, wide};
 
 const REMEMBERED_AS: &str = "emote_form";
@@ -15,6 +16,7 @@ pub(super) struct Form {
     pub capture: Gd<LineEdit>,
     pub skin: Gd<LineEdit>,
     pub ticks: [Gd<SpinBox>; 2],
+    frame_rate: Gd<SpinBox>,
     looping: Gd<OptionButton>,
     symmetric: Gd<CheckBox>,
     tolerance: Gd<SpinBox>,
@@ -36,17 +38,18 @@ impl Form {
         let tick = |name, help| number_field(name, help, limits::TICKS as f64, 1.0);
         let mut form = Self {
             root: column(&[]),
-            capture: text_field("Capture", "A folder", "The folder that holds views.json"),
-            skin: text_field("Skin", "The capture's own", "A PNG, builtin, or a Minecraft username"),
-            ticks: [tick("From", "The first tick to fit"), tick("To", "The tick to stop before; 0 is the end")],
-            looping: ui::choice("Loop", "Whether the emote repeats", ["As found", "Loop", "One-shot"]),
-            symmetric: named(
-                "Symmetric",
-                "Averages each tick with the mirror of the pose half a loop on",
-                CheckBox::new_alloc(),
+            capture: text_field(
+                "Capture",
+                "A file or a folder",
+                "A GIF, a video, numbered pictures, or a folder with views.json",
             ),
+            skin: text_field("Skin", "As in the frames", "A PNG, builtin, or a Minecraft username"),
+            ticks: [tick("From", "The first tick to fit"), tick("To", "The tick to stop before; 0 is the end")],
+            frame_rate: number_field("Frame rate", "Of a folder of numbered pictures", 1000.0, 1.0),
+            looping: ui::choice("Loop", "Whether the emote repeats", ["As found", "Loop", "One-shot"]),
+            symmetric: named("Symmetric", "Averages the motion with its mirror image", CheckBox::new_alloc()),
             tolerance: number_field("Tolerance", "What keys may miss by. More gives fewer keys", 10.0, 0.1),
-            title: text_field("Title", "The capture's name", ""),
+            title: text_field("Title", "The file's name", ""),
             author: text_field("Author", "", ""),
             progress: wide(named("Progress", "", ProgressBar::new_alloc())),
             choose_capture: icon_button("Choose a capture", "Folder"),
@@ -54,13 +57,16 @@ impl Form {
             choose_skin: icon_button("Choose a skin", "Load"),
             fit: wide(button("Fit", "Finds the pose in each tick")),
             cancel: button("Cancel", ""),
-            open: wide(button("Open…", "Shows an Emotecraft file")),
-            save: wide(button("Save…", "Saves the emote as Emotecraft JSON")),
+            open: wide(button("Open…", "Shows an emote's file")),
+            save: wide(button("Save…", "Saves the emote and its icon, for the mod or for Blockbench")),
             save_clip: wide(button("Save as Clip…", "Saves the emote as an AnimationLibrary for the target rig")),
         };
         form.symmetric.set_text("Symmetric");
         form.tolerance.set_value(1.0);
         form.tolerance.set_suffix("°");
+        form.frame_rate.set_min(1.0);
+        form.frame_rate.set_value(20.0);
+        form.frame_rate.set_suffix("fps");
         form.progress.set_max(1.0);
         form.lay_out();
         form.restore();
@@ -72,7 +78,7 @@ impl Form {
         let mut grid: Gd<GridContainer> = ui::filled(nodes![
             label("Capture"), wide(row(nodes![self.capture, self.choose_capture, self.record])),
             label("Skin"), row(nodes![self.skin, self.choose_skin]),
-            label("Ticks"), row(nodes![self.ticks[0], label("to"), self.ticks[1]]),
+            label("Ticks"), row(nodes![self.ticks[0], label("to"), self.ticks[1], self.frame_rate]),
             label(""), row(nodes![self.fit, self.progress, self.cancel]),
             label("Loop"), row(nodes![self.looping, self.symmetric]),
             label("Tolerance"), self.tolerance,
@@ -95,15 +101,16 @@ impl Form {
         ]
     }
 
-    /// As `EmoteFitter` takes them. `tick_count` stands in for an end of 0.
-    pub(super) fn options(&self, tick_count: usize) -> VarDictionary {
+    /// As `EmoteFitter` takes them.
+    pub(super) fn options(&self) -> VarDictionary {
         let [from, to] = self.ticks.each_ref().map(|field| field.get_value() as i32);
-        let ticks = ([from, to] != [0; 2]).then(|| Vector2i::new(from, if to == 0 { tick_count as i32 } else { to }));
+        let ticks = ([from, to] != [0; 2]).then(|| Vector2i::new(from, if to == 0 { TO_THE_END } else { to }));
         let is_loop = Some(self.looping.get_selected()).filter(|&item| item > 0).map(|item| item == 1);
         vdict! {
             "skin" => &self.skin.get_text(),
             "ticks" => &ticks.map_or_else(Variant::nil, |ticks| ticks.to_variant()),
             "loop" => &is_loop.map_or_else(Variant::nil, |is_loop| is_loop.to_variant()),
+            "fps" => self.frame_rate.get_value(),
             "symmetric" => self.symmetric.is_pressed(),
             "tolerance" => self.tolerance.get_value(),
             "title" => &self.title.get_text(),
@@ -122,7 +129,7 @@ impl Form {
     }
 
     /// Each field, with the property that holds its value.
-    fn values(&self) -> [(Gd<Node>, &'static str); 9] {
+    fn values(&self) -> [(Gd<Node>, &'static str); 10] {
         let [from, to] = &self.ticks;
         let fields = nodes![
             self.capture,
@@ -132,10 +139,12 @@ impl Form {
             from,
             to,
             self.tolerance,
+            self.frame_rate,
             self.looping,
             self.symmetric
         ];
-        let properties = ["text", "text", "text", "text", "value", "value", "value", "selected", "button_pressed"];
+        let properties =
+            ["text", "text", "text", "text", "value", "value", "value", "value", "selected", "button_pressed"];
         std::array::from_fn(|at| (fields[at].clone(), properties[at]))
     }
 

@@ -69,7 +69,7 @@ impl ResultView {
             lopsided,
         ]));
         let mut preview = large(column(nodes![stage, transport.root]));
-        preview.set_stretch_ratio(0.6);
+        preview.set_stretch_ratio(0.4);
         let root = large(ui::filled(nodes![preview, tabs]));
         Self {
             root,
@@ -91,7 +91,9 @@ impl ResultView {
     pub(super) fn show(&mut self, emote: &Emote, skin: &Skin, fit: Option<&Fit>) {
         self.figure.bind_mut().show_skin(skin.clone());
         self.figure.bind_mut().show_emote(Some(emote.clone()));
-        (self.ticks, self.pictured) = (emote.main_ticks(), None);
+        let main = emote.main_ticks();
+        (self.ticks, self.pictured) =
+            (if fit.is_some() { 1 } else { emote.lead_in().map_or(main.start, |it| it.start) }..main.end, None);
         self.transport.set_length(f64::from(TICK) * (self.ticks.len() - usize::from(emote.period().is_none())) as f64);
 
         let (views, chosen) = (fit.map_or(&[][..], |it| it.capture.views()), self.view.get_selected());
@@ -161,8 +163,7 @@ impl ResultView {
         let wanted = (self.view.get_selected().max(0) as usize, tick);
         let Some(fit) = fit.filter(|_| self.pictures[0].is_visible_in_tree()) else { return Ok(()) };
         if self.pictured.replace(wanted) != Some(wanted) {
-            let (review, (view, tick)) = (fit.review(), wanted);
-            let drawn = [fit.capture.frame(view, tick)?, review.render(view, tick)?, review.overlay(view, tick)?];
+            let drawn = fit.review().close_ups(wanted.0, wanted.1)?;
             self.pictures
                 .iter_mut()
                 .zip(drawn)
@@ -177,7 +178,8 @@ fn residuals(measurement: &Measurement) -> Vec<Series> {
     let points: Vec<Vector2> =
         measurement.ticks.iter().enumerate().map(|(index, tick)| point(index, tick.residual)).collect();
     let line_at = |share| [0, points.len() - 1].map(|index| point(index, share)).to_vec();
-    let poor = points.iter().copied().filter(|point| point.y > 100.0 * Measurement::POOR).collect();
+    let poor =
+        points.iter().zip(&measurement.ticks).filter(|(_, tick)| tick.is_poor()).map(|(point, _)| *point).collect();
     vec![
         Series { points: line_at(0.0), colour: "disabled_font_color", radius: 0.0 },
         Series { points: line_at(Measurement::POOR), colour: "warning_color", radius: 0.0 },

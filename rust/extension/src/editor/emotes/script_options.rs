@@ -9,8 +9,23 @@ use super::error::Error;
 use crate::editor::options::Options;
 use crate::engine::files;
 
-const KNOWN: &[&str] =
-    &["out", "force", "title", "author", "symmetric", "loop", "tolerance", "skin", "ticks", "seed", "rig", "refit"];
+const KNOWN: &[&str] = &[
+    "out",
+    "force",
+    "title",
+    "author",
+    "symmetric",
+    "loop",
+    "tolerance",
+    "skin",
+    "ticks",
+    "seed",
+    "rig",
+    "refit",
+    "fps",
+];
+
+pub(super) const TO_THE_END: i32 = -1;
 
 pub(super) struct FitOptions {
     pub request: FitRequest,
@@ -25,8 +40,11 @@ impl FitOptions {
         request.skin = options.text("skin")?.as_deref().map(choose_skin);
         request.rig_file = options.text("rig")?.map_or(request.rig_file, |path| on_disk(&path));
         request.refit = options.get::<u32>("refit")?.map(|tick| (tick as usize, attempt));
-        request.measuring.ticks =
-            options.get::<Vector2i>("ticks")?.map(|it| it.x.max(0) as usize..it.y.max(0) as usize);
+        request.measuring.ticks = options
+            .get::<Vector2i>("ticks")?
+            .map(|it| it.x.max(0) as usize..if it.y == TO_THE_END { usize::MAX } else { it.y.max(0) as usize });
+        request.frame_rate =
+            options.get("fps")?.filter(|it: &f32| (1.0..=1000.0).contains(it)).unwrap_or(request.frame_rate);
         request.measuring.seed = options.get::<u32>("seed")?.unwrap_or(0).into();
         request.finishing = finishing(&request.capture, given)?;
         let out = options.text("out")?.as_deref().map(on_disk);
@@ -34,11 +52,12 @@ impl FitOptions {
     }
 }
 
-/// The options that need no measuring.
-pub(super) fn finishing(capture: &Path, given: &VarDictionary) -> Result<FinishOptions, Error> {
+/// The options that need no measuring. Without a title, the emote is named after the `file`.
+pub(super) fn finishing(file: &Path, given: &VarDictionary) -> Result<FinishOptions, Error> {
     let (options, mut finishing) = (Options::new(given, KNOWN)?, FinishOptions::default());
-    let folder_name = capture.file_name().unwrap_or_default().to_string_lossy();
-    finishing.title = options.text("title")?.unwrap_or_else(|| folder_name.into());
+    let name = if file.is_dir() { file.file_name() } else { file.file_stem() }.unwrap_or_default().to_string_lossy();
+    finishing.title =
+        options.text("title")?.unwrap_or_else(|| name.trim_end_matches(".emote").trim_end_matches(".animation").into());
     finishing.author = options.text("author")?.unwrap_or_default();
     finishing.symmetric = options.get("symmetric")?.unwrap_or(false);
     finishing.is_loop = options.get("loop")?;

@@ -8,8 +8,8 @@ use understudy_formats::{Error, SourceReader};
 use understudy_motion::{Likeness, Skeleton};
 
 use super::batch::ParsedFiles;
-use super::sidecar;
 use super::target::{TargetFiles, Targets};
+use super::{documents, sidecar};
 use crate::editor::file_kinds::{is_gltf_model, is_model};
 use crate::engine::files;
 use crate::engine::parts::parts;
@@ -68,7 +68,7 @@ fn judge_model(file: &Path, is_in_rig: bool, targets: Option<&[Skeleton]>, parse
         targets
             .is_some_and(|all| all.is_empty() || all.iter().any(|target| own.likeness(target) >= Likeness::Compatible))
     };
-    match SourceReader::default().read(file) {
+    match documents::read(&SourceReader::default(), file) {
         Err(Error::Motion(error)) if error.is_no_humanoid() => Verdict::Scene(SceneReason::NoHumanoidMotion(error)),
         Ok((_, performer)) if is_in_rig && performer.is_skinned => Verdict::Scene(SceneReason::IsPartOfTheRig),
         Ok((_, performer)) if performer.is_only_a_model() => Verdict::Model,

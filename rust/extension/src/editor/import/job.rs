@@ -7,6 +7,7 @@ use godot::prelude::*;
 use understudy_formats::{Format, Header, SourceReader};
 use understudy_motion::{Performer, Retargeted};
 
+use super::documents;
 use super::draft::{self, Draft, ImportWarning};
 use super::error::ImportError;
 use super::file_options::FileOptions;
@@ -37,7 +38,7 @@ impl Job {
     }
 
     pub fn read(&self) -> Result<(Header, Performer), ImportError> {
-        Ok(self.options.reader.read(&self.file)?)
+        Ok(documents::read(&self.options.reader, &self.file)?)
     }
 
     /// The file's name without its ending.

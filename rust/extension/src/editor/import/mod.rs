@@ -11,6 +11,7 @@ mod batch;
 mod claim;
 mod dependencies;
 mod dock_options;
+mod documents;
 mod draft;
 mod editor_state;
 mod error;

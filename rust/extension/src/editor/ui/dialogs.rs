@@ -6,14 +6,16 @@ use godot::prelude::*;
 
 use super::{Owner, on, scaled};
 
-pub(in crate::editor) const EMOTES: &str = "*.json ; Emotecraft emote";
+/// For saving. The dialog gives a bare name the ending of the one that is chosen.
+pub(in crate::editor) const EMOTES: &str =
+    "*.emote.json ; Emotecraft emote\n*.animation.json ; Bedrock animation, for Blockbench";
 
 /// What a file dialog is for.
 pub(in crate::editor) struct Ask<'a> {
     pub title: &'a str,
     pub mode: FileMode,
     pub access: Access,
-    /// Such as `*.png ; Skin`.
+    /// Such as `*.png ; Skin`, or several, a line each.
     pub filter: &'a str,
     pub suggestion: &'a str,
 }
@@ -24,12 +26,13 @@ pub(in crate::editor) fn ask_for_path<T: Owner>(owner: &Gd<T>, ask: &Ask, then: 
     dialog.set_file_mode(ask.mode);
     dialog.set_access(ask.access);
     dialog.set_title(ask.title);
-    dialog.set_filters(&[ask.filter].into_iter().filter(|filter| !filter.is_empty()).map(GString::from).collect());
+    dialog.set_filters(&ask.filter.lines().map(GString::from).collect());
     dialog.set_current_file(&GString::from(ask.suggestion).validate_filename());
-    let chosen = if ask.mode == FileMode::OPEN_DIR { "dir_selected" } else { "file_selected" };
-    on(&dialog, chosen, owner, move |owner, path| then(owner, path.to_string()));
-    let free = dialog.callable("queue_free");
-    dialog.connect(chosen, &free.unbind(1));
+    let (free, then) = (dialog.callable("queue_free"), std::rc::Rc::new(then));
+    for (chosen, then) in [("dir_selected", then.clone()), ("file_selected", then)] {
+        on(&dialog, chosen, owner, move |owner, path| then(owner, path.to_string()));
+        dialog.connect(chosen, &free.unbind(1));
+    }
     dialog.connect("canceled", &free);
     owner.clone().upcast::<Node>().add_child(&dialog);
     dialog.popup_file_dialog();

@@ -5,6 +5,7 @@ mod clips;
 mod corpus;
 mod daily_life;
 mod export;
+mod faces;
 mod reimport;
 mod rigs;
 mod sidecars;

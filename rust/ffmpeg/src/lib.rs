@@ -8,8 +8,6 @@ use std::thread::JoinHandle;
 
 use serde_json::Value;
 
-use crate::Error;
-
 /// A playlist that is named like a video must not make ffmpeg open other files, or the network.
 const ONLY_A_VIDEO_FILE: [&str; 4] = ["-protocol_whitelist", "file", "-format_whitelist", "mov,mp4,matroska,webm,gif"];
 /// A phone's variable rate comes out near one of these, and is taken for it.
@@ -18,6 +16,21 @@ const NEAR_A_RATE: f64 = 0.03;
 const HDR_TRANSFERS: [&str; 2] = ["smpte2084", "arib-std-b67"];
 const TONE_MAPPING: &str =
     "zscale=t=linear:npl=100,format=gbrpf32le,zscale=p=bt709,tonemap=mobius:desat=0,zscale=t=bt709:m=bt709:r=tv";
+
+/// Each message gives the cause and the remedy; callers add the video's name.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error(
+        "reading a video needs {0}, which is not on the PATH. Install FFmpeg: `winget install ffmpeg` on Windows, \
+         `brew install ffmpeg` on macOS, or your system's ffmpeg package"
+    )]
+    NoFfmpeg(&'static str),
+    #[error("ffmpeg cannot read it: {0}. Check that it plays, and export it again as MP4")]
+    Unreadable(String),
+    #[error("{0}")]
+    Io(#[from] std::io::Error),
+}
 
 /// Rows from the top, of red, green and blue bytes.
 #[derive(Clone, Debug)]

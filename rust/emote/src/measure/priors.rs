@@ -1,0 +1,86 @@
+//! What a pose is taken to be like, where the frames leave it open. Costs are in square model pixels.
+
+use glam::Vec3;
+use understudy_figure::{Part, Placement};
+
+#[derive(Clone, Copy)]
+pub(super) struct Priors {
+    /// For a box to leave its socket: this much at `socket_play` model pixels, and ever less for each more.
+    pub socket: f32,
+    pub socket_play: f32,
+    /// For a squared radian. Of poses that look alike, this picks the straightest.
+    pub torso_bend: f32,
+    /// For any box to bend at all. As with a socket, it grows ever less past [`BEND_PLAY`].
+    pub bend: f32,
+    /// For a limb to turn half round about its length, to bend the wrong way, and to point where no joint would let it.
+    twist: f32,
+    backwards: f32,
+    strain: f32,
+    /// A box on its own easily matches another's pixels, so in a search all this counts so many times.
+    pub for_a_lone_box: f32,
+    /// For a squared model pixel away from the smoothed curve.
+    pub guide: f32,
+    /// For the end of a box to be a model pixel from that curve, and ever less for each more.
+    pub jump: f32,
+}
+
+/// Radians.
+pub(super) const BEND_PLAY: f32 = 0.2;
+
+impl Priors {
+    /// They see nearly everything.
+    pub(super) const SEVERAL_CAMERAS: Self = Self {
+        socket: 0.5,
+        socket_play: 1.5,
+        torso_bend: 0.5,
+        bend: 0.0,
+        twist: 0.4,
+        backwards: 0.2,
+        strain: 0.0,
+        for_a_lone_box: 5.0,
+        guide: 0.08,
+        jump: 0.0,
+    };
+
+    pub(super) const ONE_CAMERA: Self = Self {
+        socket: 1.0,
+        socket_play: 0.4,
+        torso_bend: 0.5,
+        bend: 0.7,
+        twist: 6.0,
+        backwards: 2.0,
+        strain: 2.0,
+        for_a_lone_box: 1.5,
+        guide: 0.3,
+        jump: 0.5,
+    };
+
+    /// How unlikely a box's place is. A square limb in a plain sleeve looks the same every quarter turn, and this tells
+    /// which of those an animator would have used.
+    pub(super) fn of_box(&self, part: Part, placed: &Placement, socket: &Placement) -> f32 {
+        let bent = self.bend * (placed.bend / BEND_PLAY).powi(2).ln_1p();
+        if part == Part::Torso {
+            return self.torso_bend * placed.bend.powi(2) + bent;
+        }
+        let backwards = if part.is_arm() { placed.bend } else { -placed.bend }.clamp(0.0, 1.0);
+        // In model space, where Y is down and Z is backwards.
+        let along = socket.rotation.conjugate() * placed.rotation * Vec3::Y;
+        let inwards = (-along.x * part.pivot().x.signum()).max(0.0);
+        let strain = match part {
+            Part::Head => 2.0 * (1.0 - along.y),
+            _ if part.is_arm() => inwards + along.z.max(0.0) * along.x.abs() + 0.3 * along.x.abs(),
+            _ => inwards + 0.5 * along.x.abs() + (-along.y).max(0.0),
+        };
+        self.socket * (placed.position.distance_squared(socket.position) / self.socket_play.powi(2)).ln_1p()
+            + self.twist * twist(socket, placed)
+            + self.backwards * backwards
+            + self.strain * strain
+            + bent
+    }
+}
+
+/// How far a box has turned about its own length: 0.5 for a quarter turn, and 1 for a half.
+pub(super) fn twist(from: &Placement, to: &Placement) -> f32 {
+    let turn = from.rotation.conjugate() * to.rotation;
+    turn.y.powi(2) / (turn.y.powi(2) + turn.w.powi(2) + 0.05)
+}

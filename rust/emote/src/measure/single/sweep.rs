@@ -1,0 +1,150 @@
+//! From one posed frame to all, and back and forth over them, so that a limb that is right in one frame mends the next.
+
+use glam::{Quat, Vec3};
+use rayon::prelude::*;
+use understudy_figure::{Figure, Part, Placement};
+
+use super::setting::{Posed, Stage, Studio};
+use crate::Error;
+use crate::measure::observation::Detail;
+use crate::measure::refine::{Estimate, Refiner, blend};
+use crate::measure::search::Searcher;
+
+/// Model pixels by which another place for a box must differ to be worth a try.
+const DISTINCT: f32 = 1.0;
+/// What a try may cost beyond the best after its rough steps, and still get its fine ones.
+const HOPELESS: f32 = 4.0;
+
+impl Studio<'_> {
+    /// Poses up to `count` more ticks at either end.
+    pub(super) fn extend(&self, stage: &Stage, posed: &mut Vec<(usize, Figure)>, count: usize) -> Result<(), Error> {
+        let onwards = |mut chain: Vec<(usize, Figure)>, step: isize| {
+            let (known, end) = (chain.len(), chain[chain.len() - 1].0);
+            let indices = (1..=count as isize).map_while(|steps| end.checked_add_signed(steps * step));
+            for index in indices.take_while(|&index| index < self.ticks.len()) {
+                let (before, last) = (chain[chain.len().saturating_sub(2)].1, chain[chain.len() - 1].1);
+                chain.push((index, self.next(stage, index, &[blend(&before, &last, 1.7), last], None)?.figure));
+            }
+            Ok::<_, Error>(chain.split_off(known))
+        };
+        let (earlier, later) =
+            rayon::join(|| onwards(posed.iter().rev().copied().collect(), -1), || onwards(posed.clone(), 1));
+        posed.splice(..0, earlier?.into_iter().rev());
+        posed.extend(later?);
+        Ok(())
+    }
+
+    /// Each tick in turn may take over what the one before it has.
+    pub(super) fn sweep(
+        &self,
+        stage: &Stage,
+        posed: &mut Posed,
+        is_loop: bool,
+        is_backwards: bool,
+    ) -> Result<(), Error> {
+        let count = posed.len() as isize;
+        for step in 0..count {
+            let (index, way) = if is_backwards { (count - 1 - step, -1) } else { (step, 1) };
+            let [earlier, before, own, after] = [-2, -1, 0, 1].map(|steps| near(posed, index + steps * way, is_loop));
+            let between = blend(&before, &after, 0.5);
+            let starts = [own, blend(&earlier, &before, 1.7), between];
+            posed[index as usize].1 = self.next(stage, index as usize, &starts, Some([before, after]))?.figure;
+        }
+        Ok(())
+    }
+
+    fn next(
+        &self,
+        stage: &Stage,
+        index: usize,
+        starts: &[Figure],
+        beside: Option<[Figure; 2]>,
+    ) -> Result<Estimate, Error> {
+        self.progress.advance(1.0)?;
+        let observation = stage.observe(index)?;
+        let guide = beside.map_or(starts[0], |[before, after]| blend(&before, &after, 0.5));
+        let searcher = self.searcher(&observation, Refiner::near(&guide));
+        observation.prepare();
+        let settle = |(nth, &start): (usize, &Figure)| match nth {
+            0 => searcher.refiner.settle(&observation, start),
+            _ => {
+                searcher.refiner.finish(&observation, searcher.refiner.descend(&observation, Detail::Medium, start, 6))
+            }
+        };
+        let settled: Vec<Estimate> = starts.par_iter().enumerate().map(settle).collect();
+        let others: Vec<Figure> = settled.iter().map(|it| it.figure).chain(beside.into_iter().flatten()).collect();
+        Ok(improve(
+            &searcher,
+            Estimate::best(settled).expect("there is a start"),
+            &others,
+            beside.is_none() || index.is_multiple_of(3),
+        ))
+    }
+
+    /// Draws what the frames leave open towards the curve through each tick's neighbours.
+    pub(super) fn polish(&self, stage: &Stage, posed: &mut Posed, is_loop: bool) -> Result<Vec<Estimate>, Error> {
+        const ROUNDS: usize = 3;
+        let mut estimates = Vec::new();
+        for _ in 0..ROUNDS {
+            let refine = |index: usize| {
+                self.progress.advance(1.0 / ROUNDS as f32)?;
+                let [before, own, after] = [-1, 0, 1].map(|steps| near(posed, index as isize + steps, is_loop));
+                let (observation, guide) = (stage.observe(index)?, blend(&own, &blend(&before, &after, 0.5), 0.7));
+                let refiner = Refiner::near(&guide);
+                Ok(Estimate::at(&observation, Detail::Fine, refiner.descend(&observation, Detail::Fine, own, 4)))
+            };
+            estimates = (0..posed.len()).into_par_iter().map(refine).collect::<Result<Vec<_>, Error>>()?;
+            posed.iter_mut().zip(&estimates).for_each(|(posed, estimate)| posed.1 = estimate.figure);
+        }
+        Ok(estimates)
+    }
+}
+
+fn near(posed: &Posed, index: isize, is_loop: bool) -> Figure {
+    let count = posed.len() as isize;
+    posed[if is_loop { index.rem_euclid(count) } else { index.clamp(0, count - 1) } as usize].1
+}
+
+/// Tries each box but the torso in other places: as the `others` have it, where it would look nearly the same, and
+/// if it `searches`, wherever that finds it.
+pub(super) fn improve(searcher: &Searcher, mut best: Estimate, others: &[Figure], searches: bool) -> Estimate {
+    let Searcher { observation, refiner, .. } = *searcher;
+    let model = &observation.calibration.model;
+    for &part in &Part::BOXES[1..] {
+        let (figure, socket) = (best.figure, best.figure.socket(part));
+        let in_socket = |other: &Figure| Placement { position: socket.position, ..other[part] };
+        let found = searches.then(|| searcher.place(&figure, part, &Part::BOXES)).into_iter().flatten().take(2);
+        let places = others.iter().map(in_socket).chain(look_alikes(figure[part], socket)).chain(found);
+
+        let corners = |placed: Placement| {
+            let (shape, figure) = (model.shape(part), figure.with(part, placed));
+            [Vec3::ONE, Vec3::new(-1.0, 1.0, -1.0), -Vec3::ONE]
+                .map(|at| figure.point(part, false, shape.centre + at * shape.size / 2.0))
+        };
+        let mut tried = vec![figure[part]];
+        for placed in places {
+            let is_apart = |other: &Placement| {
+                corners(*other).iter().zip(corners(placed)).any(|(one, other)| one.distance(other) > DISTINCT)
+            };
+            tried.extend(tried.iter().all(is_apart).then_some(placed));
+        }
+        let (alone, limit) =
+            (Refiner { only: Some(part), ..refiner }, refiner.score(observation, figure).cost + HOPELESS);
+        let tries = tried[1..].par_iter().filter_map(|&placed| {
+            let rough =
+                refiner.score(observation, alone.descend(observation, Detail::Medium, figure.with(part, placed), 5));
+            (rough.cost < limit).then(|| alone.finish(observation, rough.figure))
+        });
+        best = Estimate::best([best].into_iter().chain(tries.collect::<Vec<_>>())).expect("there is one");
+    }
+    best
+}
+
+/// Straight and without a twist: as it points now, and pointing as far towards the camera as it now points away.
+pub(super) fn look_alikes(placed: Placement, socket: Placement) -> [Placement; 2] {
+    let (along, sight) = (placed.rotation * Vec3::Y, placed.position.normalize_or(Vec3::Z));
+    [along, along.reflect(sight)].map(|along| {
+        let swing = Quat::from_rotation_arc((socket.rotation * Vec3::Y).normalize(), along.normalize());
+        Placement { rotation: (swing * socket.rotation).normalize(), ..socket }
+    })
+}
