@@ -76,7 +76,7 @@ func test_a_role_is_corrected_applied_to_the_folder_and_undone() -> void:
 	var menu: PopupMenu = table.find_children("*", "PopupMenu", false, false).back()
 	menu.id_pressed.emit(head.get_text(1).split(",").find("mixamorig∶Neck"))
 	menu.hide()
-	await _until_studied()
+	await until_studied()
 	check_eq(_option(WALK, "roles"), {"Head": "mixamorig:Neck"})
 	check_eq(table.get_root().get_child(5).get_text(2), "1.0, your choice")
 
@@ -96,7 +96,7 @@ func test_the_loop_and_the_root_motion_are_shown_set_and_undone() -> void:
 	check_eq(widget("Speed").text, "%.2f m/s" % _walk().get_meta("stride_velocity").length())
 	widget("Loop").select(2)
 	widget("Loop").item_selected.emit(2)
-	await _until_studied()
+	await until_studied()
 	check_eq([_option(WALK, "loop_mode"), _walk().loop_mode], ["none", Animation.LOOP_NONE])
 	await _undo()
 	check_eq([_option(WALK, "loop_mode"), widget("Loop").text], ["auto", "auto (linear)"])
@@ -106,11 +106,11 @@ func test_a_segment_is_drawn_renamed_and_undone() -> void:
 	var strip := widget("Segments").get_global_rect()
 	var at := func(share: float) -> Vector2: return strip.position + strip.size * Vector2(share, 0.5)
 	await drag(at.call(0.2), at.call(0.7))
-	await _until_studied()
+	await until_studied()
 	check_eq(_listed(), ["Move_1", "Stomp", "b_Clap"])
 	check_near(_option(WALK, "segments")[0].start, 0.2, 0.02)
 	await drag(at.call(0.7), at.call(0.9))
-	await _until_studied()
+	await until_studied()
 	check_near(_option(WALK, "segments")[0].end, 0.9, 0.02)
 
 	press(at.call(0.5), true, true)
@@ -118,7 +118,7 @@ func test_a_segment_is_drawn_renamed_and_undone() -> void:
 	await frames(3)
 	await type("Segment name", "Stride")
 	widget("Search").grab_focus()
-	await _until_studied()
+	await until_studied()
 	check_eq(_listed(), ["Stomp", "Stride", "b_Clap"])
 	for edit in 3:
 		await _undo()
@@ -140,22 +140,22 @@ func test_events_are_added_survive_a_reimport_and_are_removed() -> void:
 	await check_status("The event has no name")
 	await type("Event name", "plant")
 	await click("Add at Playhead")
-	await _until_studied()
+	await until_studied()
 	widget("Kind").select(1)
 	await type("Arguments", "'left', 2")
 	await click("Add at Playhead")
-	await _until_studied()
+	await until_studied()
 	await change_setting("understudy/clips/root_motion", "keep")
 	var clip := _walk()
 	check_eq(clip.get_marker_time("plant"), 0.5)
 	check_eq(clip.method_track_get_params(clip.get_track_count() - 1, 0), ["left", 2])
 
-	await _until_studied()
+	await until_studied()
 	widget("Event list").select(0)
 	widget("Event list").item_selected.emit(0)
 	await frames(2)
 	await click("Remove")
-	await _until_studied()
+	await until_studied()
 	check_eq([_walk().has_marker("plant"), widget("Event list").item_count], [false, 1])
 
 
@@ -211,14 +211,7 @@ func _listed() -> Array:
 
 func _select(clip: String) -> void:
 	_items()[_listed().find(clip)].select(0)
-	await _until_studied()
-
-
-func _until_studied() -> void:
-	await settle()
-	while "Reading…" in widget("Report").get_parsed_text():
-		await frames(1)
-	await frames(2)
+	await until_studied()
 
 
 func _open_tab(title: String) -> void:
@@ -229,7 +222,7 @@ func _open_tab(title: String) -> void:
 func _undo() -> void:
 	var history: EditorUndoRedoManager = Engine.get_singleton("EditorInterface").get_editor_undo_redo()
 	history.get_history_undo_redo(EditorUndoRedoManager.GLOBAL_HISTORY).undo()
-	await _until_studied()
+	await until_studied()
 
 
 func _bone_in(row: TreeItem) -> String:

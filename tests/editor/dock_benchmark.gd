@@ -9,7 +9,6 @@ func test_change_an_option() -> void:
 	await open_dock("Clips")
 	var option: OptionButton = widget("Loop")
 	var player: AnimationPlayer = dock.find_children("*", "AnimationPlayer", true, false)[0]
-	var report: RichTextLabel = widget("Report")
 	var times := []
 	for change in CHANGES:
 		await get_tree().create_timer(0.5).timeout
@@ -21,8 +20,6 @@ func test_change_an_option() -> void:
 			await frames(1)
 		times.append(Time.get_ticks_usec() - start)
 		check_eq(player.get_animation(player.assigned_animation).loop_mode == Animation.LOOP_NONE, option.text == "none")
-		await settle()
-		while "Reading…" in report.get_parsed_text():
-			await frames(1)
+		await until_studied()
 	times.sort()
 	print("microseconds: ", times[CHANGES / 2])

@@ -73,6 +73,14 @@ func check_status(part: String) -> void:
 	await frames(2)
 
 
+## Waits for the Clips dock's report.
+func until_studied() -> void:
+	await settle()
+	while "Reading…" in widget("Report").get_parsed_text():
+		await frames(1)
+	await frames(2)
+
+
 func frames(count: int) -> void:
 	for frame in count:
 		await get_tree().process_frame

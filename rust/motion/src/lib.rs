@@ -34,6 +34,7 @@ mod source;
 mod statistics;
 mod target;
 mod transform;
+mod viterbi;
 mod warning;
 
 pub use body::{BodyShape, Depths, Hull, Piece, Region, Skin, SkinContact, SkinVertex};
@@ -55,4 +56,5 @@ pub use segments::{Part, Segment, Split};
 pub use skeleton::{Bone, Skeleton};
 pub use source::{DropReason, DroppedTake, Hints, NamedTake, Performer, Reference, RestOrigin, Source};
 pub use transform::{Transform, arc, part_of, rotation_vector, shorter_way, smoothstep, twist_about};
+pub use viterbi::cheapest_path;
 pub use warning::Warning;

@@ -34,11 +34,13 @@ pub(super) fn boxes(observation: &Observation, estimate: &Estimate) -> Vec<Part>
         estimate.comparison.residual_of(part) > most_residual
             || match views {
                 1 => part != Part::Torso && may_be_mirrored(observation, estimate, part),
-                _ => leeway(observation, &estimate.figure, part, &equations[part as usize]) > MOST_LEEWAY,
+                _ if leeway(observation, &estimate.figure, part, &equations[part as usize]) > MOST_LEEWAY => true,
+                _ => {
+                    FEW_VIEWS.contains(&views)
+                        && part != Part::Torso
+                        && lead_over_rivals(observation, estimate, part) < CLEAR_LEAD
+                }
             }
-            || (FEW_VIEWS.contains(&views)
-                && part != Part::Torso
-                && lead_over_rivals(observation, estimate, part) < CLEAR_LEAD)
     };
     Part::BOXES.into_iter().filter(is_doubted).collect()
 }

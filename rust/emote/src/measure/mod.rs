@@ -10,7 +10,6 @@ mod doubt;
 mod evolve;
 mod grain;
 mod observation;
-mod path;
 mod priors;
 mod probe;
 mod progress;

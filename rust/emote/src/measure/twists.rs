@@ -5,9 +5,9 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::Quat;
 use understudy_figure::{Figure, Part, Placement};
+use understudy_motion::cheapest_path;
 
 use super::observation::Observation;
-use super::path;
 use super::refine::{Estimate, sudden_twist};
 use super::search::{LIMBS, look_alike};
 
@@ -49,7 +49,7 @@ pub(super) fn untwist(figures: &mut [Figure], twists: &[Twists]) {
             let (placed, cost) = &twists[tick].0[limb][own];
             cost + tick.checked_sub(1).map_or(0.0, |tick| sudden_twist(&twists[tick].0[limb][before].0, placed))
         };
-        for (tick, chosen) in path::cheapest::<TURNS>(twists.len(), cost).into_iter().enumerate() {
+        for (tick, chosen) in cheapest_path::<TURNS>(twists.len(), cost).into_iter().enumerate() {
             figures[tick][part] = twists[tick].0[limb][chosen].0;
         }
     }

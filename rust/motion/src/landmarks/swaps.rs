@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::{LANDMARK_COUNT, Landmark, Point};
+use crate::cheapest_path;
 
 /// Of the left and the right in turn, as MediaPipe numbers them.
 const LIMBS: [Range<usize>; 2] = [Point::Elbow as usize..Point::Hip as usize, Point::Knee as usize..LANDMARK_COUNT];
@@ -20,28 +21,25 @@ pub(super) fn mend(
 ) {
     for limb in LIMBS {
         let other = |point: usize| limb.start + ((point - limb.start) ^ 1);
-        // Viterbi: the least cost so far of ending as given and as swapped, and by frame which of those each came from.
-        let (mut costs, mut came_from) = ([0.0, SWITCHING], Vec::new());
-        for pair in picture.windows(2) {
+        // What it costs to go on to the next frame with the same sides, and with the others.
+        let onward = |pair: &[[Vec2; LANDMARK_COUNT]]| {
             let trunk = pair[1][Point::Shoulder as usize].distance(pair[1][Point::Hip as usize]).max(1e-3);
             let way = |to: &dyn Fn(usize) -> usize| {
                 limb.clone().map(|point| pair[0][point].distance(pair[1][to(point)])).sum::<f32>()
                     / (limb.len() as f32 * trunk)
             };
-            let (kept, switched) = (way(&|point| point), way(&other) + SWITCHING);
-            let from =
-                [0, 1].map(|state| if costs[1 - state] + switched < costs[state] + kept { 1 - state } else { state });
-            costs = [0, 1].map(|state| costs[from[state]] + if from[state] == state { kept } else { switched });
-            costs[1] += STAYING / frame_rate;
-            came_from.push(from);
-        }
-        let mut state = usize::from(costs[1] + SWITCHING < costs[0]);
-        for frame in (0..picture.len()).rev() {
-            for left in limb.clone().step_by(2).filter(|_| state == 1) {
+            [way(&|point| point), way(&other) + SWITCHING]
+        };
+        let ways: Vec<[f32; 2]> = picture.windows(2).map(onward).collect();
+        let cost = |frame: usize, [_, before, own]: [usize; 3]| {
+            let swapping = if frame == 0 || frame == ways.len() { SWITCHING } else { STAYING / frame_rate };
+            frame.checked_sub(1).map_or(0.0, |last| ways[last][before ^ own]) + own as f32 * swapping
+        };
+        for (frame, _) in cheapest_path::<2>(picture.len(), cost).into_iter().enumerate().filter(|it| it.1 == 1) {
+            for left in limb.clone().step_by(2) {
                 picture[frame].swap(left, left + 1);
                 landmarks[frame].swap(left, left + 1);
             }
-            state = came_from.pop().map_or(0, |from| from[state]);
         }
     }
 }

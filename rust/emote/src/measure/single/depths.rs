@@ -4,12 +4,12 @@
 use glam::{Quat, Vec3};
 use rayon::prelude::*;
 use understudy_figure::{Figure, Part, Placement};
+use understudy_motion::cheapest_path;
 
 use super::setting::{Posed, Stage, Studio};
 use super::sweep::look_alikes;
 use crate::Error;
 use crate::measure::observation::Observation;
-use crate::measure::path;
 use crate::measure::refine::{Refiner, sudden_twist};
 use crate::measure::search::LIMBS;
 
@@ -42,7 +42,7 @@ impl Studio<'_> {
                     + at(1, before).map_or(0.0, |before| sudden_twist(&before.placed, &own.placed))
                     + JERK_COST * (jerk.unwrap_or_default().length_squared() / 2.0).ln_1p()
             };
-            for (tick, chosen) in path::cheapest::<CANDIDATES>(all.len(), cost).into_iter().enumerate() {
+            for (tick, chosen) in cheapest_path::<CANDIDATES>(all.len(), cost).into_iter().enumerate() {
                 posed[tick].1[part] = all[tick][limb][chosen].placed;
             }
         }

@@ -1,8 +1,8 @@
 //! Measuring footage, in which the camera is unknown, and the skin may be.
 //!
 //! All is fitted in the camera's own space. [`opening`] poses one frame from its outline and the grain of its texels,
-//! and [`sweep`] carries that through the others. In between, the [`Setting`] is chosen anew, and the skin is gathered from
-//! the frames. Only at the end does [`level`] say which way is up.
+//! and [`sweep`] carries that through the others. In between, the [`Setting`] is chosen anew, the skin is gathered from
+//! the frames, and [`depths`] settles which limbs point at the camera. Only at the end does [`level`] say which way is up.
 
 mod depths;
 mod facing;
