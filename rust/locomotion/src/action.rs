@@ -37,9 +37,8 @@ impl Action {
         for (bone, claim) in self.layering.iter().enumerate().filter(|(_, claim)| claim.weight > 0.0) {
             let mut wanted = own[bone];
             if claim.is_in_model_space {
-                let parent =
-                    rig.skeleton().bones()[bone].parent.map_or(Quat::IDENTITY, |it| rig.model_of(pose, it).rotation);
-                wanted = Rigid { rotation: parent.conjugate() * rig.model_of(&own, bone).rotation, ..wanted };
+                let parent = rig.skeleton().bones()[bone].parent.map_or(Quat::IDENTITY, |it| rig.rotation_of(pose, it));
+                wanted = Rigid { rotation: parent.conjugate() * rig.rotation_of(&own, bone), ..wanted };
             }
             pose[bone] = between(pose[bone], wanted, claim.weight);
         }

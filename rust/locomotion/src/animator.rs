@@ -146,7 +146,7 @@ impl Animator {
         let feet = self.place_feet(shown, &pace, &travel);
         self.note_footsteps(feet, events);
 
-        if !self.pose.iter().all(|bone| bone.rotation.is_finite() && bone.position.is_finite()) {
+        if !self.pose.iter().all(|bone| bone.is_finite()) {
             (self.state, self.plans) = (State::default(), None);
             self.pose.clone_from(moves.idle.first_pose());
         }

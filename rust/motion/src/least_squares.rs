@@ -66,8 +66,9 @@ impl Banded {
         }
         for pivot in (0..count).rev() {
             let row = &normal[pivot * width..][..width];
-            let known: f64 = row[1..].iter().zip(&right[pivot + 1..]).map(|(factor, value)| factor * value).sum();
-            right[pivot] = (right[pivot] - known) / row[0];
+            // The newest value comes last, so that the rest of the sum need not wait for it.
+            let known: f64 = row[1..].iter().zip(&right[pivot + 1..]).rev().map(|(factor, value)| factor * value).sum();
+            right[pivot] = (right[pivot] - known) * row[0].recip();
         }
         right.into_iter().map(|value| value as f32).collect()
     }

@@ -1,7 +1,7 @@
 use std::f32::consts::{PI, TAU};
 use std::ops::Mul;
 
-use glam::{Mat3, Mat4, Quat, Vec3};
+use glam::{Mat3, Mat4, Quat, Vec3, Vec4};
 
 /// A transform as files and engines store it: scale, then rotation, then translation.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,6 +67,12 @@ impl Rigid {
         point + w * across + axis.cross(across) + self.position
     }
 
+    #[inline]
+    pub fn is_finite(self) -> bool {
+        // One test serves for all, since no sum is finite if a term is not.
+        (Vec4::from(self.rotation) + self.position.extend(0.0)).is_finite_mask().all()
+    }
+
     /// Past `amount` 1 this extrapolates.
     pub fn lerp(self, to: Self, amount: f32) -> Self {
         Self {
@@ -93,7 +99,7 @@ impl Mul for Rigid {
 
 /// Normalises, and turns a zero or broken quaternion into no rotation.
 pub(crate) fn unit(rotation: Quat) -> Quat {
-    glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
+    Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
 }
 
 /// The rotation vector of the shorter way round.

@@ -134,7 +134,7 @@ impl<'a> Reach<'a> {
     /// A heel that is higher than in the pose would push the toes into the ground.
     fn keep_toes_up(&self, rig: &Rig, toes: usize, pose: &mut LocalPose) {
         let (Stand { foot, ground, .. }, rest) = (self.stand, rig.rest_model());
-        let (rotation, up) = (rig.model_of(pose, toes).rotation, ground.rotation * Vec3::Y);
+        let (rotation, up) = (rig.rotation_of(pose, toes), ground.rotation * Vec3::Y);
         let rest_forward = self.leg.sole.foot(rest[self.leg.chain.end]).forward();
         let droop = (-up.dot(rotation * rest[toes].rotation.conjugate() * rest_forward)).clamp(-1.0, 1.0).asin();
         let room = (foot.base.y / (TOES * self.leg.sole.ball.z)).clamp(0.0, 1.0).asin();

@@ -89,7 +89,7 @@ fn turned(reel: &Reel, turn: f32, rig: &Rig) -> Reel {
     for pose in &mut reel.poses {
         rig.displace(pose, rig.hips(), Rigid { rotation: Quat::from_rotation_y(turn), ..Rigid::IDENTITY });
         for &bone in spine.iter().rev() {
-            let rotation = Quat::from_rotation_y(-turn / spine.len() as f32) * rig.model_of(pose, bone).rotation;
+            let rotation = Quat::from_rotation_y(-turn / spine.len() as f32) * rig.rotation_of(pose, bone);
             rig.orient(pose, bone, rotation);
         }
     }

@@ -59,11 +59,12 @@ impl Surface {
 impl BodyShape {
     /// Only the bones of the trunk, the head and the legs count.
     pub(crate) fn posed(&self, model: &ModelPose, bulk: f32) -> PosedBody<'_> {
-        let links = self.solids.iter().flat_map(|solid| &solid.links);
-        let model_to_solid: Vec<Rigid> = links.map(|link| link.bone_to_solid * model[link.bone].inverse()).collect();
-        let (mut bounds, mut first_link) = ([Capsule::default(); Region::SOLIDS.len()], 0);
+        let mut model_to_solid = Vec::with_capacity(self.solids.iter().map(|solid| solid.links.len()).sum());
+        let mut bounds = [Capsule::default(); Region::SOLIDS.len()];
         for (solid, bound) in self.solids.iter().zip(&mut bounds) {
-            let links = &model_to_solid[first_link..][..solid.links.len()];
+            let first_link = model_to_solid.len();
+            model_to_solid.extend(solid.links.iter().map(|link| link.bone_to_solid * model[link.bone].inverse()));
+            let links = &model_to_solid[first_link..];
             let on_line = |link: &Rigid, height: f32| link.inverse().apply(Vec3::Y * height.clamp(0.0, solid.length));
             let (start, end) = (on_line(&links[0], 0.0), on_line(&links[links.len() - 1], solid.length));
             let (direction, length) = (end - start).normalize_and_length();
@@ -71,7 +72,6 @@ impl BodyShape {
             let joints = solid.links.iter().zip(links).skip(1).map(|(link, posed)| on_line(posed, link.takes_over[1]));
             let bow = joints.map(|joint| line.distance_to(joint)).fold(0.0, f32::max);
             *bound = Capsule { radius: solid.widest * bulk + bow, ..line };
-            first_link += links.len();
         }
         PosedBody { solids: &self.solids, model_to_solid, bounds, bulk }
     }

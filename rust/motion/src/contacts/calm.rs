@@ -5,7 +5,7 @@
 
 use glam::Vec3;
 
-use crate::pose::{Frames, LocalPose};
+use crate::pose::{self, Frames, LocalPose, TwoBoneChain};
 use crate::transform::arc;
 use crate::{Rig, Side};
 
@@ -36,40 +36,44 @@ struct Arm {
     lowest: [f32; 2],
 }
 
-/// Left and right, by frame.
-pub(super) struct Arms([Vec<Arm>; 2]);
+/// One arm, as it moved before it was corrected.
+pub(super) struct Uncorrected {
+    chain: TwoBoneChain,
+    by_frame: Vec<Arm>,
+}
 
-impl Arms {
-    pub(super) fn of(rig: &Rig, motion: &Frames) -> Self {
-        let (mut model, mut sides) = (rig.rest_model.clone(), [Vec::new(), Vec::new()]);
-        let arms = Side::BOTH.map(|side| rig.arm(side));
-        for pose in motion.poses() {
-            rig.pose_body(pose, &mut model);
-            for (side, arm) in sides.iter_mut().zip(arms) {
-                let [shoulder, elbow, wrist] = [arm.upper, arm.lower, arm.end].map(|bone| model[bone].position);
-                let [upper, lower] = [elbow - shoulder, wrist - elbow].map(Vec3::normalize_and_length);
-                let (directions, is_low) = ([upper.0, lower.0], wrist.y.abs() < LOW * (upper.1 + lower.1));
-                side.push(Arm { directions, lowest: directions.map(|it| if is_low { it.y - MOST_DIP } else { -1.0 }) });
-            }
-        }
-        Self(sides)
+impl Uncorrected {
+    pub(super) fn of(rig: &Rig, side: Side, motion: &Frames) -> Self {
+        let chain = rig.arm_chain(side);
+        Self { by_frame: follow(rig, &chain, motion), chain }
     }
 
-    /// These are the arms that `motion` had before it was corrected. Gives whether any had to turn more than slightly.
+    /// Gives whether the arm had to turn more than slightly.
     pub(super) fn calm(&self, rig: &Rig, motion: &mut Frames, is_cyclic: bool) -> bool {
-        let (corrected, mut was_rough) = (Self::of(rig, motion), false);
-        for (side, (before, after)) in Side::BOTH.into_iter().zip(self.0.iter().zip(&corrected.0)) {
-            let mut calmed = after.clone();
-            (0..2).for_each(|bone| spread_jerks(before, &mut calmed, bone, motion.step(), is_cyclic));
-            for (pose, (from, to)) in motion.poses_mut().zip(after.iter().zip(calmed)) {
-                if from.directions != to.directions {
-                    turn_arm(rig, pose, side, from.directions, to.directions);
-                    was_rough |= (0..2).any(|bone| from.directions[bone].distance(to.directions[bone]) > SLIGHT);
-                }
+        let (corrected, mut was_rough) = (follow(rig, &self.chain, motion), false);
+        let mut calmed = corrected.clone();
+        (0..2).for_each(|bone| spread_jerks(&self.by_frame, &mut calmed, bone, motion.step(), is_cyclic));
+        for (pose, (from, to)) in motion.poses_mut().zip(corrected.iter().zip(calmed)) {
+            if from.directions != to.directions {
+                turn_arm(rig, pose, &self.chain, from.directions, to.directions);
+                was_rough |= (0..2).any(|bone| from.directions[bone].distance(to.directions[bone]) > SLIGHT);
             }
         }
         was_rough
     }
+}
+
+fn follow(rig: &Rig, chain: &TwoBoneChain, motion: &Frames) -> Vec<Arm> {
+    let (mut bones, mut model) = (rig.skeleton().lineage(chain.end).collect::<Vec<_>>(), rig.rest_model.clone());
+    bones.reverse();
+    let arm = |pose| {
+        pose::local_to_model_for(rig.skeleton(), &bones, pose, &mut model);
+        let [shoulder, elbow, wrist] = [chain.upper, chain.lower, chain.end].map(|bone| model[bone].position);
+        let [upper, lower] = [elbow - shoulder, wrist - elbow].map(Vec3::normalize_and_length);
+        let (directions, is_low) = ([upper.0, lower.0], wrist.y.abs() < LOW * (upper.1 + lower.1));
+        Arm { directions, lowest: directions.map(|it| if is_low { it.y - MOST_DIP } else { -1.0 }) }
+    };
+    motion.poses().map(arm).collect()
 }
 
 fn spread_jerks(before: &[Arm], after: &mut [Arm], bone: usize, step: f32, is_cyclic: bool) {
@@ -103,9 +107,8 @@ fn spread_jerks(before: &[Arm], after: &mut [Arm], bone: usize, step: f32, is_cy
 }
 
 /// The hand keeps its rotation.
-fn turn_arm(rig: &Rig, pose: &mut LocalPose, side: Side, from: [Vec3; 2], to: [Vec3; 2]) {
-    let arm = rig.arm_chain(side);
-    let [upper, lower, hand] = [arm.upper, arm.lower, arm.end].map(|bone| rig.model_of(pose, bone).rotation);
+fn turn_arm(rig: &Rig, pose: &mut LocalPose, arm: &TwoBoneChain, from: [Vec3; 2], to: [Vec3; 2]) {
+    let [upper, lower, hand] = [arm.upper, arm.lower, arm.end].map(|bone| rig.rotation_of(pose, bone));
     rig.orient(pose, arm.upper, arc(from[0], to[0]) * upper);
     rig.orient(pose, arm.lower, arc(from[1], to[1]) * lower);
     rig.orient(pose, arm.end, hand);

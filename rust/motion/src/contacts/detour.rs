@@ -6,10 +6,10 @@
 
 use std::ops::Range;
 
-use crate::Rig;
 use crate::goals::Leeway;
 use crate::pose::{self, Frames, ModelPose};
 use crate::statistics::{eased, runs};
+use crate::{Region, Rig, Side};
 
 /// Each try's [`Leeway::detour`].
 const DETOURS: [f32; 3] = [40.0, 15.0, 80.0];
@@ -23,15 +23,16 @@ const WHOLE: f32 = 0.6;
 /// Skin in the floor shows this much more than skin in skin.
 const FLOOR_SHOWS: f32 = 1.5;
 
-/// `solve` moves the arms alone.
+/// `solve` moves only the arms of those `sides`.
 pub(super) fn take_detours(
     target: &Rig,
+    sides: &[Side],
     motion: &mut Frames,
     leeway: &Leeway,
     has_floor: bool,
     solve: impl Fn(&mut Frames, &Leeway),
 ) {
-    let measure = |motion: &Frames, frames: Range<usize>| depths(target, motion, frames, leeway.bulk, has_floor);
+    let measure = |motion: &Frames, frames: Range<usize>| depths(target, sides, motion, frames, leeway.bulk, has_floor);
     let (count, step) = (motion.frame_count(), motion.step());
     let (mut depths, deep) = (measure(motion, 0..count), DEEP * target.shape().height(&target.rest_model));
     for detour in DETOURS {
@@ -71,12 +72,13 @@ fn badness(depths: &[f32]) -> f32 {
 }
 
 /// For each of the `frames`, how many metres a forearm or a hand is in the body or the floor.
-fn depths(target: &Rig, motion: &Frames, frames: Range<usize>, bulk: f32, has_floor: bool) -> Vec<f32> {
+fn depths(target: &Rig, sides: &[Side], motion: &Frames, frames: Range<usize>, bulk: f32, has_floor: bool) -> Vec<f32> {
     let (shape, mut model) = (target.shape(), ModelPose::default());
+    let regions = sides.iter().flat_map(|&side| [Region::Forearm(side), Region::Hand(side)]);
     let in_frame = |frame: usize| {
         pose::local_to_model(target.skeleton(), motion.pose(frame), &mut model);
         let (body, mut deepest) = (shape.posed(&model, bulk), 0.0f32);
-        for piece in shape.pieces.iter().filter(|piece| piece.region.stays_outside()) {
+        for piece in regions.clone().flat_map(|region| shape.pieces(region)) {
             deepest = body.gaps(piece, &model, 0.0).map(|(_, gap, _)| -gap).fold(deepest, f32::max);
             if has_floor {
                 deepest = deepest.max(FLOOR_SHOWS * (shape.floor - piece.lowest_in(&model, shape.floor)));

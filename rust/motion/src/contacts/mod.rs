@@ -3,6 +3,7 @@
 //! [`detect`] notes when the source's feet and hands are down, and [`hold`] turns that into goals for a target's joints.
 //! [`touches`] notes where its skin touches, and [`skin`] does the same for a target's flesh.
 
+mod arms;
 mod calm;
 mod detect;
 mod detour;

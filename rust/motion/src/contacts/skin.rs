@@ -6,8 +6,8 @@
 use glam::Vec3;
 
 use super::Contacts;
-use super::calm::Arms;
-use super::detour::take_detours;
+use super::arms::Arms;
+use super::calm::Uncorrected;
 use super::floor::Heights;
 use super::grip;
 use super::touches::{HandOnBody, Touches, soft_nearest};
@@ -15,21 +15,19 @@ use crate::body::PosedBody;
 use crate::goals::{self, Demand, Gap, Goal, Leeway, Movers, Obstacle, Point, Wanted};
 use crate::pose::{self, Frames, ModelPose};
 use crate::statistics::eased;
-use crate::{Options, Region, Rig, Side};
+use crate::{Options, Region, Rig, Role, Side};
 
 /// Staying out of the body outweighs a touch, and its closeness outweighs its very spot.
 const BODY_WEIGHT: f32 = 28.0;
 const TOUCH_WEIGHT: f32 = 17.0;
 const SPOT_WEIGHT: f32 = 3.5;
-/// Solves of the arms, at most. Each after the first mends what calming the one before has undone.
-const ROUNDS: usize = 4;
 /// Seconds before and after a touch over which a hand stops following its forearm.
 const STEADYING: f32 = 0.25;
 
 impl Contacts {
     /// `motion` is the target's, as it was transferred.
     pub(crate) fn hold_with_skin(&self, touches: &Touches, target: &Rig, motion: &mut Frames, options: &Options) {
-        let uncorrected = Arms::of(target, motion);
+        let uncorrected = Side::BOTH.map(|side| Uncorrected::of(target, side, motion));
         let mut goals = self.settle_on_the_floor(touches, target, motion, options);
         for side in Side::BOTH {
             let pieces =
@@ -47,32 +45,11 @@ impl Contacts {
             firmness.into_iter().map(|firmness| 1.0 - firmness).collect()
         });
         let leeway = Leeway { bulk: options.body_clearance, hands_follow, ..Leeway::new(Movers::Arms, self.is_cyclic) };
-
-        let solve = |motion: &mut Frames, leeway: &Leeway| {
-            let plant = |motion: &Frames| match options.hand_contacts {
-                true => self.planted_hand_goals(target, motion),
-                false => Vec::new(),
-            };
-            // Only after a round is it known where a hand has room to be planted.
-            let mut planted = (leeway.detour > 0.0).then(|| plant(motion));
-            for round in 0..ROUNDS {
-                move_arms(goals.iter().chain(planted.iter().flatten()), target, motion, leeway);
-                let was_rough = uncorrected.calm(target, motion, self.is_cyclic);
-                let were_planted = planted.replace(plant(motion)).is_some();
-                if !was_rough && (were_planted || planted.iter().all(Vec::is_empty)) {
-                    return round;
-                }
-            }
-            // Calming had the last word, and the floor must have it.
-            let is_of_floor =
-                |goal: &&Goal| matches!(goal.demand, Demand::Outside { obstacle: Obstacle::Floor { .. }, .. });
-            move_arms(goals.iter().filter(is_of_floor), target, motion, leeway);
-            ROUNDS
+        let plant = &|motion: &Frames| match options.hand_contacts {
+            true => self.planted_hand_goals(target, motion),
+            false => Vec::new(),
         };
-        // Where one round has served, no arm has jerked across anything, or been held in its way.
-        if solve(motion, &leeway) > 0 {
-            take_detours(target, motion, &leeway, self.has_floor, |motion, leeway| _ = solve(motion, leeway));
-        }
+        Arms { target, goals, plant, uncorrected, has_floor: self.has_floor }.settle(motion, &leeway);
     }
 
     /// Gives the goals that the floor has for the skin, which the arms must go on meeting.
@@ -113,23 +90,6 @@ impl Contacts {
     }
 }
 
-/// Each on its own, which is four times as quick, unless a goal ties them together. Other goals are passed over.
-fn move_arms<'a>(
-    goals: impl Iterator<Item = &'a Goal<'a>> + Clone,
-    target: &Rig,
-    motion: &mut Frames,
-    leeway: &Leeway,
-) {
-    let [left, right] = Side::BOTH.map(|side| {
-        let (skeleton, top) = (target.skeleton(), target.arm(side).upper);
-        let is_on_arm = |goal: &&Goal| skeleton.lineage(goal.point.bone).any(|bone| bone == top);
-        goals.clone().filter(is_on_arm).cloned().collect::<Vec<_>>()
-    });
-    let are_tied = left.iter().any(|goal| matches!(goal.demand, Demand::Apart { .. }));
-    let groups = if are_tied { vec![[left, right].concat()] } else { vec![left, right] };
-    groups.iter().for_each(|goals| goals::meet(goals, target, motion, leeway));
-}
-
 fn hands_on_body<'a>(touches: &Touches, target: &'a Rig, motion: &Frames, bulk: f32) -> Vec<Goal<'a>> {
     let (mut goals, mut model) = (Vec::new(), ModelPose::default());
     for (frame, touches) in touches.on_body.iter().enumerate().filter(|it| !it.1.is_empty()) {
@@ -155,7 +115,7 @@ fn hand_on_body<'a>(
     let (lowest, middle) = soft_nearest(centres, target.leg_length)?;
     let shift = place + way_out * (distance + middle.dot(way_out) - lowest) - middle;
 
-    let wrist = target.arm(side).end;
+    let wrist = target.humanoid().bone(Role::Hand(side));
     let places =
         vec![Wanted { value: model[wrist].position + shift, weight: Vec3::splat(gap.weight * intent * SPOT_WEIGHT) }];
     let (nearest, _) = heights.iter().find(|it| it.1 == lowest)?;

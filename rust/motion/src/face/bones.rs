@@ -38,7 +38,7 @@ fn head(rig: &Rig) -> usize {
 
 /// In the model's axes.
 fn since_rest(rig: &Rig, pose: &LocalPose, bone: usize) -> Quat {
-    rig.model_of(pose, bone).rotation * rig.rest_model[bone].rotation.conjugate()
+    rig.rotation_of(pose, bone) * rig.rest_model[bone].rotation.conjugate()
 }
 
 /// The left eye, the right one and the jaw.

@@ -116,7 +116,7 @@ impl<'a> PosedLimb<'a> {
         }
         let [upper, lower] = self.turns(change);
         let bones = [self.chain.upper, self.chain.lower, self.chain.end];
-        let rotations = bones.map(|bone| rig.model_of(pose, bone).rotation);
+        let rotations = bones.map(|bone| rig.rotation_of(pose, bone));
         let turns = [upper, lower, Quat::IDENTITY.lerp(lower, self.end_follows)];
         (0..3).for_each(|part| rig.orient(pose, bones[part], turns[part] * rotations[part]));
     }

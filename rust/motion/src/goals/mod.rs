@@ -19,6 +19,8 @@ mod window;
 
 use std::ops::Range;
 
+use glam::Vec4;
+
 pub use self::freedom::Movers;
 pub use self::goal::{Demand, Gap, Goal, Obstacle, Point, Wanted};
 use self::problem::Problem;
@@ -80,7 +82,8 @@ pub fn meet(goals: &[Goal], rig: &Rig, motion: &mut Frames, leeway: &Leeway) {
         let solved = frames.iter().cycle().zip(changes.iter().cycle()).skip(lead);
         let poses = kept.zip(solved).map(|(index, (frame, changes))| {
             let mut pose = motion.pose(index).clone();
-            frame.joints.iter().zip(changes).for_each(|(joint, &change)| joint.apply(change, rig, &mut pose));
+            let moved = frame.joints.iter().zip(changes).filter(|(_, change)| **change != Vec4::ZERO);
+            moved.for_each(|(joint, &change)| joint.apply(change, rig, &mut pose));
             pose
         });
         poses.collect()

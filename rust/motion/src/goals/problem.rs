@@ -187,9 +187,11 @@ impl<'a> Problem<'a> {
             };
             let joints =
                 self.movers.iter().map(|it| it.mechanism.posed(&model, rig.leg_length, follows(it.freedom.joint)));
+            let mut terms = Vec::with_capacity(goals_by_frame[frame].len());
+            terms.extend(goals_by_frame[frame].iter().filter_map(term));
             Frame {
                 joints: joints.collect(),
-                terms: goals_by_frame[frame].iter().filter_map(term).collect(),
+                terms,
                 body: self.has_body.then(|| rig.shape().posed(&model, self.leeway.bulk)),
             }
         };

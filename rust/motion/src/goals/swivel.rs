@@ -69,7 +69,7 @@ impl PosedSwivel<'_> {
     pub(super) fn apply(&self, change: Vec4, rig: &Rig, pose: &mut LocalPose) {
         let parts = &self.swivel.parts;
         let mut rotations = [Quat::IDENTITY; 4];
-        rotations.iter_mut().zip(parts).for_each(|(rotation, &bone)| *rotation = rig.model_of(pose, bone).rotation);
+        rotations.iter_mut().zip(parts).for_each(|(rotation, &bone)| *rotation = rig.rotation_of(pose, bone));
         rotations[0] = self.turn(change) * rotations[0];
         parts.iter().zip(rotations).for_each(|(&bone, rotation)| rig.orient(pose, bone, rotation));
     }

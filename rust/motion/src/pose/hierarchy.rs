@@ -6,7 +6,6 @@ use glam::Quat;
 
 use super::buffers::{LocalPose, ModelPose};
 use crate::Skeleton;
-use crate::transform::Rigid;
 
 /// Fills `model`, which takes the skeleton's size.
 pub fn local_to_model<T: Copy + Mul<Output = T>>(skeleton: &Skeleton, local: &LocalPose<T>, model: &mut ModelPose<T>) {
@@ -34,8 +33,13 @@ pub fn model_transform<T: Copy + Mul<Output = T>>(skeleton: &Skeleton, local: &L
     skeleton.lineage(bone).skip(1).fold(local[bone], |below, above| local[above] * below)
 }
 
+/// As [`model_transform`], for a third of the work.
+pub fn model_rotation(skeleton: &Skeleton, local: &LocalPose, bone: usize) -> Quat {
+    skeleton.lineage(bone).skip(1).fold(local[bone].rotation, |below, above| local[above].rotation * below)
+}
+
 /// Turns `bone` about its own joint until it has `rotation` in model space.
 pub fn set_model_rotation(skeleton: &Skeleton, local: &mut LocalPose, bone: usize, rotation: Quat) {
-    let parent = skeleton.bones()[bone].parent.map_or(Rigid::IDENTITY, |it| model_transform(skeleton, local, it));
-    local[bone].rotation = (parent.rotation.conjugate() * rotation).normalize();
+    let parent = skeleton.bones()[bone].parent.map_or(Quat::IDENTITY, |it| model_rotation(skeleton, local, it));
+    local[bone].rotation = (parent.conjugate() * rotation).normalize();
 }

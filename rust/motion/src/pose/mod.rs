@@ -26,7 +26,7 @@ mod two_bone;
 pub use self::blend::{BlendWeights, blend};
 pub use self::buffers::{LocalPose, ModelPose};
 pub use self::frames::Frames;
-pub use self::hierarchy::{local_to_model, local_to_model_for, model_transform, set_model_rotation};
+pub use self::hierarchy::{local_to_model, local_to_model_for, model_rotation, model_transform, set_model_rotation};
 pub(crate) use self::packed::PackedFrames;
 pub(crate) use self::two_bone::TwoBoneShape;
 pub use self::two_bone::{TwoBoneChain, bend_and_aim, two_bone_ik};

@@ -43,7 +43,7 @@ pub(super) fn main_joints(rig: &Rig, pose: &LocalPose) -> Vec<Vec3> {
 
 /// Radians by which the hips end turned from how they began; 0 if that is too little to be meant.
 pub(super) fn turn(rig: &Rig, motion: &Frames) -> f32 {
-    let [first, last] = [0, motion.last_frame()].map(|frame| rig.model_of(motion.pose(frame), rig.hips()).rotation);
+    let [first, last] = [0, motion.last_frame()].map(|frame| rig.rotation_of(motion.pose(frame), rig.hips()));
     let angle = twist_about(Vec3::Y, last * first.conjugate());
     if angle.abs() > LEAST_TURN.to_radians() { angle } else { 0.0 }
 }

@@ -4,6 +4,8 @@
 //! is the one that will be seen. It is taken over a ball round the joint that holds all that hangs from it, with
 //! some flesh: that bounds the error at every point of the body, on or off the bones.
 
+use std::collections::HashMap;
+
 use glam::{Quat, Vec3};
 
 use crate::pose::Frames;
@@ -21,12 +23,12 @@ pub(super) fn to_tracks(rig: &Rig, motion: &Frames, max_error: f32) -> Vec<Track
     let (radii, levels_below) = extents(rig, motion);
     let top = Chain { drift: vec![Rigid::IDENTITY; motion.frame_count()], spent: 0.0 };
     let mut tracks = Vec::with_capacity(radii.len());
+    let mut children: HashMap<Option<usize>, Vec<usize>> = HashMap::new();
+    (0..radii.len()).for_each(|bone| children.entry(rig.parent(bone)).or_default().push(bone));
     // The bones of one depth do not depend on each other.
     let mut chains = vec![(None, top)];
     while !chains.is_empty() {
-        let level = chains.iter().flat_map(|(parent, above)| {
-            (0..radii.len()).filter(move |&bone| rig.parent(bone) == *parent).map(move |bone| (bone, above))
-        });
+        let level = chains.iter().flat_map(|(parent, above)| children[parent].iter().map(move |&bone| (bone, above)));
         let reduced = cores::map(motion.frame_count(), level, |(bone, above)| {
             // Each bone gets an even share of what its ancestors left, so that the fingertips have some too.
             let spent = above.spent + (max_error - above.spent) / (levels_below[bone] + 1) as f32;

@@ -22,7 +22,7 @@ const UPRIGHT: f32 = 0.5;
 
 /// Radians turned since the first frame, by frame. All zero for a clip that only spins, or changes its stance.
 pub(super) fn headings(rig: &Rig, motion: &Frames, analysis: &Analysis) -> Vec<f32> {
-    let angles = twists(motion.poses().map(|pose| rig.model_of(pose, rig.hips()).rotation));
+    let angles = twists(motion.poses().map(|pose| rig.rotation_of(pose, rig.hips())));
     let none = vec![0.0; angles.len()];
     if analysis.is_loop {
         return if looping::turn(rig, motion) == 0.0 { none } else { cyclic_trend(&angles, motion.step()) };

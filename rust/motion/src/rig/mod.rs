@@ -197,6 +197,11 @@ impl Rig {
         pose::model_transform(&self.skeleton, local, bone)
     }
 
+    /// In model space.
+    pub fn rotation_of(&self, local: &LocalPose, bone: usize) -> Quat {
+        pose::model_rotation(&self.skeleton, local, bone)
+    }
+
     pub(crate) fn parent_model_of(&self, local: &LocalPose, bone: usize) -> Rigid {
         self.parent(bone).map_or(Rigid::IDENTITY, |parent| self.model_of(local, parent))
     }
@@ -232,6 +237,11 @@ impl Rig {
             rotation: self.units.native_rotation(bone, local.rotation),
             ..self.skeleton.bones()[bone].rest
         }
+    }
+
+    /// The rotation of [`Self::to_native`], which is all that most bones need.
+    pub fn native_rotation(&self, bone: usize, rotation: Quat) -> Quat {
+        self.units.native_rotation(bone, rotation)
     }
 
     /// Samples those `seconds` of `clip`, which is keyed on this rig, both ends included.
