@@ -11,11 +11,6 @@ use super::{blend_shapes, bone_map, transform_from_engine};
 
 /// `root` is the node that track paths start at. Its own transform is where the game has put it, and does not count.
 pub(crate) fn of_node(root: &Gd<Node>, node: &Gd<Skeleton3D>) -> Result<Character, understudy_motion::Error> {
-    let bones = (0..node.get_bone_count()).map(|bone| Bone {
-        name: node.get_bone_name(bone).to_string(),
-        parent: usize::try_from(node.get_bone_parent(bone)).ok(),
-        rest: transform_from_engine(node.get_bone_rest(bone)),
-    });
     let mut placement = Transform3D::IDENTITY;
     for above in std::iter::successors(Some(node.clone().upcast::<Node>()), |node| node.get_parent()) {
         if above == *root || above.is_ancestor_of(root) {
@@ -23,10 +18,19 @@ pub(crate) fn of_node(root: &Gd<Node>, node: &Gd<Skeleton3D>) -> Result<Characte
         }
         placement = above.try_cast::<Node3D>().map_or(Transform3D::IDENTITY, |node| node.get_transform()) * placement;
     }
-    let (skeleton, _) = Skeleton::sorted(bones.collect(), transform_from_engine(placement))?;
+    let (skeleton, _) = Skeleton::sorted(bones_of(node), transform_from_engine(placement))?;
     let (path, motion_scale, outfit) = (path(root, node), node.get_motion_scale(), Outfit::of(node).hash());
     let blend_shapes = blend_shapes::of_node(root, node);
     Ok(Character { path, motion_scale, outfit, blend_shapes, ..Character::bare(skeleton) }.with_root())
+}
+
+fn bones_of(node: &Skeleton3D) -> Vec<Bone> {
+    let bone = |bone| Bone {
+        name: node.get_bone_name(bone).into(),
+        parent: usize::try_from(node.get_bone_parent(bone)).ok(),
+        rest: transform_from_engine(node.get_bone_rest(bone)),
+    };
+    (0..node.get_bone_count()).map(bone).collect()
 }
 
 pub(crate) fn mannequin() -> (Character, Skin) {

@@ -1,4 +1,6 @@
 //! Reading and writing the pose of a `Skeleton3D` that is a humanoid.
+//!
+//! It is passed without its `Gd`, which checks that it is alive each time that it is looked through.
 
 use std::sync::Arc;
 
@@ -48,7 +50,7 @@ impl Puppet {
     }
 
     /// As it is drawn.
-    pub(crate) fn model_to_world(&self, skeleton: &mut Gd<Skeleton3D>) -> Affine3A {
+    pub(crate) fn model_to_world(&self, skeleton: &mut Skeleton3D) -> Affine3A {
         let is_between_ticks =
             skeleton.is_physics_interpolated_and_enabled() && !Engine::singleton().is_in_physics_frame();
         let place = if is_between_ticks {
@@ -60,7 +62,7 @@ impl Puppet {
     }
 
     /// Lets `change` work on the pose that those `bones` have, with the others at rest.
-    pub(crate) fn edit(&self, skeleton: &mut Gd<Skeleton3D>, bones: &[usize], change: impl FnOnce(&mut LocalPose)) {
+    pub(crate) fn edit(&self, skeleton: &mut Skeleton3D, bones: &[usize], change: impl FnOnce(&mut LocalPose)) {
         let mut native = self.rig().skeleton().rest_pose();
         for (bone, index) in bones.iter().filter_map(|&bone| Some((bone, self.indices[bone]?))) {
             native[bone].translation = vector_from_engine(skeleton.get_bone_pose_position(index));
@@ -77,7 +79,7 @@ impl Puppet {
     }
 
     /// Moves those `bones` by `share` of the way to the `pose`.
-    pub(crate) fn write(&mut self, skeleton: &mut Gd<Skeleton3D>, mut pose: LocalPose, bones: &[usize], share: f32) {
+    pub(crate) fn write(&mut self, skeleton: &mut Skeleton3D, mut pose: LocalPose, bones: &[usize], share: f32) {
         self.rig().to_real(&mut pose);
         for &bone in bones {
             // A mixer may have moved the hips, or what they hang from. Parents come first.
@@ -89,19 +91,21 @@ impl Puppet {
         }
     }
 
-    fn put(&self, skeleton: &mut Gd<Skeleton3D>, bone: usize, local: Rigid, with_position: bool, share: f32) {
-        let Some(index) = self.indices[bone].filter(|_| local.position.is_finite() && local.rotation.is_finite())
-        else {
+    fn put(&self, skeleton: &mut Skeleton3D, bone: usize, local: Rigid, with_position: bool, share: f32) {
+        let Some(index) = self.indices[bone].filter(|_| local.is_finite()) else {
             return;
         };
-        let native = self.rig().to_native(bone, local);
-        let (mut translation, mut rotation) = (native.translation, native.rotation);
-        if share < 1.0 {
-            translation = vector_from_engine(skeleton.get_bone_pose_position(index)).lerp(translation, share);
+        let (rig, is_partial) = (self.rig(), share < 1.0);
+        let mut rotation = rig.native_rotation(bone, local.rotation);
+        if is_partial {
             rotation = quat_from_engine(skeleton.get_bone_pose_rotation(index)).slerp(rotation, share);
         }
         skeleton.set_bone_pose_rotation(index, quat_to_engine(rotation));
         if with_position {
+            let mut translation = rig.to_native(bone, local).translation;
+            if is_partial {
+                translation = vector_from_engine(skeleton.get_bone_pose_position(index)).lerp(translation, share);
+            }
             skeleton.set_bone_pose_position(index, vector_to_engine(translation));
         }
     }

@@ -197,7 +197,8 @@ impl Mixers {
             count => blanks(count),
         };
         interrupting(mixer, |mixer| {
-            let name = free_name(mixer, "room");
+            // The engine has no names to make for the clips of the nameless library.
+            let name = if mixer.has_animation_library("") { free_name(mixer, "room") } else { StringName::default() };
             mixer.add_animation_library(&name, &filler);
             mixer.remove_animation_library(&name);
         });
