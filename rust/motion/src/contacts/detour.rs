@@ -88,3 +88,65 @@ fn depths(target: &Rig, sides: &[Side], motion: &Frames, frames: Range<usize>, b
     };
     frames.map(in_frame).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::{Quat, Vec3};
+
+    use super::*;
+    use crate::goals::Movers;
+    use crate::{Bone, Role, Skeleton, Transform};
+
+    /// Radians by which the left arm is lowered from a T-pose.
+    const CLEAR: f32 = 0.5;
+    const THROUGH_THE_TRUNK: f32 = 2.0;
+
+    fn stick_figure() -> Rig {
+        let mut joints = vec![(Role::Hips, None, Vec3::Y * 0.95), (Role::Head, Some(0), Vec3::Y * 0.6)];
+        for side in Side::BOTH {
+            let (out, first) = (Vec3::X * side.sign(), joints.len());
+            joints.extend([
+                (Role::UpperArm(side), Some(0), out * 0.18 + Vec3::Y * 0.48),
+                (Role::LowerArm(side), Some(first), out * 0.28),
+                (Role::Hand(side), Some(first + 1), out * 0.26),
+                (Role::UpperLeg(side), Some(0), out * 0.1),
+                (Role::LowerLeg(side), Some(first + 3), Vec3::NEG_Y * 0.44),
+                (Role::Foot(side), Some(first + 4), Vec3::NEG_Y * 0.43),
+            ]);
+        }
+        let bones = joints.into_iter().map(|(role, parent, translation)| Bone {
+            name: role.to_string(),
+            parent,
+            rest: Transform { translation, ..Transform::IDENTITY },
+        });
+        Rig::new(Skeleton::new(bones.collect(), Transform::IDENTITY).unwrap()).unwrap()
+    }
+
+    /// Of 3 s with the arm in the trunk in the frames of `overlap`, those in which it is still, if every detour holds
+    /// the arm at that `angle`.
+    fn left_in_the_trunk(overlap: Range<usize>, angle: f32) -> Vec<usize> {
+        let rig = stick_figure();
+        let lower = |motion: &mut Frames, frames: Range<usize>, angle: f32| {
+            let arm = rig.arm(Side::Left).upper;
+            frames.for_each(|frame| motion.pose_mut(frame)[arm].rotation = Quat::from_rotation_z(-angle));
+        };
+        let mut motion = Frames::holding(rig.rest_local(), 91, 3.0);
+        lower(&mut motion, overlap, THROUGH_THE_TRUNK);
+        take_detours(&rig, &[Side::Left], &mut motion, &Leeway::new(Movers::Arms, false), true, |motion, leeway| {
+            leeway.stretches.iter().for_each(|frames| lower(motion, frames.clone(), angle));
+        });
+        let depths = depths(&rig, &[Side::Left], &motion, 0..91, 1.0, true);
+        (0..91).filter(|&frame| depths[frame] > 0.0).collect()
+    }
+
+    #[test]
+    fn a_crossing_takes_a_detour_that_is_better_and_none_that_is_worse() {
+        assert_eq!(left_in_the_trunk(44..47, CLEAR), [0; 0]);
+        assert_eq!(left_in_the_trunk(44..47, THROUGH_THE_TRUNK), [44, 45, 46]);
+    }
+
+    #[test]
+    fn a_lasting_lack_of_room_takes_none() {
+        assert_eq!(left_in_the_trunk(30..60, CLEAR), Vec::from_iter(30..60));
+    }
+}
