@@ -15,7 +15,7 @@ pub enum Warning {
     )]
     PoorTicks(Vec<usize>),
     #[error(
-        "the fit is poor at ticks {}, where the frames leave the {} in doubt. Add cameras, or use a skin with markings",
+        "the fit is poor at ticks {}, where the frames leave the {} in doubt. Add cameras, or give a skin with markings",
         as_runs(ticks),
         parts.iter().map(|part| part.name()).collect::<Vec<_>>().join(", ")
     )]

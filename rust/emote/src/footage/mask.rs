@@ -72,11 +72,17 @@ impl Grid<bool> {
         Self::new(self.area, |at| self.has(at) && AROUND.iter().all(|&step| self.get(at + step) != Some(false)))
     }
 
+    /// With all that is within so many pixels of it, across and down.
+    pub(super) fn dilated(&self, reach: i32) -> Self {
+        let along =
+            |grid: &Self, step: IVec2| Self::new(self.area, |at| (-reach..=reach).any(|by| grid.has(at + step * by)));
+        along(&along(self, IVec2::X), IVec2::Y)
+    }
+
     /// Without lines and specks of up to two pixels across.
     pub(super) fn opened(&self) -> Self {
-        let core = self.eroded();
-        let near = |at: IVec2| Area { low: at - 1, end: at + 2 }.every(1).any(|other| core.has(other));
-        Self::new(self.area, |at| self.has(at) && near(at))
+        let near = self.eroded().dilated(1);
+        Self::new(self.area, |at| self.has(at) && near.has(at))
     }
 
     /// Its connected parts, where neighbours connect if they `are_joined`.

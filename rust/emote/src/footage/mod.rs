@@ -1,6 +1,7 @@
 //! Frames from one camera of which nothing is known: a GIF, a video, or a folder of pictures.
 
 mod backdrop;
+mod camouflage;
 mod mask;
 mod matte;
 mod reel;

@@ -8,8 +8,9 @@ use understudy_figure::{Figure, Part, Placement};
 
 use super::compare::{self, NormalEquations};
 use super::observation::{Detail, Observation};
+use super::priors::along;
 use super::refine::{Estimate, Refiner};
-use super::search::Searcher;
+use super::search::{LIMBS, Searcher};
 
 /// Model pixels. See [`leeway`].
 const MOST_LEEWAY: f32 = 1.5;
@@ -20,6 +21,8 @@ const FEW_VIEWS: RangeInclusive<usize> = 2..=4;
 const CLEAR_LEAD: f32 = 1.0;
 /// Square model pixels by which a box must match worse if it points the other way in depth.
 const CLEAR_DEPTH: f32 = 8.0;
+/// A cosine from straight down.
+const HANGING: f32 = 0.8;
 
 pub(super) fn boxes(observation: &Observation, estimate: &Estimate) -> Vec<Part> {
     let views = observation.pictures(Detail::Medium).len();
@@ -43,6 +46,13 @@ pub(super) fn boxes(observation: &Observation, estimate: &Estimate) -> Vec<Part>
             }
     };
     Part::BOXES.into_iter().filter(is_doubted).collect()
+}
+
+/// In a skin that was gathered from the frames, a limb matches as well any way round. Only one that hangs at some time
+/// shows which of its sides is the front.
+pub(super) fn limbs_that_never_hang(figures: &[Figure]) -> Vec<Part> {
+    let hangs = |limb: Part| figures.iter().any(|figure| along(&figure[limb], &figure.socket(limb)).y > HANGING);
+    LIMBS.into_iter().filter(|&limb| !hangs(limb)).collect()
 }
 
 /// How far a corner at the far end of a box can move before a square model pixel more is wrong.
@@ -85,9 +95,9 @@ fn lead_over_rivals(observation: &Observation, estimate: &Estimate, part: Part) 
 /// Whether it matches about as well if it points as far towards the one camera as it now points away.
 fn may_be_mirrored(observation: &Observation, estimate: &Estimate, part: Part) -> bool {
     let placed = estimate.figure[part];
-    let along = (placed.rotation * Vec3::Y).normalize();
-    let turn = Quat::from_rotation_arc(along, along.reflect(placed.position.normalize_or(Vec3::Z)));
+    let way = (placed.rotation * Vec3::Y).normalize();
+    let turn = Quat::from_rotation_arc(way, way.reflect(placed.position.normalize_or(Vec3::Z)));
     let start = estimate.figure.with(part, Placement { rotation: turn * placed.rotation, ..placed });
     let rival = Refiner { only: Some(part), ..Refiner::default() }.settle(observation, start);
-    (rival.figure[part].rotation * Vec3::Y).distance(along) > 0.25 && rival.cost < estimate.cost + CLEAR_DEPTH
+    (rival.figure[part].rotation * Vec3::Y).distance(way) > 0.25 && rival.cost < estimate.cost + CLEAR_DEPTH
 }

@@ -1,7 +1,7 @@
 //! What a pose is taken to be like, where the frames leave it open. Costs are in square model pixels.
 
 use glam::Vec3;
-use understudy_figure::{Part, Placement};
+use understudy_figure::{Figure, Part, Placement};
 
 #[derive(Clone, Copy)]
 pub(super) struct Priors {
@@ -55,6 +55,15 @@ impl Priors {
         jump: 0.5,
     };
 
+    pub(super) fn of_figure(&self, figure: &Figure) -> f32 {
+        let boxes: f32 =
+            Part::BOXES.into_iter().map(|part| self.of_box(part, &figure[part], &figure.socket(part))).sum();
+        // One leg goes back as the other goes forwards. With both behind it, a figure would fall.
+        let behind: f32 =
+            [Part::LeftLeg, Part::RightLeg].map(|leg| along(&figure[leg], &figure.socket(leg)).z).iter().sum();
+        boxes + self.strain * 2.0 * behind.clamp(0.0, 1.0)
+    }
+
     /// How unlikely a box's place is. A square limb in a plain sleeve looks the same every quarter turn, and this tells
     /// which of those an animator would have used.
     pub(super) fn of_box(&self, part: Part, placed: &Placement, socket: &Placement) -> f32 {
@@ -63,13 +72,12 @@ impl Priors {
             return self.torso_bend * placed.bend.powi(2) + bent;
         }
         let backwards = if part.is_arm() { placed.bend } else { -placed.bend }.clamp(0.0, 1.0);
-        // In model space, where Y is down and Z is backwards.
-        let along = socket.rotation.conjugate() * placed.rotation * Vec3::Y;
-        let inwards = (-along.x * part.pivot().x.signum()).max(0.0);
+        let along = along(placed, socket);
+        let (inwards, raised) = ((-along.x * part.pivot().x.signum()).max(0.0), (-along.y).max(0.0));
         let strain = match part {
             Part::Head => 2.0 * (1.0 - along.y),
-            _ if part.is_arm() => inwards + along.z.max(0.0) * along.x.abs() + 0.3 * along.x.abs(),
-            _ => inwards + 0.5 * along.x.abs() + (-along.y).max(0.0),
+            _ if part.is_arm() => inwards + along.z.max(0.0) * (along.x.abs() + 5.0 * raised) + 0.3 * along.x.abs(),
+            _ => inwards + 0.5 * along.x.abs() + raised,
         };
         self.socket * (placed.position.distance_squared(socket.position) / self.socket_play.powi(2)).ln_1p()
             + self.twist * twist(socket, placed)
@@ -77,6 +85,11 @@ impl Priors {
             + self.strain * strain
             + bent
     }
+}
+
+/// The way that a box points, in model space: Y is down and Z is backwards.
+pub(super) fn along(placed: &Placement, socket: &Placement) -> Vec3 {
+    socket.rotation.conjugate() * placed.rotation * Vec3::Y
 }
 
 /// How far a box has turned about its own length: 0.5 for a quarter turn, and 1 for a half.

@@ -35,9 +35,8 @@ impl Estimate {
     }
 
     pub(super) fn at(observation: &Observation, detail: Detail, figure: Figure) -> Self {
-        let (comparison, priors) = (compare::score(observation, detail, &figure), &observation.calibration.priors);
-        let penalty: f32 =
-            Part::BOXES.into_iter().map(|part| priors.of_box(part, &figure[part], &figure.socket(part))).sum();
+        let comparison = compare::score(observation, detail, &figure);
+        let penalty = observation.calibration.priors.of_figure(&figure);
         Self { cost: comparison.cost() - comparison.bonus.iter().sum::<f32>() + penalty, figure, comparison }
     }
 

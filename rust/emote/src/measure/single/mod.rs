@@ -22,7 +22,7 @@ use understudy_figure::{Figure, Part, Skin};
 
 use self::setting::{Setting, Studio};
 use super::progress::Progress;
-use super::{MeasureOptions, judged};
+use super::{MeasureOptions, doubt, judged};
 use crate::cycle::{Cycle, Thumbnail, find_in_poses};
 use crate::footage::Footage;
 use crate::{Capture, Error, Filmed, MeasuredTick, Measurement};
@@ -69,10 +69,14 @@ pub(super) fn measure(
     let figures: Vec<Figure> = posed.iter().map(|&(_, figure)| figure).collect();
     let cycle_of_poses = cycle.is_none().then(|| cycle_of(&figures, setting)).flatten();
     let world = level::World::of(&figures, &times, setting.is_slim, cycle.is_some(), cycle_of_poses);
+    let maybe_twisted = if skin.is_none() { doubt::limbs_that_never_hang(&figures) } else { Vec::new() };
     let in_world = |(index, estimate)| {
         progress.advance(0.0)?;
         let (tick, pose) = (ticks.start + index, world.place(&figures[index], times[index]).pose());
-        Ok(MeasuredTick { tick, delay: footage.delay(tick), pose, ..judged(&stage.observe(index)?, estimate) })
+        let judged = judged(&stage.observe(index)?, estimate);
+        let doubted =
+            Part::BOXES.into_iter().filter(|part| judged.doubted.contains(part) || maybe_twisted.contains(part));
+        Ok(MeasuredTick { tick, delay: footage.delay(tick), pose, doubted: doubted.collect(), ..judged })
     };
     let cycle = cycle.or(cycle_of_poses);
     let kept = estimates.par_iter().enumerate().take(cycle.map_or(usize::MAX, Cycle::end));
