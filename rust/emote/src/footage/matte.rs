@@ -106,8 +106,8 @@ fn coverage(pixel: IVec2, mask: &Grid<bool>, contrasts: &Grid<f32>) -> f32 {
 fn remove_shadow(mask: &mut Grid<bool>, frame: &RgbaImage, behind: &Grid<Option<Vec3A>>, least_area: f32) {
     let Some(all) = Area::round(figure_in(mask)) else { return };
     // Camouflaged legs may part the shadow from the rest.
-    let (top, bottom) = (all.end.y - (FLOOR * all.size().y as f32) as i32, mask.area.end.y);
-    let floor = Area { low: all.low.with_y(top), end: all.end.with_y(bottom) }.grown(3, mask.area);
+    let top = (all.end.y - (FLOOR * all.size().y as f32) as i32 - 3).max(mask.area.low.y);
+    let floor = Area { low: mask.area.low.with_y(top), ..mask.area };
     let is_darkened = |at| behind.get(at).flatten().is_some_and(|lit| tint(colour(frame, at), lit) < 0.75 * DIFFERENT);
     let is_soft = |one, other| colour(frame, one).distance(colour(frame, other)) < SOFT;
     for region in Grid::new(floor, |at| !mask.has(at) || is_darkened(at)).regions(is_soft) {
