@@ -298,7 +298,8 @@ public partial class Game : Node3D
         var feet = new FootPlacement { BoneMap = null };
         (feet.CollisionMask, feet.LockFeet) = (1, true);
         Skeleton.AddChild(feet);
-        Check(walker.GetKinds().Count == 3);
+        var kinds = walker.GetKinds();
+        Check(kinds.Count == Catalog.ListClips("kevin").Length && kinds["kevin/Human_Jump01"].AsString() == "jump");
         (walker.Velocity, walker.OnFloor) = (Vector3.Back, true);
         for (int frame = 0; frame < 120; frame++)
         {
