@@ -44,8 +44,8 @@ func _add_character(index: int, kind: String) -> void:
 	body.add_child(figure)
 	root.add_child(body)
 	_bodies.append(body)
-	if kind == "tree":
-		_add_tree(figure, body.velocity.z)
+	if kind in ["tree", "synced"]:
+		_add_tree(figure, body.velocity.z, kind == "synced")
 	elif kind != "nothing":
 		var locomotion := Locomotion.new()
 		locomotion.catalog = figure.catalog
@@ -55,16 +55,21 @@ func _add_character(index: int, kind: String) -> void:
 		figure.skeleton.add_child(FootPlacement.new())
 
 
-## The cheapest that blends by speed: one blend space, whose clips are not kept in step.
-func _add_tree(figure: Figure, speed: float) -> void:
+## The cheapest that blends by speed: one blend space. Unless it is synced, its feet fall out of step.
+func _add_tree(figure: Figure, speed: float, is_synced: bool) -> void:
 	var tree := AnimationTree.new()
 	var space := AnimationNodeBlendSpace1D.new()
 	space.max_space = 5.0
+	space.sync = is_synced
 	figure.body.add_child(tree)
 	figure.catalog.player = tree
 	for reference: String in CLIPS:
 		var node := AnimationNodeAnimation.new()
 		node.animation = figure.catalog.add_clip(reference)
+		if is_synced:
+			node.use_custom_timeline = true
+			node.stretch_time_scale = true
+			node.loop_mode = Animation.LOOP_LINEAR
 		space.add_blend_point(node, figure.catalog.get_clip(reference).get_meta("stride_velocity").length())
 	tree.tree_root = space
 	tree.set("parameters/blend_position", speed)

@@ -7,9 +7,10 @@ use super::runtime::{MILLISECONDS, logged_seconds};
 use super::timings::Timings;
 use crate::Project;
 
-const KINDS: [(&str, &str); 5] = [
+const KINDS: [(&str, &str); 6] = [
     ("nothing", "Nothing"),
     ("tree", "An `AnimationTree` with one blend space"),
+    ("synced", "The same, with its clips kept in step"),
     ("locomotion", "`Locomotion`"),
     ("feet", "`Locomotion` and `FootPlacement`, on a flat floor"),
     ("slope", "The same, on ground that moves every leg"),
