@@ -78,7 +78,13 @@ impl Timeline {
 
     /// The whole beats that have passed at `time`.
     pub fn beat_at(&self, time: f64) -> u64 {
-        (time / self.seconds_per_beat + 1e-9) as u64
+        self.in_beats(time) as u64
+    }
+
+    /// A sum of frames' lengths that falls short of a beat only by rounding has reached it.
+    pub fn in_beats(&self, time: f64) -> f64 {
+        let beats = time / self.seconds_per_beat;
+        beats.max((beats + 1e-9).floor())
     }
 
     /// The move that is under way at `time`, counted on as the dance repeats.
@@ -107,6 +113,13 @@ mod tests {
         assert_eq!(timeline.cues(Some(0.0), 1.6), [beat(1), start(1), beat(2), start(0), beat(3)]);
         assert_eq!(timeline.cues(Some(1.6), 1.2), [start(1), beat(2)]);
         assert_eq!(timeline.cues(Some(0.0), 15.1), [start(0), beat(30)]);
+    }
+
+    #[test]
+    fn a_beat_that_is_cued_is_also_counted() {
+        let (timeline, time) = (Timeline::new(120.0, [1.0]), (0..30).map(|_| 1.0 / 60.0).sum::<f64>());
+        assert!(time < 0.5);
+        assert_eq!((timeline.cues(Some(0.4), time), timeline.in_beats(time)), (vec![Cue::Beat(1)], 1.0));
     }
 
     #[test]

@@ -63,7 +63,7 @@ impl Performance {
     }
 
     pub(super) fn beat(&self) -> Option<f64> {
-        Some(self.time? / self.routine.timeline.seconds_per_beat())
+        Some(self.routine.timeline.in_beats(self.time?))
     }
 
     pub(super) fn has_posed(&self) -> bool {
