@@ -128,6 +128,16 @@ func test_a_pack_is_preloaded_in_the_background_and_released() -> void:
 	check(not catalog.preload_pack("none"))
 
 
+## Any thread may drop the game's last reference, so the catalog must not take that clip up again.
+func test_a_clip_that_only_the_game_holds_is_left_to_it() -> void:
+	var catalog := figure().catalog
+	var kept := catalog.get_clip("mixamo/Clap")
+	catalog.refresh()
+	check(catalog.get_clip("mixamo/Clap") == kept)
+	catalog.release_pack("mixamo")
+	check(catalog.get_clip("mixamo/Clap") != kept)
+
+
 func test_a_preload_retargets_for_another_character_as_a_lookup_does() -> void:
 	var catalog := figure("res://elsewhere/Character.fbx").catalog
 	var looked_up: Animation = catalog.get_clip("mixamo/Clap").duplicate()

@@ -30,7 +30,7 @@ impl CompositeClipBaker {
     fn bake(this: Gd<Self>, layers: AnyArray, #[opt(default = 0.0)] duration: f64) -> Option<Gd<Animation>> {
         let baked = registry::check_thread().and_then(|()| {
             let catalog = this.bind().get_catalog().ok_or(Problem::NoCatalog)?;
-            Ok(ClipCatalog::state(&catalog)?.composite(&parse(&layers)?, duration)?.animation)
+            Ok(ClipCatalog::state(&catalog)?.composite(&parse(&layers)?, duration)?.animation())
         });
         baked.inspect_err(|cause| report_error("CompositeClipBaker", cause)).ok()
     }

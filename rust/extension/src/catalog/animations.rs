@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
 use godot::classes::Animation;
@@ -10,19 +11,28 @@ use godot::prelude::*;
 use understudy_catalog::{ClipId, StoredClip, VIRTUAL_ROOT, insert_weeding};
 use understudy_motion::{Clip, Curve, Role, Track};
 
-use crate::engine::{Link, animation};
+use crate::engine::animation;
 
 /// A clip that is ready to play on its target.
 #[derive(Clone)]
 pub(crate) struct Playable {
-    /// Characters share it, and it is never changed.
-    pub animation: Gd<Animation>,
+    animation: Rc<Gd<Animation>>,
     pub stored: Arc<StoredClip>,
 }
 
-/// Each stored clip's `Animation` in each loop mode, for as long as somebody holds it.
+impl Playable {
+    /// Characters share it, and it is never changed.
+    pub(crate) fn animation(&self) -> Gd<Animation> {
+        Gd::clone(&self.animation)
+    }
+}
+
+type Key = (ClipId, LoopMode);
+
+/// Each stored clip's `Animation` in each loop mode, for as long as a [`Playable`] has it. One that only the game holds is
+/// not handed out again: another thread, such as C#'s finaliser, may be freeing it at that moment.
 #[derive(Default)]
-pub(super) struct Animations(RefCell<HashMap<(ClipId, LoopMode), Link<Animation>>>);
+pub(super) struct Animations(RefCell<HashMap<Key, Weak<Gd<Animation>>>>);
 
 impl Animations {
     /// `original` has the clip's tracks that move no bone, and its metadata. If it is ours, its face is in the clip.
@@ -32,13 +42,13 @@ impl Animations {
         mode: LoopMode,
         original: Option<(&Gd<Animation>, bool)>,
     ) -> Playable {
-        let known = self.0.borrow().get(&(stored.id, mode)).and_then(Link::get);
+        let known = self.0.borrow().get(&(stored.id, mode)).and_then(Weak::upgrade);
         let animation = known.unwrap_or_else(|| {
             let mut animation = animation::from_clip(&keying_every_bone(&stored), &stored.target.character);
             animation.set_loop_mode(mode);
             original.inspect(|(original, is_ours)| animation::copy_extras(original, &mut animation, !is_ours));
-            let link = Link::to(Some(&animation));
-            insert_weeding(&mut self.0.borrow_mut(), (stored.id, mode), link, |_, link| link.is_alive());
+            let (animation, mut all) = (Rc::new(animation), self.0.borrow_mut());
+            insert_weeding(&mut all, (stored.id, mode), Rc::downgrade(&animation), |_, held| held.strong_count() > 0);
             animation
         });
         Playable { animation, stored }

@@ -77,7 +77,7 @@ impl Catalog {
         let holds = self.bound_in.get() == Engine::singleton().get_process_frames()
             && self.binding.borrow().as_ref().is_none_or(|binding| binding.skeleton.is_alive());
         let answers = self.answers.borrow();
-        answers[looping as usize].get(reference.chars()).filter(|_| holds).map(|answer| answer.animation.clone())
+        answers[looping as usize].get(reference.chars()).filter(|_| holds).map(Playable::animation)
     }
 
     /// Loads the file if need be. The clip is for `target`, or without one for whoever its pack was made for.

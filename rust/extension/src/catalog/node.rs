@@ -91,7 +91,7 @@ impl ClipCatalog {
         Self::with(&this, |catalog| {
             let looping = catalog.looping(force_loop);
             match catalog.recall(&reference, looping) {
-                None => Ok(Some(catalog.playable(&reference, looping, catalog.target().as_ref())?.animation)),
+                None => Ok(Some(catalog.playable(&reference, looping, catalog.target().as_ref())?.animation())),
                 known => Ok(known),
             }
         })

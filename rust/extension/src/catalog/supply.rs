@@ -122,7 +122,7 @@ impl Catalog {
             let renewed = entries.into_iter().filter(|(_, entry)| !entry.is_released).filter_map(|(name, entry)| {
                 let (reference, looping) = entry.request.as_ref().filter(|(reference, _)| self.has_clip(reference))?;
                 let playable = self.playable(&reference.into(), *looping, Some(&binding.target));
-                Some(NewClip { name, animation: playable.inspect_err(|it| self.report(it)).ok()?.animation, entry })
+                Some(NewClip { name, animation: playable.inspect_err(|it| self.report(it)).ok()?.animation(), entry })
             });
             let clips: Vec<NewClip> = renewed.collect();
             if let Some(pack) = pack.filter(|_| !clips.is_empty() && holder.is_instance_valid()) {
@@ -153,7 +153,7 @@ impl Catalog {
 
     fn install(&self, reference: &GString, looping: Looping) -> Result<StringName, Problem> {
         let (_, target) = self.bound_player()?;
-        let animation = self.playable(reference, looping, Some(&target))?.animation;
+        let animation = self.playable(reference, looping, Some(&target))?.animation();
         let (holder, reference) = (self.holder().ok_or(Problem::NoSkeleton)?, reference.to_string());
         let (pack, clip) = names::split(&reference).unwrap_or_default();
         let entry = Entry { request: Some((reference.clone(), looping)), packs: vec![pack.into()], is_released: false };

@@ -60,7 +60,7 @@ impl Routine {
         let link = Link::to(Some(&player));
         let names = install(dance, &clips, catalog, player);
 
-        let length = |clip: &Playable| f64::from(clip.animation.get_length());
+        let length = |clip: &Playable| f64::from(clip.animation().get_length());
         let seconds =
             dance.moves.iter().zip(&clips).map(|(step, clip)| step.loops * step.duration.unwrap_or(length(clip)));
         let timeline = Timeline::new(dance.bpm, seconds.clone());
@@ -130,14 +130,14 @@ fn install(dance: &Dance, clips: &[Playable], catalog: &Catalog, player: Gd<Anim
         dance.moves.iter().flat_map(clips_of).filter_map(|it| Some(names::split(it)?.0)).collect();
     // A dance is of no use without any of its moves, so releasing one pack takes all of them.
     let entry = Entry { request: None, packs: packs.into_iter().map(String::from).collect(), is_released: false };
-    let name = |clip: &Playable| clip.animation.instance_id().to_string().replace('-', "");
+    let name = |clip: &Playable| clip.animation().instance_id().to_string().replace('-', "");
     let mut wanted = BTreeMap::new();
     for (clip, next) in clips.iter().zip(clips.iter().cycle().skip(1)) {
-        wanted.insert(name(clip), &clip.animation);
-        wanted.extend((clip.animation == next.animation).then(|| (name(clip) + AGAIN, &clip.animation)));
+        wanted.insert(name(clip), clip.animation());
+        wanted.extend((clip.animation() == next.animation()).then(|| (name(clip) + AGAIN, clip.animation())));
     }
     let new =
-        wanted.iter().map(|(name, &it)| NewClip { name: name.clone(), animation: it.clone(), entry: entry.clone() });
+        wanted.iter().map(|(name, it)| NewClip { name: name.clone(), animation: it.clone(), entry: entry.clone() });
     let (mixers, player) = (&catalog.project.mixers, player.upcast());
     let library = mixers.install(&player, LIBRARY, &new.collect::<Vec<_>>());
     if player.is_instance_valid() {

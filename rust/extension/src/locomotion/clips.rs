@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use godot::classes::Animation;
 use godot::classes::animation::TrackType;
 use godot::prelude::*;
 use understudy_catalog::layers::{Mask, claims};
@@ -122,7 +121,7 @@ impl Learnt {
 
     /// Defers the calls that the clip's method tracks make in those `seconds`. Their paths start at `root`.
     pub(super) fn call_methods(&self, root: impl Fn() -> Option<Gd<Node>>, seconds: std::ops::Range<f32>) {
-        let animation: &Gd<Animation> = &self.playable.animation;
+        let animation = &self.playable.animation();
         // They come after the bones' tracks.
         let extras = (0..animation.get_track_count()).rev().take_while(|&it| bone_of(animation, it).is_none());
         for track in extras.filter(|&track| animation.track_get_type(track) == TrackType::METHOD) {
