@@ -132,9 +132,10 @@ func test_a_pack_is_preloaded_in_the_background_and_released() -> void:
 func test_a_clip_that_only_the_game_holds_is_left_to_it() -> void:
 	var catalog := figure().catalog
 	var kept := catalog.get_clip("mixamo/Clap")
-	catalog.refresh()
-	check(catalog.get_clip("mixamo/Clap") == kept)
+	var other := figure().catalog
+	check(other.get_clip("mixamo/Clap") == kept)
 	catalog.release_pack("mixamo")
+	other.release_pack("mixamo")
 	check(catalog.get_clip("mixamo/Clap") != kept)
 
 

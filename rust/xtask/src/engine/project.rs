@@ -189,6 +189,12 @@ impl Project {
         self.run_suite(self.headless()?.envs(POISON_FREED_MEMORY).args(["--verbose", GAME_RUNNER]), suite)
     }
 
+    /// As [`Self::run_tests`], with frames of one length however busy the machine is.
+    pub fn run_steady_tests(&mut self, suite: &str) -> Result<Log> {
+        let arguments = ["--verbose", "--fixed-fps", "60", GAME_RUNNER];
+        self.run_suite(self.headless()?.envs(POISON_FREED_MEMORY).args(arguments), suite)
+    }
+
     /// As [`Self::run_tests`], in a game that has a window.
     pub fn run_windowed_tests(&mut self, suite: &str) -> Result<Log> {
         self.run_suite_in_window(godot_in(&self.path(""))?.envs(POISON_FREED_MEMORY).arg(GAME_RUNNER), suite)

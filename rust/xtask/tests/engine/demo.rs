@@ -32,5 +32,5 @@ fn the_playground_can_be_played() -> Result<()> {
     project.copy("fixtures/moves", "animations/moves")?;
     project.copy("fixtures/clips/cc", "animations/cc")?;
     project.import()?;
-    project.run_tests("tests/runtime/playground_test.gd").map(drop)
+    project.run_steady_tests("tests/runtime/playground_test.gd").map(drop)
 }
