@@ -91,8 +91,8 @@ impl fmt::Display for Warning {
             ),
             Self::LongestShot { from, to } => write!(
                 out,
-                "the video has cuts, so the clip is its longest shot, from {from:.1} s to {to:.1} s. For the others, save \
-                 each as a video of its own"
+                "the video has cuts, or loses the person for another, so the clip is its longest shot, from {from:.1} s to \
+                 {to:.1} s. For the others, save each as a video of its own"
             ),
             Self::OutOfPicture { from, to } => write!(
                 out,

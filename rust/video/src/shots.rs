@@ -14,7 +14,7 @@ const CUT: [f32; 2] = [0.3, 4.0];
 /// Frames over which the background is compared. A slow pan hardly shows from one to the next.
 const INTERVAL: usize = 15;
 /// An upright band of the picture has moved if this share of its edges behind the person has changed, of at least so
-/// many. The camera has if most bands have: a passer-by is in few.
+/// many. The camera has if most of those bands have, and half of all: a passer-by is in few, and so is a shadow.
 const MOVED: f32 = 0.4;
 const FEWEST_EDGES: usize = 4;
 const BANDS: usize = 8;
@@ -116,7 +116,8 @@ impl Glance {
             (count >= FEWEST_EDGES).then_some(changed as f32 > MOVED * count as f32)
         };
         let bands: Vec<bool> = (0..BANDS).filter_map(has_moved).collect();
-        bands.len() > 2 && 2 * bands.iter().filter(|&&moved| moved).count() > bands.len()
+        let moved = bands.iter().filter(|&&moved| moved).count();
+        2 * moved > bands.len() && 2 * moved >= BANDS
     }
 }
 
@@ -152,5 +153,17 @@ mod tests {
         assert_eq!(shots(|frame| (frame / 40 * 24, 90, true)), (vec![40], false));
         assert_eq!(shots(|frame| (0, 90 + frame / 40 * 26, true)), (vec![40], false));
         assert_eq!(shots(|frame| (0, 40 + frame, false)), (vec![], false));
+    }
+
+    #[test]
+    fn a_shadow_on_a_bare_wall_is_no_pan() {
+        let mut shots = Shots::default();
+        for frame in 0..60 {
+            let grey =
+                |at: usize| if (50..118).contains(&(at % 192)) && (at / 192 + frame) % 30 < 15 { 90 } else { 160 };
+            let pixels = (0..192 * 192).flat_map(|at| [grey(at); 3]).collect();
+            shots.add(&Picture { width: 192, height: 192, pixels }, None);
+        }
+        assert!(!shots.camera_moves());
     }
 }

@@ -136,7 +136,9 @@ fn add_limbs(turns: &mut BTreeMap<Role, Quat>, points: &Points, side: Side) {
 
     let leg = [span(Hip, Knee), span(Knee, Ankle)];
     let [thigh, shin] = limb(leg, [Vec3::NEG_Y, Vec3::X], turns[&Role::Hips]);
-    let foot = turning([Vec3::Z, Vec3::X], [span(Heel, Toe).normalize_or(shin * Vec3::Z), shin * Vec3::X]);
+    // A foot that is seen from behind is often taken to point at the camera, which would turn it upside down.
+    let toes = (shin.conjugate() * span(Heel, Toe)).normalize_or(Vec3::Z);
+    let foot = shin * arc(Vec3::Z, toes.with_z(toes.z.abs()));
 
     let limbs = [upper_arm, forearm.slerp(rolled, 0.5), hand, thigh, shin, foot, foot];
     turns.extend(Role::limbs(side).into_iter().skip(1).zip(limbs));

@@ -63,19 +63,20 @@ impl Source {
         );
         swaps::mend(&mut picture, &mut landmarks, frame_rate);
 
+        let seen_hands = &footage.hands[shot.clone()];
         let shows_legs =
             2 * shown.iter().filter(|&&frame| footage.shows(shot.start + frame, Point::Ankle)).count() > shown.len();
         let (mut points, mut stances) = (clean::clean(&landmarks, frame_rate)?, Default::default());
         if shows_legs {
             let guesses = clean::smoothed(&landmarks, frame_rate);
-            (points, stances) = fit(&Sight::new(&picture, &guesses, &landmarks, frame_rate), footage.camera_moves);
+            (points, stances) =
+                fit(&Sight::new(&picture, &guesses, &landmarks, seen_hands, frame_rate), footage.camera_moves);
         } else {
             ground::remove_camera_tilt(&mut points);
         }
         if !points.iter().all(|points: &Points| points.iter().all(|point| point.is_finite())) {
             return Err(Error::BadLandmarks(LandmarkFault::CollapsedLimbs));
         }
-        let seen_hands = &footage.hands[shot.clone()];
         hands::turn_wrists(seen_hands, frame_rate, &mut points);
         ground::flatten_feet(&mut points);
         let mut body = Body::measure(&points)?;

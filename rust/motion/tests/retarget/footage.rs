@@ -18,7 +18,12 @@ struct Film {
 impl Film {
     /// From the front, above and looking down.
     fn of(motion: Motion) -> Self {
-        let (actor, eye, to_camera) = (Actor::mixamo(), Vec3::new(0.3, 1.9, 6.5), Quat::from_rotation_x(0.2));
+        Self::rolled(motion, 0.0)
+    }
+
+    fn rolled(motion: Motion, roll: f32) -> Self {
+        let (actor, eye) = (Actor::mixamo(), Vec3::new(0.3, 1.9, 6.5));
+        let to_camera = Quat::from_rotation_z(roll) * Quat::from_rotation_x(0.2);
         let (mut landmarks, mut picture) = (Vec::new(), Vec::new());
         for (frame, points) in actor.landmarks(motion, 30).iter().enumerate() {
             let [left, right] = ["hip_l", "hip_r"].map(|hip| actor.position(hip, motion, frame as f64 / 30.0));
@@ -76,6 +81,28 @@ fn a_jump_leaves_the_floor() {
 }
 
 #[test]
+fn a_crouch_shows_though_the_tracker_has_the_legs_flat() {
+    let (actor, motion, mut film) = (Actor::mixamo(), Motion::Jump, Film::of(Motion::Jump));
+    film.landmarks.iter_mut().flat_map(|frame| &mut frame[LEGS]).for_each(|point| point.position.z = 0.0);
+    let played = film.played();
+    let dip = |height: &dyn Fn(f32) -> f32| most(played.times().into_iter().map(|time| height(0.0) - height(time)));
+    let known = scale(&actor) * dip(&|time| actor.position("hip_l", motion, time.into()).y);
+    assert_in!(dip(&|time| played.at("hip_l", time).y) / known, 0.6..1.3, "dip of {known}");
+}
+
+#[test]
+fn feet_that_are_taken_to_point_backwards_stay_on_their_soles() {
+    let mut film = Film::of(Motion::Wave);
+    for (frame, heel) in (20..40).flat_map(|frame| [(frame, 29), (frame, 30)]) {
+        film.landmarks[frame].swap(heel, heel + 2);
+        film.footage.picture[frame].swap(heel, heel + 2);
+    }
+    let played = film.played();
+    assert_in!((played.at("ball_l", 1.0) - played.at("ankle_l", 1.0)).z, 0.05..0.2, "toes");
+    assert_in!(played.at("ankle_l", 1.0).y - rest("ankle_l").y, -0.03..0.05, "ankle");
+}
+
+#[test]
 fn swapped_legs_and_lost_frames_are_mended() {
     let (clean, mut film) = (Film::of(Motion::Slide).played(), Film::of(Motion::Slide));
     for (frame, left) in (25..31).flat_map(|frame| LEGS.step_by(2).map(move |left| (frame, left))) {
@@ -84,6 +111,43 @@ fn swapped_legs_and_lost_frames_are_mended() {
     }
     film.lose(40..43);
     assert_in!(crate::workshop::apart(&clean, &film.played(), &["ankle_l", "ankle_r", "knee_l"]), 0.0..0.04, "legs");
+}
+
+#[test]
+fn a_camera_that_leans_to_one_side_is_levelled() {
+    assert_in!(limb_error(&Film::rolled(Motion::Wave, 0.35).played(), Motion::Wave), 0.0..8.0, "limbs");
+}
+
+#[test]
+fn frames_in_which_the_front_is_taken_for_the_back_are_mended() {
+    let (clean, mut film) = (Film::of(Motion::Wave).played(), Film::of(Motion::Wave));
+    for frame in 25..33 {
+        film.landmarks[frame].iter_mut().for_each(|point| point.position.z *= -1.0);
+        for left in (7..LANDMARK_COUNT).step_by(2) {
+            film.landmarks[frame].swap(left, left + 1);
+            film.footage.picture[frame].swap(left, left + 1);
+        }
+    }
+    assert_in!(crate::workshop::apart(&clean, &film.played(), &["wrist_l", "wrist_r", "knee_l"]), 0.0..0.01, "limbs");
+}
+
+#[test]
+fn fingers_close_as_the_hand_was_seen_to() {
+    let mut film = Film::of(Motion::Wave);
+    for (frame, hands) in film.footage.hands.iter_mut().enumerate() {
+        let curl = if frame < 45 { 0.0 } else { 1.2 };
+        hands[0] = Some(std::array::from_fn(|point| {
+            let Some(at) = point.checked_sub(1) else { return Vec3::ZERO };
+            let knuckle = Vec3::new(0.09, 0.0, 0.04 - 0.02 * (at / 4) as f32);
+            knuckle + (1..=at % 4).map(|bone| Vec3::X.rotate_z(-curl * bone as f32) * 0.03).sum::<Vec3>()
+        }));
+    }
+    let played = film.played();
+    let curl = |time: f32| {
+        let [knuckle, middle, last] = ["middle_01_l", "middle_02_l", "middle_03_l"].map(|it| played.at(it, time));
+        (middle - knuckle).angle_between(last - middle)
+    };
+    assert_in!(curl(2.5) - curl(0.5), 0.9..1.4, "closing");
 }
 
 #[test]

@@ -14,24 +14,39 @@ use crate::landmarks::{Point, Points};
 /// Radians out of the picture, evenly from one side to the other.
 const SLANTS: usize = 15;
 const STEEPEST: f32 = 1.4;
-/// The deviations of a bone's length in the picture and of the tracker's guess at its depth, as shares of its length.
-const LENGTH_NOISE: f32 = 0.06;
-const GUESS_NOISE: f32 = 0.6;
-/// The share by which the tracker has arms nearer to the camera than they are.
-const GUESS_BIAS: f32 = 0.1;
 /// Where an elbow likes to point: outwards, up and forwards, as the trunk sees it.
-const ELBOW_WAY: Vec3 = Vec3::new(0.2, -0.5, -0.84);
+const ELBOW_WAY: Vec3 = Vec3::new(0.5, -0.5, -0.84);
 /// Costs: of each metre that an elbow sticks out another way, of a point in the middle of the trunk, and of each square
-/// metre that a wrist is behind the shoulders.
+/// metre that an elbow is before or behind its shoulder.
 const ASKEW: f32 = 53.0;
-const IN_TRUNK: f32 = 6.0;
-const BEHIND: f32 = 125.0;
+const IN_TRUNK: f32 = 9.6;
+const SWUNG: f32 = 15.0;
 /// Metres: half the trunk's width, its length, and half its depth.
 const TRUNK: Vec3 = Vec3::new(0.18, 0.65, 0.14);
 /// Errors last for several frames, so a second of them is worth only so many that are independent.
-const FRAMES_WORTH: f32 = 15.0;
+const FRAMES_WORTH: f32 = 24.0;
 /// Radians a second: the deviation of a slant's change.
-const SWING: f32 = 4.5;
+const SWING: f32 = 7.2;
+
+/// How well a bone is seen. All that follows is in shares of its length.
+struct Bone {
+    ends: [Point; 2],
+    /// The deviation of its length in the picture.
+    length_noise: f32,
+    /// How much of the tracker's guess at its depth holds.
+    credit: f32,
+}
+
+const BONES: [Bone; 2] = [
+    Bone { ends: [Point::Shoulder, Point::Elbow], length_noise: 0.0375, credit: 1.0 },
+    Bone { ends: [Point::Elbow, Point::Wrist], length_noise: 0.096, credit: 0.2 },
+];
+/// The deviation of a guess at a depth. A forearm has a second guess, since it mostly points as its hand does.
+const GUESS_NOISE: f32 = 0.6;
+/// How much further away a bone points than the tracker has it: always, if its end is hidden, and than its hand.
+const TOO_NEAR: f32 = 0.25;
+const HIDDEN: f32 = 0.4;
+const HAND_TOO_NEAR: f32 = 0.15;
 
 /// By the upper arm's slant, and then the forearm's.
 type Weights = [[f32; SLANTS]; SLANTS];
@@ -44,8 +59,7 @@ fn slant(index: usize) -> f32 {
 pub(super) fn settle(sight: &Sight, side: Side, lengths: [f32; 2], frames: &mut [Points]) {
     let [shoulder, elbow, wrist] = [Point::Shoulder, Point::Elbow, Point::Wrist].map(|point| point.on(side));
     let arm_in = |frame: usize, points: &Points| {
-        [([shoulder, elbow], lengths[0]), ([elbow, wrist], lengths[1])]
-            .map(|(ends, length)| Choices::new(sight, frame, points, ends, length))
+        [0, 1].map(|at| Choices::new(sight, frame, points, (&BONES[at], side), lengths[at]))
     };
     let likelihoods: Vec<Weights> =
         (0..frames.len()).map(|at| likelihood(&arm_in(at, &frames[at]), &frames[at], side, sight.frame_rate)).collect();
@@ -79,14 +93,19 @@ struct Choices {
 }
 
 impl Choices {
-    fn new(sight: &Sight, frame: usize, points: &Points, ends @ [from, to]: [usize; 2], length: f32) -> Self {
-        let rays = &sight.rays[frame];
+    fn new(sight: &Sight, frame: usize, points: &Points, (bone, side): (&Bone, Side), length: f32) -> Self {
+        let (ends @ [from, to], rays) = (bone.ends.map(|end| end.on(side)), &sight.rays[frame]);
         let (away, across) = ((rays[from] + rays[to]).normalize(), rays[to] - rays[from]);
         let seen = across.length() * points[from].length().midpoint(points[to].length()) / length;
-        let (across, guess) = (across.normalize_or(Vec3::NEG_Y), sight.guessed_recession(frame, ends) + GUESS_BIAS);
+        let (across, hiddenness) = (across.normalize_or(Vec3::NEG_Y), 1.0 - sight.landmarks[frame][to].visibility);
+        let guesses = [
+            Some(bone.credit * sight.guessed_recession(frame, ends) + TOO_NEAR + HIDDEN * hiddenness),
+            sight.recession_of_hand(frame, side).filter(|_| bone.ends[1] == Point::Wrist).map(|it| it + HAND_TOO_NEAR),
+        ];
         let cost = |(sin, cos): (f32, f32)| {
-            let too_long = (seen - cos) * sight.trust(frame, ends) / LENGTH_NOISE;
-            2.0 * (too_long.powi(2) / 4.0).ln_1p() + ((sin - guess) / GUESS_NOISE).powi(2) / 2.0 - cos.ln()
+            let too_long = (seen - cos) * sight.trust(frame, ends) / bone.length_noise;
+            let unlike: f32 = guesses.iter().flatten().map(|guess| ((sin - guess) / GUESS_NOISE).powi(2) / 2.0).sum();
+            2.0 * (too_long.powi(2) / 4.0).ln_1p() + unlike - cos.ln()
         };
         let slants: [(f32, f32); SLANTS] = std::array::from_fn(|at| slant(at).sin_cos());
         Self { offsets: slants.map(|(sin, cos)| (across * cos + away * sin) * length), costs: slants.map(cost) }
@@ -111,7 +130,7 @@ fn likelihood([upper, lower]: &[Choices; 2], points: &Points, side: Side, frame_
             + lower.costs[second]
             + ASKEW * (bend.length() * liked.length() - bend.dot(liked))
             + IN_TRUNK * [elbow, elbow.midpoint(wrist), wrist].map(depth_in_trunk).iter().sum::<f32>()
-            + BEHIND * wrist.z.min(0.0).powi(2)
+            + SWUNG * (elbow.z - 0.03).powi(2)
     });
     let least = costs.as_flattened().iter().copied().fold(f32::MAX, f32::min);
     table(|first, second| ((least - costs[first][second]) * FRAMES_WORTH / frame_rate).exp().max(1e-12))

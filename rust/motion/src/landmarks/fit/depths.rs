@@ -28,12 +28,12 @@ struct Bone {
 /// The first five are measured on the person. One whose ends are the same point runs across the body.
 const BONES: [Bone; 9] = [
     Bone { ends: [Shoulder, Elbow], length: 0.30, tolerances: [0.025, 0.1], flattening: 1.0 },
-    Bone { ends: [Elbow, Wrist], length: 0.26, tolerances: [0.025, 0.1], flattening: 1.0 },
+    Bone { ends: [Elbow, Wrist], length: 0.28, tolerances: [0.025, 0.1], flattening: 1.0 },
     Bone { ends: [Hip, Knee], length: 0.43, tolerances: [0.025, 0.06], flattening: 1.6 },
     Bone { ends: [Knee, Ankle], length: 0.43, tolerances: [0.025, 0.06], flattening: 1.6 },
     Bone { ends: [Shoulder, Hip], length: 0.52, tolerances: [0.025, 0.06], flattening: 1.0 },
-    Bone { ends: [Shoulder, Shoulder], length: 0.34, tolerances: [0.055, 0.07], flattening: 1.0 },
-    Bone { ends: [Hip, Hip], length: 0.2, tolerances: [0.055, 0.07], flattening: 1.0 },
+    Bone { ends: [Shoulder, Shoulder], length: 0.34, tolerances: [0.055, 0.045], flattening: 1.0 },
+    Bone { ends: [Hip, Hip], length: 0.2, tolerances: [0.055, 0.045], flattening: 1.0 },
     Bone { ends: [Ankle, Heel], length: 0.07, tolerances: [1.0, 0.03], flattening: 1.0 },
     Bone { ends: [Ankle, Toe], length: 0.18, tolerances: [1.0, 0.03], flattening: 1.0 },
 ];
@@ -42,13 +42,16 @@ const MEASURED: usize = 5;
 const FORESHORTENED: f32 = 0.7;
 
 /// For the change of velocity in a thirtieth of a second: of a bone's depth, and of the hips'.
-const BONE_JOLT: f32 = 0.02;
+const BONE_JOLT: f32 = 0.0125;
 const HIPS_JOLT: f32 = 0.006;
-const OFF_THE_FLOOR: f32 = 0.03;
+const OFF_THE_FLOOR: f32 = 0.02;
 /// For a planted foot's change of depth in a thirtieth of a second.
 const SLIP: f32 = 0.01;
 /// For a standing person's weight, before or behind their feet.
 const OFF_BALANCE: f32 = 0.15;
+/// For a knee that is less far forward than its leg's length asks, and the share of that length at which a leg is straight.
+const KNEE: f32 = 0.01;
+const STRAIGHT: f32 = 0.98;
 /// For one round's change.
 const STEP: f32 = 0.22;
 /// Deviations beyond which a miss counts for less and less.
@@ -144,6 +147,7 @@ impl<'a> Depths<'a> {
             joints().for_each(|joint| system.add(&[(unknown(frame, joint), 1.0)], 0.0, 1.0 / STEP));
             let equations = &mut Equations { system: &mut system, frame };
             self.ask_of_bones(equations);
+            self.ask_of_knees(equations);
             if frame >= 2 {
                 self.ask_for_smoothness(equations);
             }
@@ -167,6 +171,24 @@ impl<'a> Depths<'a> {
             equations.ask(along(direction), now - length, bone.tolerances[0] / sight.trust(frame, ends));
             let guessed = sight.guessed_recession(frame, ends) * bone.flattening * length;
             equations.ask(along(view), view.dot(points[to] - points[from]) - guessed, bone.tolerances[1]);
+        }
+    }
+
+    /// A leg that looks short may be bent either way, so its bones' lengths pull neither way, and the tracker often has
+    /// it straight. But a knee bends forwards.
+    fn ask_of_knees(&self, equations: &mut Equations) {
+        let (points, rays) = (self.points_in(equations.frame), &self.sight.rays[equations.frame]);
+        let (across, straight) = (Hip.across(&points) + Shoulder.across(&points), self.lengths[2] + self.lengths[3]);
+        for side in Side::BOTH {
+            let [hip, knee, ankle] = [Hip, Knee, Ankle].map(|point| point.on(side));
+            let leg = points[ankle] - points[hip];
+            let forward = leg.cross(across).normalize_or_zero();
+            let least = ((STRAIGHT * straight).powi(2) - leg.length_squared()).max(0.0).sqrt() / 2.0;
+            let out = forward.dot(points[knee] - points[hip].midpoint(points[ankle]));
+            if out < least {
+                let shares = [(knee, 1.0), (hip, -0.5), (ankle, -0.5)];
+                equations.ask(shares.map(|(at, share)| (0, at, share * forward.dot(rays[at]))), out - least, KNEE);
+            }
         }
     }
 
@@ -208,7 +230,7 @@ impl<'a> Depths<'a> {
             }
         }
         if Side::BOTH.iter().all(|&side| stances.has(side, frame)) {
-            let (forward, shares) = (Vec3::X.cross(floor.up), Floor::weight_over_feet());
+            let (forward, shares) = (Vec3::X.cross(floor.up), Floor::weight_over(Side::BOTH));
             let lean = shares.iter().map(|&(point, share)| share * forward.dot(points[point])).sum();
             equations.ask(shares.map(|(point, share)| (0, point, share * forward.dot(rays[point]))), lean, OFF_BALANCE);
         }

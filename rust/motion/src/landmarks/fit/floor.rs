@@ -7,13 +7,15 @@ use crate::Side;
 use crate::landmarks::Point::*;
 use crate::landmarks::Points;
 use crate::statistics::median;
-use crate::transform::{Rigid, arc};
+use crate::transform::{Rigid, arc, smoothstep};
 
 /// Metres by which footprints are off the floor, and the tangent by which a person's mean lean is off the vertical.
 const ROUGHNESS: f32 = 0.04;
 const LEAN: f32 = 0.03;
 /// A cosine. A person who leans further from the picture's vertical is lying or tumbling, and shows no tilt.
 const STANDING: f32 = 0.7;
+/// Sines over which a steady lean to one side comes to be the camera's roll. A little is more likely the person's own.
+const ROLL: [f32; 2] = [0.08, 0.2];
 const ROUNDS: usize = 3;
 
 pub(super) struct Floor {
@@ -26,23 +28,21 @@ impl Floor {
     pub(super) fn under(frames: &[Points], stances: &Stances) -> Self {
         let planted = || stances.frames().map(|(side, frame)| (side, &frames[frame]));
         let lean =
-            |points: &Points| Self::weight_over_feet().map(|(point, share)| points[point] * share).iter().sum::<Vec3>();
-        let standing: Vec<&Points> =
-            if stances.is_empty() { frames.iter().collect() } else { planted().map(|it| it.1).collect() };
-        let lean = standing
-            .into_iter()
-            .map(lean)
-            .filter(|it| it.y > STANDING * it.length())
-            .sum::<Vec3>()
-            .normalize_or(Vec3::Y);
+            |points: &Points, feet| Self::weight_over(feet).map(|(point, share)| points[point] * share).iter().sum();
+        let leans: Vec<Vec3> = match stances.is_empty() {
+            true => frames.iter().map(|points| lean(points, Side::BOTH)).collect(),
+            false => planted().map(|(side, points)| lean(points, [side; 2])).collect(),
+        };
+        let lean = leans.into_iter().filter(|it| it.y > STANDING * it.length()).sum::<Vec3>().normalize_or(Vec3::Y);
+        let lean = lean.with_x(lean.x * smoothstep(ROLL[0], ROLL[1], lean.x.abs()));
 
-        let mut floor = Self { up: Vec3::new(0.0, lean.y, lean.z).normalize(), level: 0.0 };
+        let mut floor = Self { up: lean.normalize(), level: 0.0 };
         for _ in 0..ROUNDS {
             let prints: Vec<Vec3> = planted().map(|(side, points)| points[floor.lower_of_sole(points, side)]).collect();
             let count = prints.len().max(1) as f32;
             let (centre, weight) = (prints.iter().sum::<Vec3>() / count, (LEAN / ROUGHNESS).powi(2) / count);
             // Least squares for the X and the Z of a normal whose Y is 1.
-            let (mut normal, mut right) = (Mat2::IDENTITY, Vec2::new(0.0, lean.z / lean.y));
+            let (mut normal, mut right) = (Mat2::IDENTITY, Vec2::new(lean.x, lean.z) / lean.y);
             for off in prints.iter().map(|print| print - centre) {
                 let level = Vec2::new(off.x, off.z);
                 normal += Mat2::from_cols(level * level.x, level * level.y) * weight;
@@ -55,10 +55,13 @@ impl Floor {
         floor
     }
 
-    /// Points and their shares in the way from the middle of the feet to the body's centre of mass.
-    pub(super) fn weight_over_feet() -> [(usize, f32); 8] {
-        let shares = [(Hip, 0.35), (Shoulder, 0.15), (Heel, -0.25), (Toe, -0.25)];
-        std::array::from_fn(|at| (shares[at / 2].0.on(Side::BOTH[at % 2]), shares[at / 2].1))
+    /// Points and their shares in the way from the middle of those `feet` to the body's centre of mass.
+    pub(super) fn weight_over(feet: [Side; 2]) -> [(usize, f32); 8] {
+        let shares = [(Hip, Side::BOTH, 0.35), (Shoulder, Side::BOTH, 0.15), (Heel, feet, -0.25), (Toe, feet, -0.25)];
+        std::array::from_fn(|at| {
+            let (point, sides, share) = shares[at / 2];
+            (point.on(sides[at % 2]), share)
+        })
     }
 
     pub(super) fn height_of(&self, point: Vec3) -> f32 {

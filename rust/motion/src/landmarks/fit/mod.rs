@@ -14,7 +14,7 @@ use glam::{Vec2, Vec3};
 use self::depths::Depths;
 use self::floor::Floor;
 pub(super) use self::stances::Stances;
-use super::{LANDMARK_COUNT, Landmark, Point, Points};
+use super::{Hand, LANDMARK_COUNT, Landmark, Point, Points};
 use crate::Side;
 use crate::statistics::Gaussian;
 use crate::transform::arc;
@@ -23,6 +23,8 @@ use crate::transform::arc;
 const FOCAL_LENGTH: f32 = 0.82;
 /// Seconds: the deviation of the blur on the picture's points.
 const BLUR: f32 = 0.03;
+/// Seconds each way over which a hand's direction is averaged.
+const HAND_BLUR: f32 = 0.1;
 /// In the first rounds the body is still finding its depth, and cannot say where the floor is.
 const ROUNDS: usize = 8;
 const WITHOUT_FLOOR: usize = 2;
@@ -34,6 +36,7 @@ pub(super) struct Sight<'a> {
     /// The tracker's own points, in metres from the hips. Its Z runs back along the ray to those.
     guesses: &'a [Points],
     landmarks: &'a [[Landmark; LANDMARK_COUNT]],
+    hands: &'a [[Option<Hand>; 2]],
     frame_rate: f32,
 }
 
@@ -42,6 +45,7 @@ impl<'a> Sight<'a> {
         picture: &[[Vec2; LANDMARK_COUNT]],
         guesses: &'a [Points],
         landmarks: &'a [[Landmark; LANDMARK_COUNT]],
+        hands: &'a [[Option<Hand>; 2]],
         frame_rate: f32,
     ) -> Self {
         let last = picture.len() - 1;
@@ -57,6 +61,7 @@ impl<'a> Sight<'a> {
             rays: (0..=last).map(|frame| std::array::from_fn(|point| ray(frame, point))).collect(),
             guesses,
             landmarks,
+            hands,
             frame_rate,
         }
     }
@@ -69,6 +74,15 @@ impl<'a> Sight<'a> {
     /// The share of a bone's length by which the tracker takes its second end to be further away.
     fn guessed_recession(&self, frame: usize, [from, to]: [usize; 2]) -> f32 {
         -(self.guesses[frame][to] - self.guesses[frame][from]).normalize_or_zero().z
+    }
+
+    /// The same of the hand's way from its wrist, if it was tracked on its own at about that time.
+    fn recession_of_hand(&self, frame: usize, side: Side) -> Option<f32> {
+        const MIDDLE_KNUCKLE: usize = 9;
+        let reach = (HAND_BLUR * self.frame_rate).ceil() as usize;
+        let near = self.hands[frame.saturating_sub(reach)..].iter().take(reach.min(frame) + reach + 1);
+        let ways = near.filter_map(|hands| hands[side as usize]).map(|hand| hand[MIDDLE_KNUCKLE] - hand[0]);
+        ways.sum::<Vec3>().try_normalize().map(|way| -way.z)
     }
 
     fn towards_hips(&self, frame: usize) -> Vec3 {
