@@ -186,13 +186,16 @@ impl Project {
 
     /// Runs a suite as a headless game. It imports nothing.
     pub fn run_tests(&mut self, suite: &str) -> Result<Log> {
-        self.run_suite(self.headless()?.envs(POISON_FREED_MEMORY).args(["--verbose", GAME_RUNNER]), suite)
+        self.run_game_tests(&[], suite)
     }
 
     /// As [`Self::run_tests`], with frames of one length however busy the machine is.
     pub fn run_steady_tests(&mut self, suite: &str) -> Result<Log> {
-        let arguments = ["--verbose", "--fixed-fps", "60", GAME_RUNNER];
-        self.run_suite(self.headless()?.envs(POISON_FREED_MEMORY).args(arguments), suite)
+        self.run_game_tests(&["--fixed-fps", "60"], suite)
+    }
+
+    fn run_game_tests(&mut self, flags: &[&str], suite: &str) -> Result<Log> {
+        self.run_suite(self.headless()?.envs(POISON_FREED_MEMORY).args(flags).args(["--verbose", GAME_RUNNER]), suite)
     }
 
     /// As [`Self::run_tests`], in a game that has a window.
