@@ -21,9 +21,9 @@ use crate::{Camera, Error, FileProblem};
 
 /// Pixels along the longer side, as frames are first read, and across a texel, beyond which they are read smaller.
 const LONGEST_SIDE: u32 = 1280;
-const PIXELS_PER_TEXEL: f32 = 6.0;
+const PIXELS_PER_TEXEL: f32 = 5.6;
 /// Square model pixels that the figure typically covers.
-const TYPICAL_AREA: f32 = 310.0;
+const TYPICAL_AREA: f32 = 360.0;
 /// Ticks. A frame that is shown for longer than this is a held pose, and no sample of a movement.
 const HELD: f32 = 2.5;
 

@@ -7,8 +7,9 @@ use nalgebra::{SMatrix, SVector};
 use rayon::prelude::*;
 use understudy_figure::{FACES, Figure, Part};
 
-use super::grain::Lattice;
+use super::grain::{Directions, Lattice};
 use super::observation::{Calibration, Detail, Observation, Picture};
+use super::shading::{ANY_SHADE, Look};
 use crate::render::{Fragment, Raster, TEXTURE_SIDE};
 
 /// A colour this far off counts as half wrong.
@@ -21,8 +22,6 @@ const OUTLINE_WEIGHT: f32 = 4.0;
 const HAIR: f32 = 0.2;
 /// A wrong outline costs more than a wrong colour, since no lighting explains it.
 pub(super) const OUTLINE_COST: f32 = 1.5;
-/// How far one face's shading may be from the average. Colours are square roots, so this is 0.56 to 1.56 of the light.
-const SHADES: (f32, f32) = (0.75, 1.25);
 
 /// A box's unknowns: a shift, a turn about its pivot, its bend, and the figure's scale.
 pub(super) type Change = SVector<f32, 8>;
@@ -92,14 +91,41 @@ pub(super) fn linearize(
         .equations
 }
 
+/// The faces that the first view shows, as they are lit there.
+pub(super) fn looks(observation: &Observation, figure: &Figure) -> Vec<Look> {
+    let looks = |view: &RenderedView| {
+        let (mut areas, pixel) = ([0.0; FACES], view.picture.pixels_per_texel.powi(-2));
+        view.for_each(|_, _, fragment, seen| areas[usize::from(fragment.face)] += pixel * f32::from(is_solid(seen)));
+        let look = |face| Look { face, normal: view.normals[face], shade: view.shades[face], area: areas[face] };
+        (0..FACES).map(look).filter(|look| look.area > 0.0).collect()
+    };
+    in_each_view(observation, Detail::Medium, figure, looks).swap_remove(0)
+}
+
 fn compare(
     observation: &Observation,
     detail: Detail,
     figure: &Figure,
     compare_view: impl Fn(&RenderedView) -> Comparison + Sync,
 ) -> Comparison {
+    let (pictures, mut total) = (observation.pictures(detail), Comparison::default());
+    // Summed in order, so that the number of threads changes nothing.
+    for (view, picture) in in_each_view(observation, detail, figure, compare_view).iter().zip(pictures) {
+        total.add(view, 1.0 / (picture.pixels_per_texel.powi(2) * pictures.len() as f32));
+    }
+    total
+}
+
+fn in_each_view<T: Send>(
+    observation: &Observation,
+    detail: Detail,
+    figure: &Figure,
+    work: impl Fn(&RenderedView) -> T + Sync,
+) -> Vec<T> {
     let (calibration, pictures) = (observation.calibration, observation.pictures(detail));
     let quads = calibration.model.quads(figure);
+    let mut normals = [Vec3A::ZERO; FACES];
+    quads.iter().for_each(|quad| normals[usize::from(quad.face)] = quad.normal.into());
     let joints = Part::BOXES.map(|part| {
         let placed = figure[part];
         let fold = placed.position + placed.rotation * calibration.model.shape(part).centre * figure.scale;
@@ -108,16 +134,11 @@ fn compare(
     let views = pictures.par_iter().map(|picture| {
         let raster = Raster::new(&quads, calibration.model.skin(), &picture.lens);
         let lattices =
-            if picture.edges.is_empty() { Vec::new() } else { Lattice::all(&calibration.model, figure, &picture.lens) };
-        let (texture, joints, shades) = (calibration.texture(detail), &joints, [1.0; FACES]);
-        compare_view(&RenderedView { calibration, picture, raster, texture, joints, lattices, shades }.lit())
+            if calibration.uses_grain() { Lattice::all(&calibration.model, figure, &picture.lens) } else { Vec::new() };
+        let (texture, joints, normals, shades) = (calibration.texture(detail), &joints, &normals, [1.0; FACES]);
+        work(&RenderedView { calibration, picture, raster, texture, joints, normals, lattices, shades }.lit())
     });
-    // Summed in order, so that the number of threads changes nothing.
-    let mut total = Comparison::default();
-    for (view, picture) in views.collect::<Vec<_>>().iter().zip(pictures) {
-        total.add(view, 1.0 / (picture.pixels_per_texel.powi(2) * pictures.len() as f32));
-    }
-    total
+    views.collect()
 }
 
 struct Joint {
@@ -133,7 +154,8 @@ struct RenderedView<'a> {
     raster: Raster,
     texture: &'a [Vec3A],
     joints: &'a [Joint; 6],
-    /// By face. Empty unless the picture has edges.
+    normals: &'a [Vec3A; FACES],
+    /// By face. Empty unless the grain counts.
     lattices: Vec<Lattice>,
     shades: [f32; FACES],
 }
@@ -158,7 +180,11 @@ impl RenderedView<'_> {
                 *sum = (sum.0 + colour.dot(Vec3A::from_vec4(seen)), sum.1 + colour.length_squared());
             }
         });
-        Self { shades: sums.map(|(along, square)| (along / square).clamp(SHADES.0, SHADES.1)), ..self }
+        let shade = |face: usize| {
+            let allowed = self.calibration.shading.as_ref().map_or(ANY_SHADE, |it| it.shades(face, self.normals[face]));
+            (sums[face].0 / sums[face].1).max(*allowed.start()).min(*allowed.end())
+        };
+        Self { shades: std::array::from_fn(shade), ..self }
     }
 
     /// Each covered pixel, with its index in the raster and what the picture has there.
@@ -218,21 +244,37 @@ impl RenderedView<'_> {
             result.wrong[part_of(fragment)] += colour * trust + past(seen.w);
             result.bonus[part_of(fragment)] +=
                 if is_solid(seen) { trust * self.calibration.familiarity() } else { 0.0 };
-            if let Some(lattice) = self.lattices.get(usize::from(fragment.face)) {
-                result.bonus[part_of(fragment)] += lattice.gain(self.picture.edge(pixel), self.point(pixel, fragment));
+            if let Some(&edge) = self.picture.edges.get(self.picture.index(pixel)) {
+                let lattice = &self.lattices[usize::from(fragment.face)];
+                result.bonus[part_of(fragment)] += lattice.gain(edge, self.point(pixel, fragment));
             }
             result.visible[part_of(fragment)] += 1.0;
             result.uncovered -= past(-seen.w);
         });
+        for (face, lattice, seen) in self.directions_by_face() {
+            result.bonus[face / 12] += seen.gain(lattice.directions());
+        }
         result
+    }
+
+    /// Nothing unless the picture has directions.
+    fn directions_by_face(&self) -> impl Iterator<Item = (usize, &Lattice, Directions)> {
+        let (picture, mut sums) = (self.picture, Vec::new());
+        if !picture.directions.is_empty() {
+            sums = vec![Directions::default(); FACES];
+            self.for_each(|pixel, _, at, _| sums[usize::from(at.face)].add(&picture.directions[picture.index(pixel)]));
+        }
+        self.lattices.iter().zip(sums).enumerate().map(|(face, (lattice, seen))| (face, lattice, seen))
     }
 
     fn linearize(&self, only: Option<Part>) -> [NormalEquations; 6] {
         let mut equations = [NormalEquations::default(); 6];
         let picture = self.picture;
         let size = picture.lens.size.as_ivec2();
+        // With no colours to hold it, a box is dragged off by any outline that is near. So the reach is then in pixels.
+        let reach = OUTLINE_REACH / if self.calibration.uses_grain() { picture.pixels_per_texel } else { 1.0 };
         // Of the many pixels of a texel in footage, those of a chequerboard serve.
-        let every = if self.lattices.is_empty() { 1 } else { 2 };
+        let every = if picture.edges.is_empty() { 1 } else { 2 };
         self.for_each(|pixel, index, fragment, seen| {
             if only.is_some_and(|part| part as usize != part_of(fragment)) {
                 return;
@@ -247,7 +289,7 @@ impl RenderedView<'_> {
             if is_on_outline {
                 // The centre of a pixel on the outline is, on average, a little under half a pixel inside it.
                 let miss = (seen.w + 0.45) / picture.pixels_per_texel;
-                let weight = OUTLINE_WEIGHT / (1.0 + (miss / OUTLINE_REACH).powi(2)) / picture.pixels_per_texel;
+                let weight = OUTLINE_WEIGHT / (1.0 + (miss / reach).powi(2)) / picture.pixels_per_texel;
                 let has_hair = (-self.room_for_hair(fragment)..-0.3).contains(&(seen.w + 0.45));
                 let ([x, y], weight) =
                     (self.slopes(pixel, fragment), if has_hair { HAIR * HAIR * weight } else { weight });
@@ -269,9 +311,9 @@ impl RenderedView<'_> {
             let weight = self.calibration.trust(fragment.subtexel) / (error.length_squared() + COLOUR_REACH.powi(2));
             let (mut stiffness, mut force) =
                 (Vec3::new(xx, xy, yy) * weight, Vec2::new(across.dot(error), down.dot(error)) * weight);
-            if let Some(lattice) = self.lattices.get(usize::from(fragment.face)).filter(|_| mover.face == fragment.face)
-            {
-                for (weight, miss, slope) in lattice.pulls(picture.edge(pixel), self.point(pixel, fragment)) {
+            if let Some(&edge) = picture.edges.get(picture.index(pixel)).filter(|_| mover.face == fragment.face) {
+                let lattice = &self.lattices[usize::from(fragment.face)];
+                for (weight, miss, slope) in lattice.pulls(edge, self.point(pixel, fragment)) {
                     stiffness += Vec3::new(slope.x * slope.x, slope.x * slope.y, slope.y * slope.y) * weight;
                     force += slope * miss * weight;
                 }
@@ -283,6 +325,14 @@ impl RenderedView<'_> {
                 of_box.force += x * force.x + y * force.y;
             }
         });
+        for (face, lattice, seen) in self.directions_by_face() {
+            for (stiffness, force, turn) in lattice.turns(&seen) {
+                let bending = if face % 12 >= 6 { turn.dot(self.joints[face / 12].hinge) } else { 0.0 };
+                let slope = Change::from([0.0, 0.0, 0.0, turn.x, turn.y, turn.z, bending, 0.0]);
+                equations[face / 12].stiffness.ger(stiffness, &slope, &slope, 1.0);
+                equations[face / 12].force += slope * force;
+            }
+        }
         equations
     }
 

@@ -19,8 +19,10 @@ const ELSEWHERE: f32 = 2.0;
 /// With these few cameras, a box must match this many square model pixels better than it would anywhere else.
 const FEW_VIEWS: RangeInclusive<usize> = 2..=4;
 const CLEAR_LEAD: f32 = 1.0;
-/// Square model pixels by which a box must match worse if it points the other way in depth.
-const CLEAR_DEPTH: f32 = 8.0;
+/// Square model pixels by which a box must match worse if it points the other way in depth. Little will do, since the
+/// ticks round it have had their say. And of which a box must show, for one camera to have seen it.
+const CLEAR_DEPTH: f32 = 0.5;
+const IN_SIGHT: f32 = 2.0;
 /// A cosine from straight down.
 const HANGING: f32 = 0.8;
 
@@ -36,6 +38,7 @@ pub(super) fn boxes(observation: &Observation, estimate: &Estimate) -> Vec<Part>
     let is_doubted = |&part: &Part| {
         estimate.comparison.residual_of(part) > most_residual
             || match views {
+                1 if estimate.comparison.visible[part as usize] < IN_SIGHT => true,
                 1 => part != Part::Torso && may_be_mirrored(observation, estimate, part),
                 _ if leeway(observation, &estimate.figure, part, &equations[part as usize]) > MOST_LEEWAY => true,
                 _ => {

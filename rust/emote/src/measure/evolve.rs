@@ -25,6 +25,14 @@ pub(super) fn orientations(count: usize) -> impl Iterator<Item = Quat> + Clone {
     })
 }
 
+/// Unit vectors spread evenly, on a Fibonacci spiral.
+pub(super) fn directions(count: usize) -> impl Iterator<Item = Vec3> {
+    (0..count).map(move |index| {
+        let height = 1.0 - (2 * index + 1) as f32 / count as f32;
+        Vec3::new((1.0 - height * height).sqrt(), height, 0.0).rotate_y(2.399_963 * index as f32)
+    })
+}
+
 /// A search for one box.
 pub(super) struct Search<'a> {
     pub shape: Shape,

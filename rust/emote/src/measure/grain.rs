@@ -61,7 +61,7 @@ impl Directions {
         let mut cells = vec![Self::default(); size.element_product() as usize];
         let share = (coarse.pixels_per_texel / fine.pixels_per_texel).powi(2) / 16.0;
         for pixel in fine.pixels().filter(|&pixel| fine.at(pixel).w < 0.0) {
-            let Edge { strength, doubled } = fine.edge(pixel);
+            let Edge { strength, doubled } = fine.edges[fine.index(pixel)];
             let own = Self::of_doubled(doubled).0.map(|half| half * strength * share);
             let seen = coarse.lens.project(fine.lens.unproject(pixel.as_vec2() + 0.5, 1.0));
             for step in (0..9).map(|at| IVec2::new(at % 3, at / 3) - 1) {
@@ -71,6 +71,22 @@ impl Directions {
             }
         }
         cells
+    }
+
+    pub(super) fn add(&mut self, other: &Self) {
+        self.0 = [self.0[0] + other.0[0], self.0[1] + other.0[1]];
+    }
+
+    /// A stiffness and a force, by the radian, that turn a `side` of a face towards the edges on it.
+    fn pull(&self, side: Vec2) -> (f32, f32) {
+        /// An outline pulls harder than it costs, so this must too.
+        const INSISTENCE: f32 = 3.0;
+        let harmonics = |Self([low, high]): Self| [low.xy(), low.zw(), high.xy(), high.zw()];
+        let own = harmonics(Self::of_doubled(-side.rotate(side).normalize_or_zero()));
+        let terms = harmonics(*self).into_iter().zip(own).zip([2.0, 4.0, 6.0, 8.0]);
+        let sum: Vec2 =
+            terms.map(|((seen, own), rate)| Vec2::new(rate * seen.length(), own.perp_dot(seen)) * rate).sum();
+        (sum * DIRECTION_GAIN * INSISTENCE / 8.0).into()
     }
 
     /// What a square model pixel of that `face` saves here.
@@ -91,6 +107,8 @@ pub(super) struct Lattice {
     /// As [`Edge::doubled`].
     doubled: [Vec2; 2],
     directions: Directions,
+    /// Its two sides in the image, and how their angles change as the box turns.
+    sides: [(Vec2, Vec3A); 2],
 }
 
 impl Lattice {
@@ -129,12 +147,23 @@ impl Lattice {
             trust: [0, 1].map(|axis| if is_slid(axis) { 0.0 } else { seen(axis).min(1.0) }),
             doubled: slopes.map(|slope| slope.rotate(slope).normalize_or_zero()),
             directions: Directions::of_face([right, lower]),
+            sides: [(right, sides[0]), (lower, sides[1])].map(|(seen, side)| {
+                (seen, side.cross(down * seen.x - across * seen.y) / seen.length_squared().max(1e-3))
+            }),
             slopes,
         }
     }
 
     pub(super) fn directions(&self) -> &Directions {
         &self.directions
+    }
+
+    /// For each side: a stiffness, a force and the turn of the box that they act on, from all that is `seen` on the face.
+    pub(super) fn turns(&self, seen: &Directions) -> [(f32, f32, Vec3A); 2] {
+        self.sides.map(|(side, turn)| {
+            let (stiffness, force) = seen.pull(side);
+            (stiffness, force, turn)
+        })
     }
 
     /// For each axis: how much of the `edge` at `point` lies across it, its radians along the grid, and the slope.

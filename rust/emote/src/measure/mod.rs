@@ -15,6 +15,7 @@ mod probe;
 mod progress;
 mod refine;
 mod search;
+mod shading;
 mod single;
 mod survey;
 mod track;

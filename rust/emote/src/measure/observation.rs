@@ -13,6 +13,7 @@ use understudy_figure::{Figure, Model};
 
 use super::grain::{Directions, Edge};
 use super::priors::Priors;
+use super::shading::Shading;
 use super::survey::{self, TickSurvey};
 use crate::camera::Lens;
 use crate::render::{Raster, SUBTEXELS, TEXTURE_SIDE};
@@ -43,6 +44,8 @@ pub(super) struct Calibration<'a> {
     pub unit: f32,
     /// The colour and strength of the light, on average.
     pub light: Vec3A,
+    /// None lets each face have any shade.
+    pub shading: Option<Shading>,
     /// By level of detail: the skin, blurred as a pixel of that size blurs it.
     textures: [Vec<Vec3A>; 3],
     /// Blurred further, for the search.
@@ -54,7 +57,18 @@ impl<'a> Calibration<'a> {
         let textures = PIXELS_PER_TEXEL.map(|pixels| blurred_skin(&model, 1.2 / pixels));
         let (cameras, priors) = (capture.views().iter().map(|view| view.camera).collect(), Priors::SEVERAL_CAMERAS);
         let soft_texture = blurred_skin(&model, 2.0);
-        Self { capture, cameras, priors, soft_texture, model, known: None, unit, light: Vec3A::ONE, textures }
+        Self {
+            capture,
+            cameras,
+            priors,
+            soft_texture,
+            model,
+            known: None,
+            unit,
+            light: Vec3A::ONE,
+            shading: None,
+            textures,
+        }
     }
 
     pub(super) fn of_footage(capture: &'a Capture, camera: Camera, model: Model, known: Option<Vec<f32>>) -> Self {
@@ -91,7 +105,7 @@ impl<'a> Calibration<'a> {
     }
 
     pub(super) fn observe_frames(&self, frames: Vec<RgbaImage>, centre: Vec3A) -> Observation<'_> {
-        Observation { calibration: self, frames, centre, by_detail: Default::default(), directions: OnceLock::new() }
+        Observation { calibration: self, frames, centre, by_detail: Default::default() }
     }
 
     pub(super) fn calibrate_light(&mut self, tick: usize, survey: &TickSurvey, figure: &Figure) -> Result<(), Error> {
@@ -107,7 +121,6 @@ pub(super) struct Observation<'a> {
     frames: Vec<RgbaImage>,
     pub centre: Vec3A,
     by_detail: [OnceLock<Vec<Picture>>; 3],
-    directions: OnceLock<Vec<Directions>>,
 }
 
 impl Observation<'_> {
@@ -130,16 +143,9 @@ impl Observation<'_> {
 
     /// Makes the pictures that several threads would otherwise each make.
     pub(super) fn prepare(&self) {
-        rayon::join(|| self.pictures(Detail::Fine), || self.pictures(Detail::Medium));
-    }
-
-    /// By pixel of the first coarse picture. Empty unless the grain counts.
-    pub(super) fn directions(&self) -> &[Directions] {
-        if !self.calibration.uses_grain() {
-            return &[];
+        for detail in [Detail::Fine, Detail::Medium, Detail::Coarse] {
+            self.pictures(detail);
         }
-        let [fine, coarse] = [Detail::Fine, Detail::Coarse].map(|detail| &self.pictures(detail)[0]);
-        self.directions.get_or_init(|| Directions::seen(fine, coarse))
     }
 
     pub(super) fn pictures(&self, detail: Detail) -> &[Picture] {
@@ -179,9 +185,19 @@ impl Observation<'_> {
         });
         let (lens, area) =
             (self.calibration.lens(view, shrink).cropped(corner, extent), sums.iter().map(|sum| sum.w).sum());
-        let mut picture = Picture { lens, pixels_per_texel, is_cut, area, pixels: pixels.collect(), edges: Vec::new() };
-        if self.calibration.uses_grain() && matches!(detail, Detail::Fine) {
-            picture.edges = picture.pixels().map(|pixel| Edge::at(&picture, pixel)).collect();
+        let mut picture = Picture {
+            lens,
+            pixels_per_texel,
+            is_cut,
+            area,
+            pixels: pixels.collect(),
+            edges: Vec::new(),
+            directions: Vec::new(),
+        };
+        match detail {
+            _ if !self.calibration.uses_grain() => {}
+            Detail::Fine => picture.edges = picture.pixels().map(|pixel| Edge::at(&picture, pixel)).collect(),
+            _ => picture.directions = Directions::seen(&self.pictures(Detail::Fine)[view], &picture),
         }
         picture
     }
@@ -199,6 +215,8 @@ pub(super) struct Picture {
     pub pixels: Vec<Vec4>,
     /// By pixel. Empty unless the grain counts, and can be seen.
     pub edges: Vec<Edge>,
+    /// By pixel. Empty unless the grain counts, and only a finer picture can see it.
+    pub directions: Vec<Directions>,
 }
 
 impl Picture {
@@ -207,8 +225,8 @@ impl Picture {
         (0..size.y).flat_map(move |y| (0..size.x).map(move |x| IVec2::new(x, y)))
     }
 
-    pub(super) fn edge(&self, pixel: IVec2) -> Edge {
-        self.edges[(pixel.y * self.lens.size.x as i32 + pixel.x) as usize]
+    pub(super) fn index(&self, pixel: IVec2) -> usize {
+        (pixel.y * self.lens.size.x as i32 + pixel.x) as usize
     }
 
     /// Across and down.

@@ -1,6 +1,6 @@
 //! What a pose is taken to be like, where the frames leave it open. Costs are in square model pixels.
 
-use glam::Vec3;
+use glam::{Mat3, Quat, Vec3, Vec3Swizzles};
 use understudy_figure::{Figure, Part, Placement};
 
 #[derive(Clone, Copy)]
@@ -80,7 +80,7 @@ impl Priors {
             _ => inwards + 0.5 * along.x.abs() + raised,
         };
         self.socket * (placed.position.distance_squared(socket.position) / self.socket_play.powi(2)).ln_1p()
-            + self.twist * twist(socket, placed)
+            + self.twist * needless_twist(placed, socket)
             + self.backwards * backwards
             + self.strain * strain
             + bent
@@ -92,8 +92,59 @@ pub(super) fn along(placed: &Placement, socket: &Placement) -> Vec3 {
     socket.rotation.conjugate() * placed.rotation * Vec3::Y
 }
 
+/// From 0 to 1. Animators swing a limb forwards, which keeps its X axis, or less often sideways, which keeps its Z. The
+/// shortest turn would do for a limb that hangs, but overhead that may be any way round.
+fn needless_twist(placed: &Placement, socket: &Placement) -> f32 {
+    let turn = Mat3::from_quat(socket.rotation.conjugate() * placed.rotation);
+    let along = turn.y_axis;
+    let kept = |x: f32, z: f32| x.max(z - sideways_cost(along));
+    (kept(along.yz().length(), along.xy().length()) - kept(turn.x_axis.x, turn.z_axis.z)).min(2.0) / 2.0
+}
+
+/// The turn in model space that points a box `along` that way with no needless twist.
+pub(super) fn untwisted(along: Vec3) -> Quat {
+    let forwards = Vec3::X.reject_from_normalized(along);
+    let sideways = along.cross(Vec3::Z.reject_from_normalized(along));
+    let across =
+        if forwards.length() > sideways.length() - sideways_cost(along) { forwards } else { sideways }.normalize();
+    Quat::from_mat3(&Mat3::from_cols(across, along, across.cross(along)))
+}
+
+fn sideways_cost(along: Vec3) -> f32 {
+    0.04 + 2.0 * along.z.powi(2)
+}
+
 /// How far a box has turned about its own length: 0.5 for a quarter turn, and 1 for a half.
 pub(super) fn twist(from: &Placement, to: &Placement) -> f32 {
     let turn = from.rotation.conjugate() * to.rotation;
     turn.y.powi(2) / (turn.y.powi(2) + turn.w.powi(2) + 0.05)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f32::consts::{FRAC_PI_2, PI};
+
+    use super::*;
+    use crate::measure::evolve::directions;
+
+    fn twist_of(rotation: Quat) -> f32 {
+        let socket = Placement { rotation: Quat::IDENTITY, position: Vec3::ZERO, bend: 0.0, axis: 0.0 };
+        needless_twist(&Placement { rotation, ..socket }, &socket)
+    }
+
+    #[test]
+    fn a_waving_arm_has_no_twist_at_either_end_of_its_wave() {
+        for roll in [0.0, 0.4, 0.8] {
+            let waving = Quat::from_rotation_z(roll) * Quat::from_rotation_x(0.3 - PI);
+            assert!(twist_of(waving) < 0.02, "{roll}");
+            assert!(twist_of(waving * Quat::from_rotation_y(FRAC_PI_2)) > 0.25, "{roll}");
+        }
+    }
+
+    #[test]
+    fn a_limb_can_point_any_way_without_a_twist() {
+        for along in directions(200) {
+            assert!((untwisted(along) * Vec3::Y).abs_diff_eq(along, 1e-4) && twist_of(untwisted(along)).abs() < 1e-3);
+        }
+    }
 }

@@ -14,6 +14,8 @@ use crate::render::{Raster, SUBTEXELS, TEXTURE_SIDE};
 
 /// Texels along a side of a patch.
 const PATCH: f32 = 2.0;
+/// What another box is taken to earn from the grain of a square model pixel, which two cannot both have.
+const SHARED_GRAIN: f32 = 0.1;
 
 /// The patches of one side of one half of a box.
 struct Side {
@@ -59,7 +61,8 @@ fn mismatch(colour: Vec4, seen: Vec4, familiarity: f32) -> f32 {
 impl<'a> Probe<'a> {
     /// For `part`, among the `others` of `figure`.
     pub(super) fn new(observation: &'a Observation, figure: &Figure, part: Part, others: &[Part]) -> Self {
-        let (calibration, directions) = (observation.calibration, observation.directions());
+        let (calibration, directions) =
+            (observation.calibration, &observation.pictures(Detail::Coarse)[0].directions[..]);
         let familiarity = calibration.familiarity();
         let mut quads = calibration.model.quads(figure);
         quads.retain(|quad| others.iter().any(|&other| other != part && other as u8 == quad.face / 12));
@@ -89,6 +92,13 @@ impl<'a> Probe<'a> {
             views: views.collect(),
             directions,
         }
+    }
+
+    /// For a box that shares the gaps with others, and so gains nothing by filling them.
+    pub(super) fn for_a_share(mut self) -> Self {
+        let cells = self.views.iter_mut().flat_map(|(_, cells)| cells);
+        cells.filter(|cell| cell.depth.is_infinite()).for_each(|cell| cell.cost = -SHARED_GRAIN);
+        self
     }
 
     /// The change in cost if the box were at `placed`. The lower, the better.

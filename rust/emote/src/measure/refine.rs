@@ -108,6 +108,7 @@ impl<'a> Refiner<'a> {
             system.add_pixels(&compare::linearize(observation, detail, &figure, self.only));
             system.add_sockets(&figure, priors);
             system.add_bends(&figure, priors);
+            system.add_joints(&figure, priors);
             self.guide.inspect(|guide| system.add_guide(&figure, guide, priors.guide));
             let Some(step) = system.solve(self) else { break };
             if take_step(&mut figure, &step) < settled {
@@ -152,6 +153,21 @@ impl System {
         self.add(&[(BEND, 1.0)], -figure[Part::Torso].bend, priors.torso_bend);
         for (part, Placement { bend, .. }) in figure.boxes.iter().enumerate() {
             self.add(&[(7 * part + BEND, 1.0)], -bend, priors.bend / (BEND_PLAY.powi(2) + bend.powi(2)));
+        }
+    }
+
+    /// Only as a slope. [`Self::solve`] keeps the steps short.
+    fn add_joints(&mut self, figure: &Figure, priors: &Priors) {
+        const STEP: f32 = 0.1;
+        for &part in &Part::BOXES[1..] {
+            let (placed, socket) = (figure[part], figure.socket(part));
+            for (axis, about) in Vec3::AXES.into_iter().enumerate() {
+                let [less, more] = [-STEP, STEP].map(|angle| {
+                    let rotation = Quat::from_axis_angle(about, angle) * placed.rotation;
+                    priors.of_box(part, &Placement { rotation, ..placed }, &socket)
+                });
+                self.force[7 * part as usize + 3 + axis] += (less - more) / (4.0 * STEP);
+            }
         }
     }
 

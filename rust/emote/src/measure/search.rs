@@ -165,7 +165,7 @@ impl Searcher<'_> {
     }
 
     /// Up to `count` figures with that head, and a torso under it.
-    fn trunks(&self, blank: &Figure, head: &Placement, count: usize) -> Vec<Figure> {
+    pub(super) fn trunks(&self, blank: &Figure, head: &Placement, count: usize) -> Vec<Figure> {
         let figure = blank.with(Part::Head, *head);
         let probe = Probe::new(self.observation, &figure, Part::Torso, &[Part::Head]);
         let with = |torso: &Placement| figure.with(Part::Torso, *torso);

@@ -29,11 +29,15 @@ fn stroll() -> Emote {
 
 /// Two and a half periods, before a `background` that is given each pixel.
 fn frames(background: fn(u32, u32) -> [u8; 3]) -> impl Iterator<Item = RgbaImage> {
+    frames_of(stroll(), background)
+}
+
+fn frames_of(emote: Emote, background: fn(u32, u32) -> [u8; 3]) -> impl Iterator<Item = RgbaImage> {
     let camera = Camera {
         world_to_camera: Mat4::look_at_rh(Vec3::new(24.0, 28.0, 63.0), 16.0 * Vec3::Y, Vec3::Y),
         projection: Mat4::perspective_rh_gl(0.65, SIZE[0] as f32 / SIZE[1] as f32, 1.0, 500.0),
     };
-    let (emote, model) = (stroll(), Model::new(Skin::builtin()));
+    let model = Model::new(Skin::builtin());
     (1..=20).map(move |tick| {
         let mut frame = RgbaImage::from_fn(SIZE[0], SIZE[1], |x, y| {
             let [red, green, blue] = background(x, y);
@@ -65,10 +69,24 @@ fn a_gif_in_an_unknown_skin_gives_its_loop_and_its_skin_and_says_what_was_guesse
     assert!(score.mean <= 0.75, "{score:?}");
     assert_eq!((fit.measurement.period(), fit.measurement.is_slim), (Some(PERIOD), false));
     assert!(fit.warnings.iter().any(|warning| matches!(warning, Warning::Guessed(_))));
+    assert!(fit.measurement.warning().is_none(), "{:?}", fit.warnings);
     assert_ne!(fit.skin.image(), Skin::builtin().image());
 
     let again = FitRequest::new(path).run(&|_| true).unwrap();
     assert!(again.was_reused && again.measurement == fit.measurement);
+}
+
+#[test]
+fn a_pose_in_which_no_limb_hangs_is_found_in_an_unknown_skin() {
+    let mut pose = Pose::default();
+    (pose[(Part::RightArm, Channel::Pitch)], pose[(Part::RightArm, Channel::Roll)]) = (-2.8, -0.4);
+    (pose[(Part::LeftArm, Channel::Pitch)], pose[(Part::LeftArm, Channel::Yaw)]) = (-1.5, -0.5);
+    (pose[(Part::RightLeg, Channel::Pitch)], pose[(Part::LeftLeg, Channel::Pitch)]) = (-1.2, 0.7);
+    let (folder, emote) = (tempdir().unwrap(), || Emote::through(&[pose; 2], Some(Lead(0))));
+    save_jpegs(folder.path(), frames_of(emote(), |_, _| [235, 235, 240]).take(2));
+    let fit = FitRequest::new(folder.path().into()).run(&|_| true).unwrap();
+    let score = Score::facing_any_way(fit.finished.emote(), &landmarks(&emote(), 1..2, false), false);
+    assert!(score.mean <= 0.75, "{score:?}");
 }
 
 #[test]

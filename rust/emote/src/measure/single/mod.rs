@@ -1,13 +1,16 @@
 //! Measuring footage, in which the camera is unknown, and the skin may be.
 //!
 //! All is fitted in the camera's own space. [`opening`] poses one frame from its outline and the grain of its texels,
-//! and [`sweep`] carries that through the others. In between, the [`Setting`] is chosen anew, the skin is gathered from
-//! the frames, and [`depths`] settles which limbs point at the camera. Only at the end does [`level`] say which way is up.
+//! and [`sweep`] carries that through the others. In between, the [`Setting`] is chosen anew, the skin and the light are
+//! gathered from the frames, and [`depths`] settles which limbs point at the camera. Only at the end does [`level`] say
+//! which way is up.
 
+mod breed;
 mod depths;
 mod facing;
 mod guesses;
 mod level;
+mod limbs;
 mod opening;
 mod setting;
 mod shake;
@@ -55,14 +58,14 @@ pub(super) fn measure(
         // A box that keeps still matches whatever was gathered from it, so the skin comes from frames posed without one.
         let unbiased;
         (setting, unbiased) = studio.reconsider(setting, &mut posed)?;
-        let stage = studio.dressed(&setting, &unbiased)?;
+        let stage = studio.lit(&setting, &unbiased)?;
         studio.sweep(&stage, &mut posed, is_loop, is_backwards)?;
         studio.settle_depths(&stage, &mut posed)?;
     }
     if skin.is_none() && facing::is_back_to_front(&studio.gather(&setting, &posed)?, &posed) {
         posed.iter_mut().for_each(|(_, figure)| *figure = facing::turned_round(figure));
     }
-    let stage = studio.dressed(&setting, &posed)?;
+    let stage = studio.lit(&setting, &posed)?;
     let estimates = studio.polish(&stage, &mut posed, is_loop)?;
 
     let times: Vec<f32> = ticks.clone().map(|tick| (tick - ticks.start) as f32 + footage.delay(tick)).collect();

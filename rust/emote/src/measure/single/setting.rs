@@ -7,13 +7,14 @@ use rayon::prelude::*;
 use understudy_figure::{Figure, Model, Part, Skin};
 
 use super::shake::shake;
-use super::sweep::improve;
+use super::sweep::mend;
 use super::wardrobe::{self, Gathered};
 use crate::footage::Footage;
 use crate::measure::observation::{Calibration, Observation};
 use crate::measure::progress::Progress;
 use crate::measure::refine::{Estimate, Refiner};
-use crate::measure::survey;
+use crate::measure::shading::Shading;
+use crate::measure::{compare, survey};
 use crate::{Capture, Error};
 
 /// The frames by which a setting is judged.
@@ -22,6 +23,8 @@ const JUDGED: usize = 7;
 const THOROUGH: u64 = 8;
 /// What it costs a frame for the lens to be e times as long as is usual, or as short.
 const ODD_LENS: f32 = 2.0;
+/// And for a box to be as large as its overlay, which would otherwise make up for a blurred outline.
+const CLOTHING: f32 = 0.3;
 /// Model pixels from the camera to the figure.
 const DISTANCES: Range<f32> = 25.0..1500.0;
 
@@ -107,6 +110,16 @@ impl Studio<'_> {
         Ok(self.stage(setting, skin, Some(known)))
     }
 
+    /// [`Self::dressed`], and under the light that those frames show.
+    pub(super) fn lit(&self, setting: &Setting, posed: &Posed) -> Result<Stage<'_>, Error> {
+        let mut stage = self.dressed(setting, posed)?;
+        let some = posed.par_iter().step_by(posed.len().div_ceil(2 * JUDGED));
+        let looks = some.map(|(index, figure)| Ok(compare::looks(&stage.observe(*index)?, figure)));
+        let looks = looks.collect::<Result<Vec<_>, Error>>()?.concat();
+        stage.calibration.shading = Some(Shading::of(&looks, self.skin.is_none()));
+        Ok(stage)
+    }
+
     pub(super) fn gather(&self, setting: &Setting, posed: &Posed) -> Result<Gathered, Error> {
         wardrobe::gather(&self.bare(setting)?, posed)
     }
@@ -125,10 +138,11 @@ impl Studio<'_> {
         };
         let zoom = |factor: f32| move |it: Setting| Setting { focal_length: it.focal_length * factor, ..it };
         let (head, torso, arms, legs) = (&Part::BOXES[1..2], &Part::BOXES[..1], &Part::BOXES[2..4], &Part::BOXES[4..]);
-        let builds: [&dyn Fn(Setting) -> Setting; 6] = [
+        let builds: [&dyn Fn(Setting) -> Setting; 7] = [
             &|it| Setting { is_slim: !it.is_slim, ..it },
             &clothe(head),
             &|it| clothe(legs)(clothe(arms)(clothe(torso)(it))),
+            &|it| clothe(arms)(clothe(torso)(it)),
             &clothe(torso),
             &clothe(arms),
             &clothe(legs),
@@ -140,7 +154,14 @@ impl Studio<'_> {
                 let other = change(best.setting);
                 let is_possible = DISTANCES.contains(&(other.focal_length / self.footage.pixels_per_texel));
                 match is_possible.then(|| self.judge(other, &best.setting, &best.posed, 2)).transpose()? {
-                    Some(tried) if tried.cost < best.cost => best = tried,
+                    // It may only have been shaken into a better pose, so the old setting gets that too.
+                    Some(tried) if tried.cost < best.cost => {
+                        best = self.judge(best.setting, &other, &tried.posed, 0)?;
+                        if best.cost <= tried.cost {
+                            break;
+                        }
+                        best = tried;
+                    }
                     _ => break,
                 }
             }
@@ -161,11 +182,12 @@ impl Studio<'_> {
             let (observation, seed) = (stage.observe(index)?, self.seed ^ u64::from(depth.to_bits()));
             let settled = Refiner::FREE.settle(&observation, start);
             let searcher = self.searcher(&observation, Refiner::FREE);
-            let settled = if shakes >= THOROUGH { improve(&searcher, settled, &[], true) } else { settled };
+            let settled = if shakes >= THOROUGH { mend(&searcher, settled, &[]) } else { settled };
             Ok((index, if shakes > 0 { shake(&observation, Refiner::FREE, settled, shakes, seed) } else { settled }))
         };
         let estimates: Vec<(usize, Estimate)> = posed.par_iter().map(refine).collect::<Result<_, Error>>()?;
-        let oddness = ODD_LENS * (setting.focal_length / self.usual_setting().focal_length).ln().powi(2);
+        let oddness = ODD_LENS * (setting.focal_length / self.usual_setting().focal_length).ln().powi(2)
+            + CLOTHING * setting.is_clothed.iter().filter(|&&it| it).count() as f32;
         let cost = estimates.iter().map(|(_, estimate)| estimate.cost + oddness).sum();
         Ok(Verdict {
             setting,

@@ -12,6 +12,11 @@ const SHIFT: f32 = 0.35;
 const TWIST: f32 = 0.3;
 const TIP: f32 = 0.2;
 
+/// Numbers from -1 to 1, which are the same for the same `key` and `seed`.
+pub(super) fn noise(key: [u8; 2], seed: u64) -> [f32; 8] {
+    xxhash_rust::xxh3::xxh3_64_with_seed(&key, seed).to_le_bytes().map(|byte| f32::from(byte) / 127.5 - 1.0)
+}
+
 /// Each of the `tries` shakes all boxes, and each box keeps the place from the try that suited it best.
 pub(super) fn shake(
     observation: &Observation,
@@ -24,8 +29,7 @@ pub(super) fn shake(
     let (model, priors) = (&observation.calibration.model, &observation.calibration.priors);
     let shaken = |attempt: u64| {
         let boxes = Part::BOXES.map(|part| {
-            let bytes = xxhash_rust::xxh3::xxh3_64_with_seed(&[part as u8, attempt as u8], seed).to_le_bytes();
-            let [x, y, z, twist, tip, ..] = bytes.map(|byte| f32::from(byte) / 127.5 - 1.0);
+            let [x, y, z, twist, tip, ..] = noise([part as u8, attempt as u8], seed);
             let (placed, centre) = (boxes[part as usize], model.shape(part).centre * scale);
             let along = placed.rotation * Vec3::Y;
             let across = along.cross(placed.position).normalize_or_zero();

@@ -1,12 +1,14 @@
 //! From one posed frame to all, and back and forth over them, so that a limb that is right in one frame mends the next.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use rayon::prelude::*;
 use understudy_figure::{Figure, Part, Placement};
 
-use super::setting::{Posed, Stage, Studio};
+use super::breed::with_limbs;
+use super::setting::{Posed, Stage, Studio, at_true_size};
 use crate::Error;
 use crate::measure::observation::Detail;
+use crate::measure::priors::untwisted;
 use crate::measure::refine::{Estimate, Refiner, blend};
 use crate::measure::search::Searcher;
 
@@ -14,16 +16,29 @@ use crate::measure::search::Searcher;
 const DISTINCT: f32 = 1.0;
 /// What a try may cost beyond the best after its rough steps, and still get its fine ones.
 const HOPELESS: f32 = 4.0;
+/// The residual at which the figure has been lost, and how often it is then searched for in one stretch of ticks.
+const LOST: f32 = 0.15;
+const SEARCHES: usize = 1;
+/// The share of that residual below which a search has found it, and not just a look-alike.
+const FOUND: f32 = 0.7;
 
 impl Studio<'_> {
     /// Poses up to `count` more ticks at either end.
     pub(super) fn extend(&self, stage: &Stage, posed: &mut Vec<(usize, Figure)>, count: usize) -> Result<(), Error> {
         let onwards = |mut chain: Vec<(usize, Figure)>, step: isize| {
-            let (known, end) = (chain.len(), chain[chain.len() - 1].0);
+            let (known, end, mut searches) = (chain.len(), chain[chain.len() - 1].0, SEARCHES);
             let indices = (1..=count as isize).map_while(|steps| end.checked_add_signed(steps * step));
             for index in indices.take_while(|&index| index < self.ticks.len()) {
                 let (before, last) = (chain[chain.len().saturating_sub(2)].1, chain[chain.len() - 1].1);
-                chain.push((index, self.next(stage, index, &[blend(&before, &last, 1.7), last], None)?.figure));
+                let mut found = self.next(stage, index, &[blend(&before, &last, 1.7), last], None)?;
+                if found.comparison.residual() > LOST && searches > 0 {
+                    let anew = self.search_any_way_up(&stage.observe(index)?, &chain[known - 1].1);
+                    if anew.comparison.residual() < FOUND * found.comparison.residual() {
+                        found = Estimate { figure: at_true_size(anew.figure), ..anew };
+                    }
+                    searches -= 1;
+                }
+                chain.push((index, found.figure));
             }
             Ok::<_, Error>(chain.split_off(known))
         };
@@ -73,12 +88,11 @@ impl Studio<'_> {
         };
         let settled: Vec<Estimate> = starts.par_iter().enumerate().map(settle).collect();
         let others: Vec<Figure> = settled.iter().map(|it| it.figure).chain(beside.into_iter().flatten()).collect();
-        Ok(improve(
-            &searcher,
-            Estimate::best(settled).expect("there is a start"),
-            &others,
-            beside.is_none() || index.is_multiple_of(3),
-        ))
+        let best = Estimate::best(settled).expect("there is a start");
+        Ok(match beside.is_none() || index.is_multiple_of(3) {
+            true => mend(&searcher, best, &others),
+            false => improve(&searcher, best, &others, false),
+        })
     }
 
     /// Draws what the frames leave open towards the curve through each tick's neighbours.
@@ -103,6 +117,24 @@ impl Studio<'_> {
 fn near(posed: &Posed, index: isize, is_loop: bool) -> Figure {
     let count = posed.len() as isize;
     posed[if is_loop { index.rem_euclid(count) } else { index.clamp(0, count - 1) } as usize].1
+}
+
+/// Tries all boxes back in their sockets, and new limbs all at once. Then it [`improve`]s each.
+pub(super) fn mend(searcher: &Searcher, estimate: Estimate, others: &[Figure]) -> Estimate {
+    let seated = searcher.refiner.settle(searcher.observation, seated(&estimate.figure));
+    let anew = with_limbs(searcher, &estimate.figure);
+    let others = [others, &[anew.figure, estimate.figure]].concat();
+    improve(searcher, Estimate::best([estimate, seated, anew]).expect("there are three"), &others, true)
+}
+
+/// A torso that has locked on to the wrong row of texels is the one box that all the others are apart from.
+fn seated(figure: &Figure) -> Figure {
+    let (mut seated, others) = (*figure, &Part::BOXES[1..]);
+    let gaps = others.iter().map(|&part| figure[part].position - figure.socket(part).position);
+    seated[Part::Torso].position += gaps.sum::<Vec3>() / others.len() as f32;
+    seated[Part::Torso].bend = 0.0;
+    others.iter().for_each(|&part| seated[part].position = seated.socket(part).position);
+    seated
 }
 
 /// Tries each box but the torso in other places: as the `others` have it, where it would look nearly the same, and
@@ -143,8 +175,8 @@ pub(super) fn improve(searcher: &Searcher, mut best: Estimate, others: &[Figure]
 /// Straight and without a twist: as it points now, and pointing as far towards the camera as it now points away.
 pub(super) fn look_alikes(placed: Placement, socket: Placement) -> [Placement; 2] {
     let (along, sight) = (placed.rotation * Vec3::Y, placed.position.normalize_or(Vec3::Z));
-    [along, along.reflect(sight)].map(|along| {
-        let swing = Quat::from_rotation_arc((socket.rotation * Vec3::Y).normalize(), along.normalize());
-        Placement { rotation: (swing * socket.rotation).normalize(), ..socket }
+    [along, along.reflect(sight)].map(|along| Placement {
+        rotation: (socket.rotation * untwisted((socket.rotation.conjugate() * along).normalize())).normalize(),
+        ..socket
     })
 }
