@@ -114,9 +114,11 @@ impl Cells {
             let mut spans = [(f32::MAX, f32::MIN); SIDE];
             let edges = (0..8).flat_map(|from| [1, 2, 4].map(|bit| (corners[from], corners[from ^ bit])));
             for (top, bottom) in edges.filter(|(top, bottom)| top.y < bottom.y) {
-                for row in (top.y + 0.5) as usize..((bottom.y + 0.5) as usize).min(SIDE) {
+                for (row, span) in
+                    spans.iter_mut().enumerate().take((bottom.y + 0.5) as usize).skip((top.y + 0.5) as usize)
+                {
                     let x = top.x + (bottom.x - top.x) * (row as f32 + 0.5 - top.y) / (bottom.y - top.y);
-                    spans[row] = (spans[row].0.min(x), spans[row].1.max(x));
+                    *span = (span.0.min(x), span.1.max(x));
                 }
             }
             let rightwards = |from: f32| u64::MAX.checked_shl((from + 0.5) as u32).unwrap_or(0);
