@@ -1,6 +1,6 @@
 //! A fitted body's way over the floor: hips that stand or fly, and feet that hold.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use glam::Vec3;
 
@@ -31,7 +31,7 @@ pub(super) fn plant(body: &Body, frames: &[Points], stances: &Stances, take: &mu
     let mut lifts: Vec<Vec3> = path.iter().zip(&standing).map(|(at, height)| Vec3::Y * (height - at.y)).collect();
     flights.iter().for_each(|flight| bridge(&mut lifts, flight.clone()));
     path.iter_mut().zip(blurred(&lifts, take.frame_rate)).for_each(|(at, lift)| *at += lift);
-    flights.into_iter().for_each(|flight| fly(&mut path[flight.start - 1..=flight.end]));
+    flights.into_iter().for_each(|flight| fly(&mut path[with_ends(&flight, frames.len())]));
 
     let rigid = |(&time, &place): (&f32, &Vec3)| {
         let mut pose: LocalPose = take
@@ -69,7 +69,12 @@ pub(super) fn plant(body: &Body, frames: &[Points], stances: &Stances, take: &mu
     take.tracks[hips].translation = keys().map(|(time, pose)| (time, pose[hips].position)).collect();
 }
 
-/// Each has a frame on the floor before it and after it. `standing` is the hips' height if the body were on the floor.
+/// With the frame on the floor before it and the one after it, unless the video begins or ends in the air.
+fn with_ends(flight: &Range<usize>, count: usize) -> RangeInclusive<usize> {
+    flight.start.saturating_sub(1)..=flight.end.min(count - 1)
+}
+
+/// `standing` is the hips' height if the body were on the floor.
 fn flights(path: &[Vec3], standing: &[f32], stances: &Stances, frame_rate: f32) -> Vec<Range<usize>> {
     let is_planted = |frame: usize| Side::BOTH.iter().any(|&side| stances.has(side, frame));
     let mut floor: Vec<Vec3> = path.iter().zip(standing).map(|(at, height)| Vec3::Y * (at.y - height)).collect();
@@ -80,12 +85,9 @@ fn flights(path: &[Vec3], standing: &[f32], stances: &Stances, frame_rate: f32) 
     let lift = |frame: usize| raw[frame].y - floor[frame].y;
     let in_air: Vec<bool> = (0..path.len()).map(|frame| lift(frame) > IN_AIR[0]).collect();
     let is_jump = |run: &Range<usize>| {
-        let falling =
-            || 8.0 * bulge(&path[run.start - 1..=run.end]) / ((run.len() + 1) as f32 / frame_rate).powi(2) / GRAVITY;
-        run.start > 0
-            && run.end < path.len()
-            && run.clone().any(|frame| lift(frame) > IN_AIR[1])
-            && FALLING.contains(&falling())
+        let flight = &path[with_ends(run, path.len())];
+        let falling = 8.0 * bulge(flight) / ((flight.len() - 1) as f32 / frame_rate).powi(2) / GRAVITY;
+        run.clone().any(|frame| lift(frame) > IN_AIR[1]) && FALLING.contains(&falling)
     };
     runs(&in_air).filter(is_jump).collect()
 }

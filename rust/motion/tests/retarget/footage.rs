@@ -81,6 +81,14 @@ fn a_jump_leaves_the_floor() {
 }
 
 #[test]
+fn a_video_may_begin_in_the_air() {
+    let mut film = Film::of(Motion::Jump);
+    let whole = film.played();
+    film.footage.cuts = vec![27];
+    assert_in!(film.played().at("hip_l", 0.1).y - whole.at("hip_l", 1.0).y, -0.06..0.06, "height");
+}
+
+#[test]
 fn a_crouch_shows_though_the_tracker_has_the_legs_flat() {
     let (actor, motion, mut film) = (Actor::mixamo(), Motion::Jump, Film::of(Motion::Jump));
     film.landmarks.iter_mut().flat_map(|frame| &mut frame[LEGS]).for_each(|point| point.position.z = 0.0);

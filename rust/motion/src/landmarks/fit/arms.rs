@@ -15,16 +15,16 @@ use crate::landmarks::{Point, Points};
 const SLANTS: usize = 15;
 const STEEPEST: f32 = 1.4;
 /// Where an elbow likes to point: outwards, up and forwards, as the trunk sees it.
-const ELBOW_WAY: Vec3 = Vec3::new(0.5, -0.5, -0.84);
+const ELBOW_WAY: Vec3 = Vec3::new(0.2, -0.5, -0.84);
 /// Costs: of each metre that an elbow sticks out another way, of a point in the middle of the trunk, and of each square
-/// metre that an elbow is before or behind its shoulder.
+/// metre that a wrist is behind the shoulders.
 const ASKEW: f32 = 53.0;
 const IN_TRUNK: f32 = 9.6;
-const SWUNG: f32 = 15.0;
+const BEHIND: f32 = 125.0;
 /// Metres: half the trunk's width, its length, and half its depth.
 const TRUNK: Vec3 = Vec3::new(0.18, 0.65, 0.14);
 /// Errors last for several frames, so a second of them is worth only so many that are independent.
-const FRAMES_WORTH: f32 = 24.0;
+const FRAMES_WORTH: f32 = 15.0;
 /// Radians a second: the deviation of a slant's change.
 const SWING: f32 = 7.2;
 
@@ -33,19 +33,17 @@ struct Bone {
     ends: [Point; 2],
     /// The deviation of its length in the picture.
     length_noise: f32,
-    /// How much of the tracker's guess at its depth holds.
-    credit: f32,
 }
 
 const BONES: [Bone; 2] = [
-    Bone { ends: [Point::Shoulder, Point::Elbow], length_noise: 0.0375, credit: 1.0 },
-    Bone { ends: [Point::Elbow, Point::Wrist], length_noise: 0.096, credit: 0.2 },
+    Bone { ends: [Point::Shoulder, Point::Elbow], length_noise: 0.05 },
+    Bone { ends: [Point::Elbow, Point::Wrist], length_noise: 0.09 },
 ];
 /// The deviation of a guess at a depth. A forearm has a second guess, since it mostly points as its hand does.
 const GUESS_NOISE: f32 = 0.6;
 /// How much further away a bone points than the tracker has it: always, if its end is hidden, and than its hand.
-const TOO_NEAR: f32 = 0.25;
-const HIDDEN: f32 = 0.4;
+const TOO_NEAR: f32 = 0.1;
+const HIDDEN: f32 = 0.3;
 const HAND_TOO_NEAR: f32 = 0.15;
 
 /// By the upper arm's slant, and then the forearm's.
@@ -99,7 +97,7 @@ impl Choices {
         let seen = across.length() * points[from].length().midpoint(points[to].length()) / length;
         let (across, hiddenness) = (across.normalize_or(Vec3::NEG_Y), 1.0 - sight.landmarks[frame][to].visibility);
         let guesses = [
-            Some(bone.credit * sight.guessed_recession(frame, ends) + TOO_NEAR + HIDDEN * hiddenness),
+            Some(sight.guessed_recession(frame, ends) + TOO_NEAR + HIDDEN * hiddenness),
             sight.recession_of_hand(frame, side).filter(|_| bone.ends[1] == Point::Wrist).map(|it| it + HAND_TOO_NEAR),
         ];
         let cost = |(sin, cos): (f32, f32)| {
@@ -130,7 +128,7 @@ fn likelihood([upper, lower]: &[Choices; 2], points: &Points, side: Side, frame_
             + lower.costs[second]
             + ASKEW * (bend.length() * liked.length() - bend.dot(liked))
             + IN_TRUNK * [elbow, elbow.midpoint(wrist), wrist].map(depth_in_trunk).iter().sum::<f32>()
-            + SWUNG * (elbow.z - 0.03).powi(2)
+            + BEHIND * wrist.z.min(0.0).powi(2)
     });
     let least = costs.as_flattened().iter().copied().fold(f32::MAX, f32::min);
     table(|first, second| ((least - costs[first][second]) * FRAMES_WORTH / frame_rate).exp().max(1e-12))

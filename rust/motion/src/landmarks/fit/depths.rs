@@ -28,12 +28,12 @@ struct Bone {
 /// The first five are measured on the person. One whose ends are the same point runs across the body.
 const BONES: [Bone; 9] = [
     Bone { ends: [Shoulder, Elbow], length: 0.30, tolerances: [0.025, 0.1], flattening: 1.0 },
-    Bone { ends: [Elbow, Wrist], length: 0.28, tolerances: [0.025, 0.1], flattening: 1.0 },
+    Bone { ends: [Elbow, Wrist], length: 0.26, tolerances: [0.025, 0.1], flattening: 1.0 },
     Bone { ends: [Hip, Knee], length: 0.43, tolerances: [0.025, 0.06], flattening: 1.6 },
     Bone { ends: [Knee, Ankle], length: 0.43, tolerances: [0.025, 0.06], flattening: 1.6 },
     Bone { ends: [Shoulder, Hip], length: 0.52, tolerances: [0.025, 0.06], flattening: 1.0 },
-    Bone { ends: [Shoulder, Shoulder], length: 0.34, tolerances: [0.055, 0.045], flattening: 1.0 },
-    Bone { ends: [Hip, Hip], length: 0.2, tolerances: [0.055, 0.045], flattening: 1.0 },
+    Bone { ends: [Shoulder, Shoulder], length: 0.34, tolerances: [0.055, 0.07], flattening: 1.0 },
+    Bone { ends: [Hip, Hip], length: 0.2, tolerances: [0.055, 0.07], flattening: 1.0 },
     Bone { ends: [Ankle, Heel], length: 0.07, tolerances: [1.0, 0.03], flattening: 1.0 },
     Bone { ends: [Ankle, Toe], length: 0.18, tolerances: [1.0, 0.03], flattening: 1.0 },
 ];
@@ -42,9 +42,9 @@ const MEASURED: usize = 5;
 const FORESHORTENED: f32 = 0.7;
 
 /// For the change of velocity in a thirtieth of a second: of a bone's depth, and of the hips'.
-const BONE_JOLT: f32 = 0.0125;
+const BONE_JOLT: f32 = 0.02;
 const HIPS_JOLT: f32 = 0.006;
-const OFF_THE_FLOOR: f32 = 0.02;
+const OFF_THE_FLOOR: f32 = 0.03;
 /// For a planted foot's change of depth in a thirtieth of a second.
 const SLIP: f32 = 0.01;
 /// For a standing person's weight, before or behind their feet.
