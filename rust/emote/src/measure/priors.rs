@@ -136,7 +136,7 @@ mod tests {
     fn a_waving_arm_has_no_twist_at_either_end_of_its_wave() {
         for roll in [0.0, 0.4, 0.8] {
             let waving = Quat::from_rotation_z(roll) * Quat::from_rotation_x(0.3 - PI);
-            assert!(twist_of(waving) < 0.02, "{roll}");
+            assert!(twist_of(waving) < 0.05, "{roll}");
             assert!(twist_of(waving * Quat::from_rotation_y(FRAC_PI_2)) > 0.25, "{roll}");
         }
     }

@@ -143,7 +143,7 @@ fn frames_in_which_the_front_is_taken_for_the_back_are_mended() {
 fn fingers_close_as_the_hand_was_seen_to() {
     let mut film = Film::of(Motion::Wave);
     for (frame, hands) in film.footage.hands.iter_mut().enumerate() {
-        let curl = if frame < 45 { 0.0 } else { 1.2 };
+        let curl = if (30..60).contains(&frame) { 1.2 } else { 0.0 };
         hands[0] = Some(std::array::from_fn(|point| {
             let Some(at) = point.checked_sub(1) else { return Vec3::ZERO };
             let knuckle = Vec3::new(0.09, 0.0, 0.04 - 0.02 * (at / 4) as f32);
@@ -155,7 +155,7 @@ fn fingers_close_as_the_hand_was_seen_to() {
         let [knuckle, middle, last] = ["middle_01_l", "middle_02_l", "middle_03_l"].map(|it| played.at(it, time));
         (middle - knuckle).angle_between(last - middle)
     };
-    assert_in!(curl(2.5) - curl(0.5), 0.9..1.4, "closing");
+    assert_in!(curl(1.5) - curl(0.5), 0.9..1.4, "closing");
 }
 
 #[test]
