@@ -73,6 +73,8 @@ const SAME: f32 = 2e-4;
 const SAME_IN_FOOTAGE: f32 = 4e-3;
 /// A loop need not be a whole number of ticks, so a repeat may be off by this much of a tick's movement.
 const NEAR: f32 = 0.55;
+/// One that is off by less than this much is exact.
+const EXACT: f32 = 0.05;
 /// In footage it may also be off by this much of how far the figure moves at all.
 const NOISE: f32 = 0.25;
 
@@ -171,6 +173,8 @@ impl Sequence<'_> {
             let (pace, span) = (self.mean_gap(overlap - 1, 1), (overlap - 1).min(period / 2));
             let repeats = match pace < SAME {
                 true => 5 * overlap >= 2 * period && miss < SAME,
+                // Any move that goes to and fro comes near its start again, so a near repeat must last.
+                false if self.noise == 0.0 && overlap < 4.max(period / 3) => miss < EXACT * pace,
                 false => miss < NEAR * pace || miss < self.noise * self.mean_gap(overlap - span, span),
             };
             repeats.then_some(miss)
@@ -196,7 +200,7 @@ impl Sequence<'_> {
         }
         let [before, own, after] = [period - 1, period, period + 1].map(|lag| self.mean_gap(count, lag));
         let slope = (before.max(after) - own).max(SAME);
-        let shift = if own < 0.05 * slope { 0.0 } else { ((before - after) / (2.0 * slope)).clamp(-0.5, 0.5) };
+        let shift = if own < EXACT * slope { 0.0 } else { ((before - after) / (2.0 * slope)).clamp(-0.5, 0.5) };
         (period as f32 + shift, (own - shift.abs() * slope).max(0.0))
     }
 }
@@ -237,6 +241,12 @@ mod tests {
         let rest = [[0.0, 1.0]; 4];
         assert_eq!(cycle(rest.into_iter().chain(wave(12.0, 12)).chain(rest)), None);
         assert_eq!(cycle(wave(50.0, 24)), None);
+    }
+
+    #[test]
+    fn two_ticks_that_repeat_make_a_loop_only_if_they_do_so_exactly() {
+        assert_eq!(cycle(wave(10.0, 12)), Some((0, 10.0)));
+        assert_eq!(cycle(wave(10.34, 12)), None);
     }
 
     #[test]
