@@ -18,6 +18,13 @@ impl Crop {
         Self { centre: size / 2.0, up: Vec2::NEG_Y * size.max_element() }
     }
 
+    /// The largest squares at either end of the picture.
+    pub(crate) fn halves(picture: &Picture) -> [Self; 2] {
+        let size = Vec2::new(picture.width as f32, picture.height as f32);
+        let side = size.min_element();
+        [Vec2::splat(side / 2.0), size - side / 2.0].map(|centre| Self { centre, up: Vec2::NEG_Y * side })
+    }
+
     /// MediaPipe's, round a person: from the hips, and a point on the circle that holds them.
     pub(crate) fn round_person(hips: Vec2, rim: Vec2) -> Self {
         Self { centre: hips, up: (rim - hips) * 2.5 }

@@ -47,9 +47,11 @@ impl Kept {
         let made_from = Filming::in_file(&usual);
         let has_users_own = usual.exists() && made_from.is_none();
         let is_anothers = made_from
-            .is_some_and(|it| it.name != name && it.sha256 != sha256 && video.with_file_name(it.name).exists());
-        let path = if has_users_own || is_anothers { video.with_added_extension("landmarks.json") } else { usual };
-        let is_current = Filming::in_file(&path).is_some_and(|it| it.sha256 == sha256);
+            .as_ref()
+            .is_some_and(|it| it.name != name && it.sha256 != sha256 && video.with_file_name(&it.name).exists());
+        let own = (has_users_own || is_anothers).then(|| video.with_added_extension("landmarks.json"));
+        let is_current = own.as_deref().map_or(made_from, Filming::in_file).is_some_and(|it| it.sha256 == sha256);
+        let path = own.unwrap_or(usual);
         Ok(Self { path, is_current, has_users_own, name, sha256 })
     }
 

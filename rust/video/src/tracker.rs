@@ -22,6 +22,9 @@ const STRETCH: usize = 30;
 const MOST_WORKERS: usize = 4;
 /// Frames between searches while nobody is found. Those between are tracked backwards from a find.
 const SEARCH_INTERVAL: usize = 5;
+/// Stretches between closer searches for other people, and the most finds that one of those looks at.
+const CENSUS_INTERVAL: usize = 4;
+const MOST_SUSPECTS: usize = 4;
 const MOST_MINUTES: u32 = 20;
 
 /// `progress` hears the share that is done, and gives false to cancel.
@@ -32,8 +35,8 @@ pub fn track(video: &Path, models: &Models, progress: &dyn Fn(f32) -> bool) -> R
         |count: f64| (count <= f64::from(60 * MOST_MINUTES) * rate).then_some(()).ok_or(Error::TooLong(MOST_MINUTES));
     let cores = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_WORKERS);
     let workers: Vec<Worker> = (0..cores).map(|_| Worker { models, core: Core::new() }).collect();
-    let (mut seen, mut shots, mut crowds, mut size) =
-        (Vec::<Option<Seen>>::new(), Shots::default(), Vec::new(), [0; 2]);
+    let (mut seen, mut shots, mut size) = (Vec::<Option<Seen>>::new(), Shots::default(), [0; 2]);
+    let (mut crowds, mut censuses) = (Vec::new(), Vec::new());
     loop {
         check_length(expected.unwrap_or_default().max(seen.len() as f64))?;
         progress(expected.map_or(0.0, |all| (seen.len() as f64 / all).min(1.0) as f32))
@@ -53,6 +56,13 @@ pub fn track(video: &Path, models: &Models, progress: &dyn Fn(f32) -> bool) -> R
         });
         for (stretch, pictures) in stretches.into_iter().zip(pictures.chunks(STRETCH)) {
             let (mut stretch, crop) = (stretch?, last_crop(&seen));
+            if crowds.len().is_multiple_of(CENSUS_INTERVAL) {
+                let followed =
+                    pictures.iter().zip(&stretch.frames).filter_map(|(picture, it)| Some((picture, it.as_ref()?)));
+                censuses.extend(
+                    followed.last().map(|(picture, it)| workers[0].sees_another(picture, &it.pose)).transpose()?,
+                );
+            }
             crowds.push(stretch.people > 1);
             if crop
                 .is_some_and(|crop| !stretch.frames[0].as_ref().is_some_and(|it| it.pose.crop.is_of_same_person(crop)))
@@ -67,7 +77,7 @@ pub fn track(video: &Path, models: &Models, progress: &dyn Fn(f32) -> bool) -> R
         }
     }
     seen.iter().any(Option::is_some).then_some(()).ok_or(Error::Nobody)?;
-    let several_people = 4 * crowds.iter().filter(|&&is_crowd| is_crowd).count() > crowds.len();
+    let several_people = [crowds, censuses].iter().any(|all| 4 * all.iter().filter(|&&it| it).count() > all.len());
     let filming =
         Filming { size, camera_moves: shots.camera_moves(), cuts: shots.cuts, several_people, ..Filming::default() };
     Ok(to_file(&seen, rate, filming))
@@ -98,10 +108,7 @@ impl Worker<'_> {
             if pose.is_none() && (crop.is_some() || frame % SEARCH_INTERVAL == 0) {
                 let found = detector::people(self.models, picture, &self.core)?;
                 people = people.max(found.len());
-                // The detector's crop is rough, and a second look is as good as a tracked one.
-                let rough =
-                    found.into_iter().find_map(|crop| self.look(picture, Some(crop)).transpose()).transpose()?;
-                pose = self.look(picture, rough.map(|it| it.crop))?;
+                pose = found.into_iter().find_map(|crop| self.look_twice(picture, crop).transpose()).transpose()?;
             }
             crop = pose.as_ref().map(|pose| pose.crop);
             poses.push(pose);
@@ -118,6 +125,22 @@ impl Worker<'_> {
         let frames =
             pictures.iter().zip(poses).map(|(picture, pose)| pose.map(|pose| with_hands(picture, pose)).transpose());
         Ok(Stretch { frames: frames.collect::<Result<_, Error>>()?, people })
+    }
+
+    /// Whether there is a body that lies a trunk's length or more from the one that is `followed`.
+    fn sees_another(&self, picture: &Picture, followed: &Pose) -> Result<bool, Error> {
+        let suspects = detector::possible_people(self.models, picture, &self.core)?.into_iter();
+        for crop in suspects.filter(|crop| !crop.is_of_same_person(followed.crop)).take(MOST_SUSPECTS) {
+            if self.look_twice(picture, crop)?.is_some_and(|other| followed.way_from(&other) > 1.0) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The detector's crop is rough, and a second look is as good as a tracked one.
+    fn look_twice(&self, picture: &Picture, crop: Crop) -> Result<Option<Pose>, Error> {
+        self.look(picture, self.look(picture, Some(crop))?.map(|rough| rough.crop))
     }
 
     fn look(&self, picture: &Picture, crop: Option<Crop>) -> Result<Option<Pose>, Error> {
