@@ -2,7 +2,7 @@
 
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 use image::{Rgba, RgbaImage};
-use understudy_figure::{FACES, Figure, Model, Quad, Skin};
+use understudy_figure::{FACES, Figure, Model, Part, Quad, Skin};
 
 use crate::Camera;
 use crate::camera::Lens;
@@ -28,9 +28,22 @@ impl Fragment {
         self.depth < f32::INFINITY
     }
 
-    fn texel(&self, skin: &Skin) -> [u8; 4] {
-        let [x, y] = [usize::from(self.subtexel) % TEXTURE_SIDE, usize::from(self.subtexel) / TEXTURE_SIDE];
-        skin.image()[((x / SUBTEXELS) as u32, (y / SUBTEXELS) as u32)].0
+    pub(crate) fn part(&self) -> Part {
+        Part::BOXES[usize::from(self.face) / 12]
+    }
+
+    pub(crate) fn texel(&self) -> UVec2 {
+        UVec2::from(self.subtexel.to_le_bytes().map(u32::from)) / SUBTEXELS as u32
+    }
+
+    /// By where a skin keeps its overlays.
+    pub(crate) fn is_overlay(&self) -> bool {
+        let UVec2 { x, y } = self.texel();
+        [x >= 32, false, true, !(16..48).contains(&x)][y as usize / 16]
+    }
+
+    fn colour(&self, skin: &Skin) -> [u8; 4] {
+        skin.image()[self.texel().into()].0
     }
 }
 
@@ -125,7 +138,7 @@ impl Raster {
                         subtexel: u16::from_le_bytes([value.x as u8, value.y as u8]),
                         face: quad.face,
                     };
-                    if !quad.is_overlay || drawn.texel(skin)[3] >= 128 {
+                    if !quad.is_overlay || drawn.colour(skin)[3] >= 128 {
                         *fragment = drawn;
                     }
                 }
@@ -167,7 +180,7 @@ pub fn render(model: &Model, figure: &Figure, camera: &Camera, size: [u32; 2], l
         let samples =
             (0..SAMPLES * SAMPLES).map(|at| raster.at(pixel * SAMPLES + IVec2::new(at % SAMPLES, at / SAMPLES)));
         let colour = |fragment: Fragment| {
-            (Vec4::from(fragment.texel(model.skin()).map(f32::from)) * shades[usize::from(fragment.face)]).with_w(1.0)
+            (Vec4::from(fragment.colour(model.skin()).map(f32::from)) * shades[usize::from(fragment.face)]).with_w(1.0)
         };
         let sum: Vec4 = samples.filter(Fragment::is_some).map(colour).sum();
         let mean = (sum / sum.w.max(1.0)).with_w(255.0 * sum.w / (SAMPLES * SAMPLES) as f32);

@@ -7,10 +7,11 @@ use nalgebra::{SMatrix, SVector};
 use rayon::prelude::*;
 use understudy_figure::{FACES, Figure, Part};
 
+use super::bands::{self, BANDS};
 use super::grain::{Directions, Lattice};
 use super::observation::{Calibration, Detail, Observation, Picture};
 use super::shading::{ANY_SHADE, Look};
-use crate::render::{Fragment, Raster, TEXTURE_SIDE};
+use crate::render::{Fragment, Raster};
 
 /// A colour this far off counts as half wrong.
 const COLOUR_TOLERANCE: f32 = 0.06;
@@ -41,7 +42,8 @@ pub(super) struct Comparison {
     /// Of the silhouette, what no box covers.
     pub uncovered: f32,
     pub silhouette: f32,
-    /// By box: what is taken off the cost, where the skin was not given, for its [grain](super::grain) and known texels.
+    /// By box: what is taken off the cost, where the skin was not given, for its [grain](super::grain), its [bands] and
+    /// its known texels.
     pub bonus: [f32; 6],
     /// By box, in that case: about how much of what is uncovered lies along its outline.
     pub short: [f32; 6],
@@ -155,7 +157,7 @@ struct RenderedView<'a> {
     texture: &'a [Vec3A],
     joints: &'a [Joint; 6],
     normals: &'a [Vec3A; FACES],
-    /// By face. Empty unless the grain counts.
+    /// Empty unless the grain counts.
     lattices: Vec<Lattice>,
     shades: [f32; FACES],
 }
@@ -163,6 +165,11 @@ struct RenderedView<'a> {
 /// Whether a pixel is far enough inside the silhouette for its colour to be the figure's alone.
 fn is_solid(seen: Vec4) -> bool {
     seen.w < -0.6
+}
+
+/// What a square model pixel costs that is so many `pixels` on the wrong side of the outline. On it, one may fall either way.
+pub(super) fn astray(pixels: f32) -> f32 {
+    OUTLINE_COST * (2.0 * pixels - 0.4).clamp(0.0, 1.0)
 }
 
 fn part_of(fragment: Fragment) -> usize {
@@ -213,9 +220,8 @@ impl RenderedView<'_> {
 
     /// The pixels by which the outline may be further out than ours: a head in an unknown skin has hair in places.
     fn room_for_hair(&self, fragment: Fragment) -> f32 {
-        let is_bare_head = part_of(fragment) == Part::Head as usize
-            && usize::from(fragment.subtexel) % TEXTURE_SIDE < TEXTURE_SIDE / 2;
-        if is_bare_head && self.calibration.uses_grain() { 0.8 * self.picture.pixels_per_texel } else { 0.0 }
+        let is_bare_head = fragment.part() == Part::Head && !fragment.is_overlay();
+        if is_bare_head && self.calibration.uses_grain() { 0.6 * self.picture.pixels_per_texel } else { 0.0 }
     }
 
     fn point(&self, pixel: IVec2, fragment: Fragment) -> Vec3A {
@@ -223,10 +229,8 @@ impl RenderedView<'_> {
     }
 
     fn score(&self) -> Comparison {
-        // From nothing at the outline, where a pixel may fall either way, and growing with the distance from it.
-        let past = |pixels: f32| {
-            OUTLINE_COST * (2.0 * pixels - 0.4).clamp(0.0, 1.0) * (1.0 + 0.15 * pixels / self.picture.pixels_per_texel)
-        };
+        let past = |pixels: f32| astray(pixels) * (1.0 + 0.15 * pixels / self.picture.pixels_per_texel);
+        let bands = self.calibration.uses_grain().then(|| self.bands());
         let mut result = Comparison { silhouette: self.picture.area, ..Comparison::default() };
         result.uncovered = self.picture.pixels.iter().filter(|seen| seen.w < 0.0).map(|seen| past(-seen.w)).sum();
         self.for_each(|pixel, index, fragment, seen| {
@@ -244,8 +248,12 @@ impl RenderedView<'_> {
             result.wrong[part_of(fragment)] += colour * trust + past(seen.w);
             result.bonus[part_of(fragment)] +=
                 if is_solid(seen) { trust * self.calibration.familiarity() } else { 0.0 };
+            if let Some(sums) = bands.as_ref().filter(|_| is_solid(seen)) {
+                let sum = sums[self.calibration.band(fragment.subtexel)];
+                result.bonus[part_of(fragment)] += bands::gain(fragment.part(), Vec3A::from_vec4(seen), sum);
+            }
             if let Some(&edge) = self.picture.edges.get(self.picture.index(pixel)) {
-                let lattice = &self.lattices[usize::from(fragment.face)];
+                let lattice = &self.lattices[Lattice::index(fragment)];
                 result.bonus[part_of(fragment)] += lattice.gain(edge, self.point(pixel, fragment));
             }
             result.visible[part_of(fragment)] += 1.0;
@@ -255,6 +263,15 @@ impl RenderedView<'_> {
             result.bonus[face / 12] += seen.gain(lattice.directions());
         }
         result
+    }
+
+    /// The sum of the colours that are seen in each, with their number in W.
+    fn bands(&self) -> [Vec4; BANDS] {
+        let mut sums = [Vec4::ZERO; BANDS];
+        self.for_each(|_, _, at, seen| {
+            sums[self.calibration.band(at.subtexel)] += seen.with_w(1.0) * f32::from(is_solid(seen));
+        });
+        sums
     }
 
     /// Nothing unless the picture has directions.
@@ -312,7 +329,7 @@ impl RenderedView<'_> {
             let (mut stiffness, mut force) =
                 (Vec3::new(xx, xy, yy) * weight, Vec2::new(across.dot(error), down.dot(error)) * weight);
             if let Some(&edge) = picture.edges.get(picture.index(pixel)).filter(|_| mover.face == fragment.face) {
-                let lattice = &self.lattices[usize::from(fragment.face)];
+                let lattice = &self.lattices[Lattice::index(fragment)];
                 for (weight, miss, slope) in lattice.pulls(edge, self.point(pixel, fragment)) {
                     stiffness += Vec3::new(slope.x * slope.x, slope.x * slope.y, slope.y * slope.y) * weight;
                     force += slope * miss * weight;

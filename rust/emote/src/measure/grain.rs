@@ -6,10 +6,11 @@
 use std::f32::consts::TAU;
 
 use glam::{IVec2, Quat, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
-use understudy_figure::{Face, Figure, Model, Shape};
+use understudy_figure::{FACES, Face, Figure, Model, Shape};
 
 use super::observation::Picture;
 use crate::camera::Lens;
+use crate::render::Fragment;
 
 /// A change in colour, for each pixel, that is as likely an edge as noise.
 const FAINT: f32 = 0.012;
@@ -112,14 +113,20 @@ pub(super) struct Lattice {
 }
 
 impl Lattice {
-    /// By [`understudy_figure::Quad::face`]. An overlay, which is all of one piece here, hides the layer below it.
+    /// By [`Self::index`].
     pub(super) fn all(model: &Model, figure: &Figure, lens: &Lens) -> Vec<Self> {
-        let mut all = vec![Self::default(); understudy_figure::FACES];
+        let mut all = vec![Self::default(); 2 * FACES];
         for (face, is_moved) in model.faces().iter().flat_map(|face| [(face, false), (face, true)]) {
             let index = face.part as usize * 12 + usize::from(is_moved) * 6 + face.side;
-            all[index] = Self::new(face, model.shape(face.part), figure, is_moved, lens);
+            all[index + FACES * usize::from(face.is_overlay)] =
+                Self::new(face, model.shape(face.part), figure, is_moved, lens);
         }
         all
+    }
+
+    /// The first [`FACES`] are by [`understudy_figure::Quad::face`], and those of the overlays follow.
+    pub(super) fn index(fragment: Fragment) -> usize {
+        usize::from(fragment.face) + FACES * usize::from(fragment.is_overlay())
     }
 
     fn new(face: &Face, shape: Shape, figure: &Figure, is_moved: bool, lens: &Lens) -> Self {

@@ -3,6 +3,7 @@
 //! [`survey`] finds the rough scale and the loop. [`search`] finds the clearest tick's pose from nothing, [`track`]
 //! follows it through the others, and [`refine`] does the precise work for both. [`single`] does all this for footage.
 
+mod bands;
 #[cfg(feature = "baseline")]
 pub(crate) mod baseline;
 mod compare;

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use sdfer::{Image2d, Unorm8, esdt};
 use understudy_figure::{Figure, Model};
 
+use super::bands;
 use super::grain::{Directions, Edge};
 use super::priors::Priors;
 use super::shading::Shading;
@@ -38,6 +39,8 @@ pub(super) struct Calibration<'a> {
     cameras: Vec<Camera>,
     pub priors: Priors,
     pub model: Model,
+    /// By texel: which of the [bands] it lies in.
+    bands: Vec<u8>,
     /// By texel, from 0 to 1: how well its colour is known. None for a skin that was given.
     known: Option<Vec<f32>>,
     /// The capture's world units in one of ours.
@@ -62,6 +65,7 @@ impl<'a> Calibration<'a> {
             cameras,
             priors,
             soft_texture,
+            bands: bands::of_texels(&model),
             model,
             known: None,
             unit,
@@ -82,8 +86,11 @@ impl<'a> Calibration<'a> {
 
     /// How far the colour of that subtexel counts.
     pub(super) fn trust(&self, subtexel: u16) -> f32 {
-        let [x, y] = subtexel.to_le_bytes().map(|at| usize::from(at) / SUBTEXELS);
-        self.known.as_ref().map_or(1.0, |known| known[64 * y + x])
+        self.known.as_ref().map_or(1.0, |known| known[texel(subtexel)])
+    }
+
+    pub(super) fn band(&self, subtexel: u16) -> usize {
+        self.bands[texel(subtexel)].into()
     }
 
     /// What a known texel that matches saves over an unknown one. Without it, a box would turn its unseen side forwards.
@@ -240,6 +247,11 @@ impl Picture {
         let IVec2 { x, y } = pixel.max(IVec2::ZERO).min(size - 1);
         self.pixels[(y * size.x + x) as usize]
     }
+}
+
+fn texel(subtexel: u16) -> usize {
+    let [x, y] = subtexel.to_le_bytes().map(|at| usize::from(at) / SUBTEXELS);
+    64 * y + x
 }
 
 fn square_root(colour: Vec3A) -> Vec3A {

@@ -5,15 +5,21 @@ use understudy_figure::{Figure, Part, Placement};
 
 #[derive(Clone, Copy)]
 pub(super) struct Priors {
-    /// For a box to leave its socket: this much at `socket_play` model pixels, and ever less for each more.
-    pub socket: f32,
+    /// For the head, an arm and a leg to leave its socket: this much at `socket_play` model pixels, and ever less for
+    /// each more.
+    sockets: [f32; 3],
     pub socket_play: f32,
+    /// In the same way, for the [`lopsidedness`] of a pair of limbs. This shows how far they have moved in depth.
+    pub lopsided: f32,
+    /// For each of the [`PAIRS`] not to be turned as each other's mirror image. This places a limb that is hidden.
+    unlike: [f32; 2],
     /// For a squared radian. Of poses that look alike, this picks the straightest.
     pub torso_bend: f32,
     /// For any box to bend at all. As with a socket, it grows ever less past [`BEND_PLAY`].
     pub bend: f32,
-    /// For a limb to turn half round about its length, to bend the wrong way, and to point where no joint would let it.
-    twist: f32,
+    /// For the head, an arm and a leg to turn half round about its length. A third of real emotes twist an arm far.
+    twists: [f32; 3],
+    /// For a limb to bend the wrong way, and to point where no joint would let it.
     backwards: f32,
     strain: f32,
     /// A box on its own easily matches another's pixels, so in a search all this counts so many times.
@@ -26,15 +32,22 @@ pub(super) struct Priors {
 
 /// Radians.
 pub(super) const BEND_PLAY: f32 = 0.2;
+/// So many times more it costs to break a habit that every figure has.
+const HABIT: f32 = 4.0;
+pub(super) const PAIRS: [[Part; 2]; 2] = [[Part::RightArm, Part::LeftArm], [Part::RightLeg, Part::LeftLeg]];
+/// From one side of the figure to the other, in model space.
+pub(super) const MIRROR: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
 
 impl Priors {
     /// They see nearly everything.
     pub(super) const SEVERAL_CAMERAS: Self = Self {
-        socket: 0.5,
+        sockets: [0.5; 3],
         socket_play: 1.5,
+        lopsided: 0.0,
+        unlike: [0.0; 2],
         torso_bend: 0.5,
         bend: 0.0,
-        twist: 0.4,
+        twists: [0.4; 3],
         backwards: 0.2,
         strain: 0.0,
         for_a_lone_box: 5.0,
@@ -43,11 +56,13 @@ impl Priors {
     };
 
     pub(super) const ONE_CAMERA: Self = Self {
-        socket: 1.0,
+        sockets: [2.5, 0.8, 0.7],
         socket_play: 0.4,
+        lopsided: 0.5,
+        unlike: [0.8; 2],
         torso_bend: 0.5,
         bend: 0.7,
-        twist: 6.0,
+        twists: [6.0, 1.8, 6.0],
         backwards: 2.0,
         strain: 2.0,
         for_a_lone_box: 1.5,
@@ -55,13 +70,30 @@ impl Priors {
         jump: 0.5,
     };
 
+    /// What most `figures` of a move do is expected of the rest: many viewers bend nothing, and many moves are symmetric.
+    pub(super) fn with_habits_of(self, figures: &[Figure]) -> Self {
+        let habit = |has_it: &dyn Fn(&Figure) -> bool| {
+            1.0 + HABIT * (figures.iter().filter(|it| has_it(it)).count() as f32 / figures.len() as f32).powi(2)
+        };
+        Self {
+            bend: self.bend * habit(&|figure| figure.boxes.iter().all(|placed| placed.bend.abs() < BEND_PLAY)),
+            unlike: [0, 1].map(|at| self.unlike[at] * habit(&|figure| unlikeness(figure, PAIRS[at]) < 0.5)),
+            ..self
+        }
+    }
+
     pub(super) fn of_figure(&self, figure: &Figure) -> f32 {
         let boxes: f32 =
             Part::BOXES.into_iter().map(|part| self.of_box(part, &figure[part], &figure.socket(part))).sum();
         // One leg goes back as the other goes forwards. With both behind it, a figure would fall.
         let behind: f32 =
             [Part::LeftLeg, Part::RightLeg].map(|leg| along(&figure[leg], &figure.socket(leg)).z).iter().sum();
-        boxes + self.strain * 2.0 * behind.clamp(0.0, 1.0)
+        let of_pair = |(pair, unlike): ([Part; 2], f32)| {
+            self.lopsided * self.of_gap(lopsidedness(figure, pair)) + unlike * unlikeness(figure, pair)
+        };
+        boxes
+            + self.strain * 2.0 * behind.clamp(0.0, 1.0)
+            + PAIRS.into_iter().zip(self.unlike).map(of_pair).sum::<f32>()
     }
 
     /// How unlikely a box's place is. A square limb in a plain sleeve looks the same every quarter turn, and this tells
@@ -79,12 +111,51 @@ impl Priors {
             _ if part.is_arm() => inwards + along.z.max(0.0) * (along.x.abs() + 5.0 * raised) + 0.3 * along.x.abs(),
             _ => inwards + 0.5 * along.x.abs() + raised,
         };
-        self.socket * (placed.position.distance_squared(socket.position) / self.socket_play.powi(2)).ln_1p()
-            + self.twist * needless_twist(placed, socket)
+        self.of_socket(part) * self.of_gap(placed.position - socket.position)
+            + self.twists[kind(part)] * needless_twist(placed, socket)
             + self.backwards * backwards
             + self.strain * strain
             + bent
     }
+
+    pub(super) fn of_socket(&self, part: Part) -> f32 {
+        self.sockets[kind(part)]
+    }
+
+    fn of_gap(&self, gap: Vec3) -> f32 {
+        (gap.length_squared() / self.socket_play.powi(2)).ln_1p()
+    }
+}
+
+/// The head, an arm or a leg.
+fn kind(part: Part) -> usize {
+    part as usize / 2
+}
+
+/// In model space: the way from a box's socket to its pivot.
+pub(super) fn gap(figure: &Figure, part: Part) -> Vec3 {
+    let socket = figure.socket(part);
+    socket.rotation.conjugate() * (figure[part].position - socket.position)
+}
+
+/// From 0 for limbs that are turned as each other's mirror image, to 1.
+fn unlikeness(figure: &Figure, [one, other]: [Part; 2]) -> f32 {
+    /// Radians at which they are half unlike.
+    const PLAY: f32 = 0.3;
+    let apart = figure[one].rotation.angle_between(mirrored(figure, other)).powi(2);
+    apart / (apart + PLAY * PLAY)
+}
+
+/// The rotation that a limb's twin has as its mirror image.
+pub(super) fn mirrored(figure: &Figure, limb: Part) -> Quat {
+    let socket = figure.socket(limb).rotation;
+    let [x, y, z, w] = (socket.conjugate() * figure[limb].rotation).to_array();
+    (socket * Quat::from_xyzw(x, -y, -z, w)).normalize()
+}
+
+/// Limbs that leave their sockets mostly do so as each other's mirror image. This is what one lacks of that.
+pub(super) fn lopsidedness(figure: &Figure, [one, other]: [Part; 2]) -> Vec3 {
+    gap(figure, one) - MIRROR * gap(figure, other)
 }
 
 /// The way that a box points, in model space: Y is down and Z is backwards.

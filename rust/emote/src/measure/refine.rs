@@ -6,7 +6,7 @@ use understudy_figure::{Figure, Part, Placement, WAIST};
 
 use super::compare::{self, Comparison};
 use super::observation::{Detail, Observation};
-use super::priors::{BEND_PLAY, Priors, twist};
+use super::priors::{BEND_PLAY, MIRROR, PAIRS, Priors, lopsidedness, twist};
 
 /// Seven for each box, and the scale.
 const UNKNOWNS: usize = 43;
@@ -108,7 +108,7 @@ impl<'a> Refiner<'a> {
             system.add_pixels(&compare::linearize(observation, detail, &figure, self.only));
             system.add_sockets(&figure, priors);
             system.add_bends(&figure, priors);
-            system.add_joints(&figure, priors);
+            system.add_joints(&figure, priors, self.only);
             self.guide.inspect(|guide| system.add_guide(&figure, guide, priors.guide));
             let Some(step) = system.solve(self) else { break };
             if take_step(&mut figure, &step) < settled {
@@ -157,9 +157,9 @@ impl System {
     }
 
     /// Only as a slope. [`Self::solve`] keeps the steps short.
-    fn add_joints(&mut self, figure: &Figure, priors: &Priors) {
+    fn add_joints(&mut self, figure: &Figure, priors: &Priors, only: Option<Part>) {
         const STEP: f32 = 0.1;
-        for &part in &Part::BOXES[1..] {
+        for &part in Part::BOXES[1..].iter().filter(|&&part| only.is_none_or(|only| only == part)) {
             let (placed, socket) = (figure[part], figure.socket(part));
             for (axis, about) in Vec3::AXES.into_iter().enumerate() {
                 let [less, more] = [-STEP, STEP].map(|angle| {
@@ -172,26 +172,18 @@ impl System {
     }
 
     fn add_sockets(&mut self, figure: &Figure, priors: &Priors) {
-        let torso = figure[Part::Torso];
-        let waist = torso.position + torso.rotation * WAIST * figure.scale;
+        let stiffness = |weight: f32, gap: Vec3| weight / (priors.socket_play.powi(2) + gap.length_squared());
         for &part in &Part::BOXES[1..] {
-            let socket = figure.socket(part).position;
-            let (gap, lever) = (socket - figure[part].position, socket - torso.position);
-            let bending = if part.is_carried() { (torso.rotation * Vec3::X).cross(socket - waist) } else { Vec3::ZERO };
-            let stiffness = priors.socket / (priors.socket_play.powi(2) + gap.length_squared());
-            for (axis, along) in Vec3::AXES.into_iter().enumerate() {
-                let turn = -lever.cross(along);
-                let own = (7 * part as usize + axis, 1.0);
-                let terms = [
-                    own,
-                    (axis, -1.0),
-                    (3, turn.x),
-                    (4, turn.y),
-                    (5, turn.z),
-                    (BEND, -bending[axis]),
-                    (SCALE, -lever[axis]),
-                ];
-                self.add(&terms, gap[axis], stiffness);
+            let gap = figure[part].position - figure.socket(part).position;
+            for along in Vec3::AXES {
+                self.add(&gap_terms(figure, part, along), -gap.dot(along), stiffness(priors.of_socket(part), gap));
+            }
+        }
+        for pair @ [one, other] in PAIRS {
+            let (gap, turn) = (lopsidedness(figure, pair), figure.socket(one).rotation);
+            for along in Vec3::AXES {
+                let terms = [gap_terms(figure, one, turn * along), gap_terms(figure, other, turn * -(MIRROR * along))];
+                self.add(terms.as_flattened(), -gap.dot(along), stiffness(priors.lopsided, gap));
             }
         }
     }
@@ -216,6 +208,17 @@ impl System {
         }
         Some(self.stiffness.cholesky()?.solve(&self.force)).filter(|step| step.iter().all(|value| value.is_finite()))
     }
+}
+
+/// How the unknowns move a box `along` that way from its socket.
+fn gap_terms(figure: &Figure, part: Part, along: Vec3) -> [(usize, f32); 11] {
+    let (torso, socket, own) = (figure[Part::Torso], figure.socket(part).position, 7 * part as usize);
+    let (lever, waist) = (socket - torso.position, torso.position + torso.rotation * WAIST * figure.scale);
+    let bending = if part.is_carried() { (torso.rotation * Vec3::X).cross(socket - waist) } else { Vec3::ZERO };
+    let (Vec3 { x, y, z }, turn) = (along, along.cross(lever));
+    let unknowns = [own, own + 1, own + 2, 0, 1, 2, 3, 4, 5, BEND, SCALE];
+    let slopes = [x, y, z, -x, -y, -z, turn.x, turn.y, turn.z, -bending.dot(along), -lever.dot(along)];
+    std::array::from_fn(|at| (unknowns[at], slopes[at]))
 }
 
 /// Gives about the furthest that it moved any point, in model pixels. No box goes further than the pixels can tell.

@@ -33,11 +33,15 @@ fn frames(background: fn(u32, u32) -> [u8; 3]) -> impl Iterator<Item = RgbaImage
 }
 
 fn frames_of(emote: Emote, background: fn(u32, u32) -> [u8; 3]) -> impl Iterator<Item = RgbaImage> {
+    frames_in(Skin::builtin(), emote, background)
+}
+
+fn frames_in(skin: Skin, emote: Emote, background: fn(u32, u32) -> [u8; 3]) -> impl Iterator<Item = RgbaImage> {
     let camera = Camera {
         world_to_camera: Mat4::look_at_rh(Vec3::new(24.0, 28.0, 63.0), 16.0 * Vec3::Y, Vec3::Y),
         projection: Mat4::perspective_rh_gl(0.65, SIZE[0] as f32 / SIZE[1] as f32, 1.0, 500.0),
     };
-    let model = Model::new(Skin::builtin());
+    let model = Model::new(skin);
     (1..=20).map(move |tick| {
         let mut frame = RgbaImage::from_fn(SIZE[0], SIZE[1], |x, y| {
             let [red, green, blue] = background(x, y);
@@ -87,6 +91,26 @@ fn a_pose_in_which_no_limb_hangs_is_found_in_an_unknown_skin() {
     let fit = FitRequest::new(folder.path().into()).run(&|_| true).unwrap();
     let score = Score::facing_any_way(fit.finished.emote(), &landmarks(&emote(), 1..2, false), false);
     assert!(score.mean <= 0.75, "{score:?}");
+}
+
+#[test]
+fn arms_that_lie_on_the_chest_are_found_and_so_is_hair_on_the_top_half_of_the_head() {
+    let mut pose = Pose::default();
+    for (arm, side) in [(Part::RightArm, 1.0), (Part::LeftArm, -1.0)] {
+        (pose[(arm, Channel::Pitch)], pose[(arm, Channel::Yaw)]) = (-0.9, -0.7 * side);
+    }
+    let (folder, emote) = (tempdir().unwrap(), || Emote::through(&[pose; 2], Some(Lead(0))));
+    let mut image = Skin::builtin().image().clone();
+    for (x, y) in (32..64).flat_map(|x| (0..16).map(move |y| (x, y))) {
+        let is_hair = if y < 8 { (40..48).contains(&x) } else { y < 12 };
+        image[(x, y)] = Rgba([90 + 25 * ((x * 7 + y * 5) % 4) as u8, 50, 30, 255 * u8::from(is_hair)]);
+    }
+    save_jpegs(folder.path(), frames_in(Skin::from_image(image).unwrap(), emote(), |_, _| [235, 235, 240]).take(2));
+    let fit = FitRequest::new(folder.path().into()).run(&|_| true).unwrap();
+    let score = Score::facing_any_way(fit.finished.emote(), &landmarks(&emote(), 1..2, false), false);
+    assert!(score.mean <= 0.5, "{score:?}");
+    let [brow, chin] = [9, 14].map(|y| (40..48).filter(|&x| fit.skin.image()[(x, y)][3] > 0).count());
+    assert!(brow > 4 && chin == 0, "{brow} and {chin}");
 }
 
 #[test]

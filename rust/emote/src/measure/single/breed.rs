@@ -8,9 +8,8 @@ use rayon::prelude::*;
 use understudy_figure::{Figure, Part};
 
 use super::limbs;
+use super::mend::improve;
 use super::shake::{noise, shake};
-use super::sweep::improve;
-use crate::measure::observation::Detail;
 use crate::measure::refine::Estimate;
 use crate::measure::search::Searcher;
 
@@ -23,6 +22,15 @@ const JOLTED: u8 = 4;
 /// The most radians of that turn, about each of the torso's axes.
 const JOLT: Vec3 = Vec3::new(0.5, 0.9, 0.2);
 
+/// For want of knees, animators push the legs up into the torso, in front of it, apart, or behind it.
+const HIPS: [Vec3; 5] = [
+    Vec3::new(0.0, -4.0, 0.0),
+    Vec3::new(0.0, 0.0, -3.0),
+    Vec3::new(0.0, -4.0, -4.5),
+    Vec3::new(4.0, -1.0, -2.0),
+    Vec3::new(0.0, -2.0, 3.0),
+];
+
 /// The best pose that comes of these.
 pub(super) fn breed(searcher: &Searcher, poses: Vec<Estimate>, generations: u64) -> Estimate {
     let mut poses = mended(searcher, unlike(poses, PARENTS, APART));
@@ -30,15 +38,15 @@ pub(super) fn breed(searcher: &Searcher, poses: Vec<Estimate>, generations: u64)
         let searcher = &Searcher { seed: searcher.seed.wrapping_add(100 * generation), ..*searcher };
         poses = unlike(poses, PARENTS, APART);
         let trunks: Vec<Figure> = poses.par_iter().flat_map_iter(|parent| trunks(searcher, &parent.figure)).collect();
-        let children = trunks.into_par_iter().map(|trunk| with_limbs(searcher, &trunk)).collect();
-        poses.extend(mended(searcher, [unlike(children, PARENTS - 1, APART / 2.0), poses[..1].to_vec()].concat()));
+        let children = trunks.into_par_iter().map(|trunk| limbs::anew(searcher, &trunk, Vec3::ZERO)).collect();
+        let crouch = |parent: &Estimate| HIPS.map(|hips| limbs::anew(searcher, &parent.figure, hips));
+        let crouching = unlike(poses.par_iter().flat_map_iter(crouch).collect(), 1, 0.0);
+        poses.extend(mended(
+            searcher,
+            [unlike(children, PARENTS - 1, APART / 2.0), crouching, poses[..1].to_vec()].concat(),
+        ));
     }
     Estimate::best(poses).expect("there are poses")
-}
-
-pub(super) fn with_limbs(&Searcher { observation, refiner, .. }: &Searcher, trunk: &Figure) -> Estimate {
-    let rough = refiner.descend(observation, Detail::Coarse, limbs::on_trunk(observation, trunk), 3);
-    refiner.finish(observation, refiner.descend(observation, Detail::Medium, rough, 7))
 }
 
 fn mended(searcher: &Searcher, poses: Vec<Estimate>) -> Vec<Estimate> {

@@ -6,14 +6,15 @@ use rayon::prelude::*;
 use understudy_figure::{Figure, Part, Placement};
 use understudy_motion::cheapest_path;
 
+use super::mend::look_alikes;
 use super::setting::{Posed, Stage, Studio};
-use super::sweep::look_alikes;
+use super::twins::like_its_twin;
 use crate::Error;
 use crate::measure::observation::Observation;
 use crate::measure::refine::{Refiner, sudden_twist};
 use crate::measure::search::LIMBS;
 
-const CANDIDATES: usize = 4;
+const CANDIDATES: usize = 5;
 /// What it costs for a limb's end to stray from a steady course by about a model pixel, and ever less for each more.
 const JERK_COST: f32 = 3.0;
 
@@ -50,12 +51,13 @@ impl Studio<'_> {
     }
 }
 
-/// As it is, and pointing the other way in depth; each with its own twist and without any.
+/// As it is, and pointing the other way in depth; each with its own twist and without any. And like its twin.
 fn candidates(observation: &Observation, figure: &Figure, part: Part) -> [Candidate; CANDIDATES] {
     let (own, [straight, mirrored]) = (figure[part], look_alikes(figure[part], figure.socket(part)));
     let swing = Quat::from_rotation_arc(straight.rotation * Vec3::Y, mirrored.rotation * Vec3::Y);
     let swung = Placement { rotation: (swing * own.rotation).normalize(), ..own };
-    [own, straight, mirrored, swung].map(|start| {
+    let twin = like_its_twin(figure, part).next().unwrap_or(own);
+    [own, straight, mirrored, swung, twin].map(|start| {
         let found = Refiner { only: Some(part), ..Refiner::default() }.settle(observation, figure.with(part, start));
         let placed = found.figure[part];
         Candidate { placed, reach: placed.rotation * Vec3::Y * 10.0, cost: found.cost }

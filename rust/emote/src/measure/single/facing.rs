@@ -1,5 +1,6 @@
 //! Which side of a figure in an unknown skin is its front. Its boxes are the same both ways round.
 
+use std::collections::BTreeMap;
 use std::f32::consts::PI;
 
 use glam::{Quat, Vec3, Vec3A};
@@ -20,8 +21,9 @@ const JOINTS: f32 = 0.1;
 pub(super) fn is_back_to_front(gathered: &Gathered, posed: &Posed) -> bool {
     let model = Model::new(gathered.skin.clone());
     let [front, back] = [FRONT, BACK].map(|side| {
-        let face = model.faces().iter().rfind(|face| face.part == Part::Head && face.side == side);
-        face.and_then(|face| likeness_to_a_face(&gathered.seen(face))).unwrap_or(UNSEEN)
+        let layers = model.faces().iter().filter(|face| face.part == Part::Head && face.side == side);
+        let outermost = layers.flat_map(|face| gathered.seen(face)).map(|texel| ((texel.1, texel.0), texel));
+        likeness_to_a_face(&BTreeMap::from_iter(outermost).into_values().collect::<Vec<_>>()).unwrap_or(UNSEEN)
     });
     let evidence = |(_, figure): &(usize, Figure)| {
         let (torso, bend) = (figure[Part::Torso], |part: Part| figure[part].bend.clamp(-1.0, 1.0));

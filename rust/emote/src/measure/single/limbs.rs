@@ -11,7 +11,8 @@ use crate::measure::evolve::directions;
 use crate::measure::observation::{Detail, Observation, Picture};
 use crate::measure::priors::untwisted;
 use crate::measure::probe::Probe;
-use crate::measure::search::LIMBS;
+use crate::measure::refine::Estimate;
+use crate::measure::search::{LIMBS, Searcher};
 
 /// The places that each limb may choose from, and the model pixels by which their ends differ.
 const CHOICES: usize = 56;
@@ -30,12 +31,18 @@ struct Choice {
     cells: Cells,
 }
 
-pub(super) fn on_trunk(observation: &Observation, trunk: &Figure) -> Figure {
+/// The `trunk` with new limbs. `hips` is the way from the left leg's socket to its pivot, in model space.
+pub(super) fn anew(&Searcher { observation, refiner, .. }: &Searcher, trunk: &Figure, hips: Vec3) -> Estimate {
+    let rough = refiner.descend(observation, Detail::Coarse, on_trunk(observation, trunk, hips), 3);
+    refiner.finish(observation, refiner.descend(observation, Detail::Medium, rough, 7))
+}
+
+fn on_trunk(observation: &Observation, trunk: &Figure, hips: Vec3) -> Figure {
     let picture = &observation.pictures(Detail::Coarse)[0];
     let cells_of = |part: Part| Cells::under(picture, trunk, part, observation.calibration.model.shape(part));
     let gaps = Cells::of_silhouette(picture).without(&cells_of(Part::Head)).without(&cells_of(Part::Torso));
     let gap_cost = OUTLINE_COST * (Cells::pixels_in_one(picture) / picture.pixels_per_texel).element_product();
-    let choices = LIMBS.map(|part| choices(observation, trunk, part));
+    let choices = LIMBS.map(|part| choices(observation, trunk, part, if part.is_arm() { Vec3::ZERO } else { hips }));
 
     // Each pair in turn takes its best two places. The first of the legs' turns has no arms to go by.
     let mut chosen = [None; 4];
@@ -56,9 +63,10 @@ pub(super) fn on_trunk(observation: &Observation, trunk: &Figure) -> Figure {
     (0..4).fold(*trunk, |figure, limb| figure.with(LIMBS[limb], choices[limb][chosen[limb].unwrap_or(0)].placed))
 }
 
-/// In its socket, and mostly inside the silhouette. There is at least one.
-fn choices(observation: &Observation, trunk: &Figure, part: Part) -> Vec<Choice> {
-    let (calibration, socket) = (observation.calibration, trunk.socket(part));
+/// At that `shift` from its socket, and mostly inside the silhouette. There is at least one.
+fn choices(observation: &Observation, trunk: &Figure, part: Part, shift: Vec3) -> Vec<Choice> {
+    let (calibration, mut socket) = (observation.calibration, trunk.socket(part));
+    socket.position += socket.rotation * shift.with_x(shift.x * part.pivot().x.signum()) * trunk.scale;
     let probe = Probe::new(observation, trunk, part, &[Part::Head, Part::Torso]).for_a_share();
     let (shape, priors) = (calibration.model.shape(part), &calibration.priors);
     let place = |along: Vec3, twist: f32, bend: f32| {

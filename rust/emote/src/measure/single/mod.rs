@@ -9,12 +9,17 @@ mod breed;
 mod depths;
 mod facing;
 mod guesses;
+mod hair;
+mod lens;
 mod level;
 mod limbs;
+mod mend;
 mod opening;
 mod setting;
 mod shake;
 mod sweep;
+mod trial;
+mod twins;
 mod wardrobe;
 
 use std::ops::Range;
@@ -64,6 +69,7 @@ pub(super) fn measure(
     }
     if skin.is_none() && facing::is_back_to_front(&studio.gather(&setting, &posed)?, &posed) {
         posed.iter_mut().for_each(|(_, figure)| *figure = facing::turned_round(figure));
+        setting.hair = setting.hair.turned_round();
     }
     let stage = studio.lit(&setting, &posed)?;
     let estimates = studio.polish(&stage, &mut posed, is_loop)?;

@@ -5,9 +5,10 @@ use rayon::prelude::*;
 use understudy_figure::{Channel, Figure, Part, Pose};
 
 use super::OPENING_WORK;
-use super::breed::{breed, unlike, with_limbs};
+use super::breed::{breed, unlike};
+use super::limbs;
+use super::mend::mend;
 use super::setting::{Setting, Studio, at_true_size};
-use super::sweep::mend;
 use crate::measure::evolve::orientations;
 use crate::measure::observation::{Detail, Observation};
 use crate::measure::refine::{Estimate, Refiner};
@@ -52,7 +53,7 @@ impl Studio<'_> {
                 let searcher = self.searcher(&observation, Refiner::FREE);
                 let kept = mend(&searcher, searcher.refiner.settle(&observation, figure), &[]);
                 again.extend(
-                    Estimate::best([kept, self.search(&observation, self.on_its_feet(), 2)])
+                    Estimate::best([kept, self.search(&observation, self.on_its_feet(), 3)])
                         .map(|it| (it.cost, index, it.figure)),
                 );
             }
@@ -95,7 +96,7 @@ impl Studio<'_> {
         let trunks = unlike(starts.into_par_iter().map(rough).collect(), GIVEN_LIMBS, 0.25);
         let whole = trunks.into_par_iter().flat_map_iter(|Estimate { figure, .. }| {
             let as_it_is = refiner.finish(observation, refiner.descend(observation, Detail::Medium, figure, 7));
-            [as_it_is, with_limbs(&searcher, &figure)]
+            [as_it_is, limbs::anew(&searcher, &figure, Vec3::ZERO)]
         });
         breed(&searcher, whole.collect(), generations)
     }

@@ -1,24 +1,16 @@
 //! From one posed frame to all, and back and forth over them, so that a limb that is right in one frame mends the next.
 
-use glam::Vec3;
 use rayon::prelude::*;
-use understudy_figure::{Figure, Part, Placement};
+use understudy_figure::Figure;
 
-use super::breed::with_limbs;
+use super::mend::{improve, mend};
 use super::setting::{Posed, Stage, Studio, at_true_size};
 use crate::Error;
 use crate::measure::observation::Detail;
-use crate::measure::priors::untwisted;
 use crate::measure::refine::{Estimate, Refiner, blend};
-use crate::measure::search::Searcher;
 
-/// Model pixels by which another place for a box must differ to be worth a try.
-const DISTINCT: f32 = 1.0;
-/// What a try may cost beyond the best after its rough steps, and still get its fine ones.
-const HOPELESS: f32 = 4.0;
-/// The residual at which the figure has been lost, and how often it is then searched for in one stretch of ticks.
+/// The residual at which the figure has been lost. It is searched for once in a stretch of ticks.
 const LOST: f32 = 0.15;
-const SEARCHES: usize = 1;
 /// The share of that residual below which a search has found it, and not just a look-alike.
 const FOUND: f32 = 0.7;
 
@@ -26,17 +18,17 @@ impl Studio<'_> {
     /// Poses up to `count` more ticks at either end.
     pub(super) fn extend(&self, stage: &Stage, posed: &mut Vec<(usize, Figure)>, count: usize) -> Result<(), Error> {
         let onwards = |mut chain: Vec<(usize, Figure)>, step: isize| {
-            let (known, end, mut searches) = (chain.len(), chain[chain.len() - 1].0, SEARCHES);
+            let (known, end, mut may_search) = (chain.len(), chain[chain.len() - 1].0, true);
             let indices = (1..=count as isize).map_while(|steps| end.checked_add_signed(steps * step));
             for index in indices.take_while(|&index| index < self.ticks.len()) {
                 let (before, last) = (chain[chain.len().saturating_sub(2)].1, chain[chain.len() - 1].1);
                 let mut found = self.next(stage, index, &[blend(&before, &last, 1.7), last], None)?;
-                if found.comparison.residual() > LOST && searches > 0 {
+                if found.comparison.residual() > LOST && std::mem::take(&mut may_search) {
+                    self.progress.advance(0.0)?;
                     let anew = self.search_any_way_up(&stage.observe(index)?, &chain[known - 1].1);
                     if anew.comparison.residual() < FOUND * found.comparison.residual() {
                         found = Estimate { figure: at_true_size(anew.figure), ..anew };
                     }
-                    searches -= 1;
                 }
                 chain.push((index, found.figure));
             }
@@ -117,66 +109,4 @@ impl Studio<'_> {
 fn near(posed: &Posed, index: isize, is_loop: bool) -> Figure {
     let count = posed.len() as isize;
     posed[if is_loop { index.rem_euclid(count) } else { index.clamp(0, count - 1) } as usize].1
-}
-
-/// Tries all boxes back in their sockets, and new limbs all at once. Then it [`improve`]s each.
-pub(super) fn mend(searcher: &Searcher, estimate: Estimate, others: &[Figure]) -> Estimate {
-    let seated = searcher.refiner.settle(searcher.observation, seated(&estimate.figure));
-    let anew = with_limbs(searcher, &estimate.figure);
-    let others = [others, &[anew.figure, estimate.figure]].concat();
-    improve(searcher, Estimate::best([estimate, seated, anew]).expect("there are three"), &others, true)
-}
-
-/// A torso that has locked on to the wrong row of texels is the one box that all the others are apart from.
-fn seated(figure: &Figure) -> Figure {
-    let (mut seated, others) = (*figure, &Part::BOXES[1..]);
-    let gaps = others.iter().map(|&part| figure[part].position - figure.socket(part).position);
-    seated[Part::Torso].position += gaps.sum::<Vec3>() / others.len() as f32;
-    seated[Part::Torso].bend = 0.0;
-    others.iter().for_each(|&part| seated[part].position = seated.socket(part).position);
-    seated
-}
-
-/// Tries each box but the torso in other places: as the `others` have it, where it would look nearly the same, and
-/// if it `searches`, wherever that finds it.
-pub(super) fn improve(searcher: &Searcher, mut best: Estimate, others: &[Figure], searches: bool) -> Estimate {
-    let Searcher { observation, refiner, .. } = *searcher;
-    let model = &observation.calibration.model;
-    for &part in &Part::BOXES[1..] {
-        let (figure, socket) = (best.figure, best.figure.socket(part));
-        let in_socket = |other: &Figure| Placement { position: socket.position, ..other[part] };
-        let found = searches.then(|| searcher.place(&figure, part, &Part::BOXES)).into_iter().flatten().take(2);
-        let places = others.iter().map(in_socket).chain(look_alikes(figure[part], socket)).chain(found);
-
-        let corners = |placed: Placement| {
-            let (shape, figure) = (model.shape(part), figure.with(part, placed));
-            [Vec3::ONE, Vec3::new(-1.0, 1.0, -1.0), -Vec3::ONE]
-                .map(|at| figure.point(part, false, shape.centre + at * shape.size / 2.0))
-        };
-        let mut tried = vec![figure[part]];
-        for placed in places {
-            let is_apart = |other: &Placement| {
-                corners(*other).iter().zip(corners(placed)).any(|(one, other)| one.distance(other) > DISTINCT)
-            };
-            tried.extend(tried.iter().all(is_apart).then_some(placed));
-        }
-        let (alone, limit) =
-            (Refiner { only: Some(part), ..refiner }, refiner.score(observation, figure).cost + HOPELESS);
-        let tries = tried[1..].par_iter().filter_map(|&placed| {
-            let rough =
-                refiner.score(observation, alone.descend(observation, Detail::Medium, figure.with(part, placed), 5));
-            (rough.cost < limit).then(|| alone.finish(observation, rough.figure))
-        });
-        best = Estimate::best([best].into_iter().chain(tries.collect::<Vec<_>>())).expect("there is one");
-    }
-    best
-}
-
-/// Straight and without a twist: as it points now, and pointing as far towards the camera as it now points away.
-pub(super) fn look_alikes(placed: Placement, socket: Placement) -> [Placement; 2] {
-    let (along, sight) = (placed.rotation * Vec3::Y, placed.position.normalize_or(Vec3::Z));
-    [along, along.reflect(sight)].map(|along| Placement {
-        rotation: (socket.rotation * untwisted((socket.rotation.conjugate() * along).normalize())).normalize(),
-        ..socket
-    })
 }

@@ -7,6 +7,7 @@ use understudy_figure::{Face, Figure, Model, Part, Skin};
 
 use super::setting::{Posed, Setting, Stage};
 use crate::Error;
+use crate::measure::bands::{BANDS, Bands, band};
 use crate::measure::observation::Detail;
 use crate::render::{Raster, SUBTEXELS, TEXTURE_SIDE};
 
@@ -15,6 +16,8 @@ const MOST_FRAMES: usize = 24;
 const ENOUGH_PIXELS: f32 = 3.0;
 /// How far a texel that was never seen is taken to be like those round its row of the box.
 const GUESSED: f32 = 0.3;
+/// And how far any texel is taken to be like its band, if that is all of one colour.
+const BANDED: f32 = 0.5;
 /// Colours that differ by this much from frame to frame are half unknown.
 const UNSTEADY: f32 = 0.1;
 
@@ -32,6 +35,30 @@ impl Gathered {
         let seen = face.texels().filter(|&at| self.known[index(at)] > GUESSED);
         seen.map(|at| (at.0 - corner.x, at.1 - corner.y, colour(at))).collect()
     }
+
+    /// The head has none.
+    pub(super) fn bands(&self) -> Bands {
+        let (model, mut texels) = (Model::new(self.skin.clone()), [const { Vec::new() }; BANDS]);
+        for face in model.faces().iter().filter(|face| face.part != Part::Head) {
+            for (_, row, colour) in self.seen(face) {
+                texels[band(&model, face, row)].push(colour.extend(1.0) * ENOUGH_PIXELS);
+            }
+        }
+        Bands(texels.map(|texels| consensus(texels.iter().copied())).map(|(colour, sureness)| colour.extend(sureness)))
+    }
+}
+
+/// Each with its band and its box.
+fn texels(model: &Model) -> impl Iterator<Item = (usize, (u32, u32), Part)> {
+    let of_face = move |face| {
+        Face::texels(face).map(move |at| (band(model, face, at.1 - face.skin_corner.y as u32), at, face.part))
+    };
+    model.faces().iter().flat_map(of_face)
+}
+
+/// With the square of the `colour`. A hole stays one.
+fn paint(texel: &mut Rgba<u8>, colour: Vec3A) {
+    texel.0[..3].copy_from_slice(&(colour * colour * 255.0).round().to_array().map(|it| it as u8));
 }
 
 fn index((x, y): (u32, u32)) -> usize {
@@ -43,34 +70,43 @@ pub(super) fn blank(setting: &Setting) -> Skin {
         |size| RgbaImage::from_fn(size, size, |x, y| Rgba([128, 128, 128, if (x, y) == (0, 0) { 0 } else { 255 }]));
     let full = Model::new(Skin::from_image(grey(64)).expect("it is 64 texels square").with_slim_arms(setting.is_slim));
     let mut image = full.skin().image().clone();
-    let bare = full.faces().iter().filter(|face| face.is_overlay && !setting.is_clothed[face.part as usize]);
-    bare.flat_map(Face::texels).for_each(|at| image[at][3] = 0);
+    for face in full.faces().iter().filter(|face| face.is_overlay) {
+        let is_worn = |at: (u32, u32)| match face.part {
+            Part::Head => setting.hair.covers(face, at.into()),
+            part => setting.is_clothed[part as usize],
+        };
+        face.texels().filter(|&at| !is_worn(at)).for_each(|at| image[at][3] = 0);
+    }
     Skin::from_image(image).expect("it is 64 texels square")
 }
 
-/// `stage` has the figure in a [`blank`] skin.
+/// A [`blank`] skin in the setting's bands.
+pub(super) fn banded(setting: &Setting) -> Gathered {
+    let model = Model::new(blank(setting));
+    let (mut image, mut known) = (model.skin().image().clone(), vec![0.0; 64 * 64]);
+    for (band, at) in texels(&model).map(|(band, at, _)| (setting.bands.0[band], at)).filter(|(band, _)| band.w > 0.0) {
+        paint(&mut image[at], Vec3A::from_vec4(band));
+        known[index(at)] = BANDED * band.w;
+    }
+    Gathered { skin: Skin::from_image(image).expect("it is 64 texels square"), known }
+}
+
+/// `stage` has the figure in a [`banded`] skin.
 pub(super) fn gather(stage: &Stage, posed: &Posed) -> Result<Gathered, Error> {
     let (model, some) = (&stage.calibration.model, posed.par_iter().step_by(posed.len().div_ceil(MOST_FRAMES)));
     let looks: Vec<Vec<Vec4>> = some.map(|(index, figure)| look(stage, *index, figure)).collect::<Result<_, _>>()?;
     let (mut colours, mut known): (Vec<Vec3A>, Vec<f32>) =
         (0..64 * 64).map(|texel| consensus(looks.iter().map(|look| look[texel]).filter(|sum| sum.w > 0.0))).unzip();
 
-    // Sleeves and trousers go round, and are alike on both sides.
-    let row = |face: &Face, y: u32| {
-        let kind = [0, 1, 2, 2, 3, 3][face.part as usize];
-        let end = if face.side == 0 { 0 } else { model.shape(face.part).size.y as usize - 1 };
-        12 * kind + if face.side < 2 { end } else { (y - face.skin_corner.y as u32) as usize }
-    };
-    let texels = || model.faces().iter().flat_map(|face| face.texels().map(move |at| (row(face, at.1), at, face.part)));
-    let mut rows = [Vec4::ZERO; 48];
-    texels().for_each(|(row, at, _)| rows[row] += (colours[index(at)] * known[index(at)]).extend(known[index(at)]));
+    let mut rows = [Vec4::ZERO; BANDS];
+    texels(model).for_each(|(row, at, _)| rows[row] += colours[index(at)].extend(1.0) * known[index(at)]);
     let mut image = model.skin().image().clone();
-    for (row, at, part) in texels() {
+    for (row, at, part) in texels(model) {
         if known[index(at)] < GUESSED && rows[row].w > 0.0 {
             colours[index(at)] = Vec3A::from_vec4(rows[row] / rows[row].w);
             known[index(at)] = if part == Part::Head { GUESSED / 2.0 } else { GUESSED };
         }
-        image[at] = Rgba((colours[index(at)].powf(2.0) * 255.0).extend(255.0).round().to_array().map(|it| it as u8));
+        paint(&mut image[at], colours[index(at)]);
     }
     Ok(Gathered { skin: Skin::from_image(image).expect("it is 64 texels square"), known })
 }
