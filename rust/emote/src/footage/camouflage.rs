@@ -10,9 +10,9 @@ use super::mask::Grid;
 
 /// A tint shows from this on, or from so many times what nine tenths of the backdrop's own pixels have.
 const FAINTEST: f32 = 4.5;
-const OVER_NOISE: f32 = 3.0;
+pub(super) const OVER_NOISE: f32 = 3.0;
 /// Pixels by which video smears a strong hue beyond its outline.
-const SMEAR: i32 = 2;
+pub(super) const SMEAR: i32 = 2;
 /// At the edge of a texel, the change from pixel to pixel changes by this.
 const KINK: f32 = 7.0;
 /// What holds for fewer than one of so many pixels of a patch is noise.
@@ -27,10 +27,7 @@ pub(super) fn tint(seen: Vec3A, lit: Vec3A) -> f32 {
 pub(super) fn find(frame: &RgbaImage, behind: &Grid<Option<Vec3A>>, mask: &Grid<bool>) -> Grid<bool> {
     let area = mask.area;
     let tints = Grid::new(area, |at| behind.get(at).flatten().map_or(f32::MAX, |lit| tint(colour(frame, at), lit)));
-    let rim = area.every(1).filter(|&at| !area.grown(-2, area).contains(at));
-    let mut noise: Vec<f32> = rim.filter_map(|at| tints.get(at)).collect();
-    let nine_tenths = noise.len() * 9 / 10;
-    let least = FAINTEST.max(OVER_NOISE * *noise.select_nth_unstable_by(nine_tenths, f32::total_cmp).1);
+    let least = FAINTEST.max(OVER_NOISE * tints.noise());
 
     let smeared = Grid::new(area, |at| tints.get(at) > Some(1.5 * DIFFERENT)).dilated(SMEAR);
     let is_tinted = |at| tints.get(at) > Some(least);
@@ -43,8 +40,6 @@ pub(super) fn find(frame: &RgbaImage, behind: &Grid<Option<Vec3A>>, mask: &Grid<
         SELDOM * patch.iter().filter(|&&at| test(at)).count() > patch.len()
     };
     let is_lost_cloth = |patch: &Vec<IVec2>| often(patch, &has_kink) && often(patch, &|at| !mask.has(at));
-    let mut cloth = Grid::new(area, |_| false);
-    patches.into_iter().filter(is_lost_cloth).flatten().for_each(|pixel| cloth.set(pixel, true));
-    let cloth = cloth.dilated(2 + SMEAR);
+    let cloth = Grid::of(area, patches.into_iter().filter(is_lost_cloth).flatten()).dilated(2 + SMEAR);
     Grid::new(area, |at| cloth.has(at) && is_tinted(at) && !mask.has(at))
 }

@@ -62,7 +62,23 @@ impl<T: Copy> Grid<T> {
     }
 }
 
+impl Grid<f32> {
+    /// What nine tenths of the values along its edge stay under.
+    pub(super) fn noise(&self) -> f32 {
+        let rim = self.area.every(1).filter(|&at| !self.area.grown(-2, self.area).contains(at));
+        let mut values: Vec<f32> = rim.filter_map(|at| self.get(at)).collect();
+        let nine_tenths = values.len() * 9 / 10;
+        *values.select_nth_unstable_by(nine_tenths, f32::total_cmp).1
+    }
+}
+
 impl Grid<bool> {
+    pub(super) fn of(area: Area, pixels: impl IntoIterator<Item = IVec2>) -> Self {
+        let mut grid = Self::new(area, |_| false);
+        pixels.into_iter().for_each(|pixel| grid.set(pixel, true));
+        grid
+    }
+
     pub(super) fn has(&self, pixel: IVec2) -> bool {
         self.get(pixel) == Some(true)
     }

@@ -2,23 +2,90 @@
 
 use glam::{IVec2, UVec2, Vec3A};
 use image::{Rgba, RgbaImage};
+use rayon::prelude::*;
 
 use super::backdrop::{Backdrop, DIFFERENT, colour, whole};
-use super::camouflage::{self, tint};
+use super::camouflage::{self, OVER_NOISE, SMEAR};
 use super::mask::{Area, Grid};
+use super::shadow::{self, Floor};
 
-/// The most by which a shadow changes from one pixel to the next, and the share of the height in which it may lie.
-const SOFT: f32 = 7.0;
-const FLOOR: f32 = 0.4;
-/// Square texels: the least that a shadow with a hard edge covers, and the most that a hole in the figure does.
-const LEAST_SHADOW: f32 = 25.0;
+/// Square model pixels that the figure typically covers, and the most that a hole in it does.
+const TYPICAL_AREA: f32 = 360.0;
 const LARGEST_HOLE: f32 = 2.5;
+/// The least contrast that shows on a clean backdrop. Next to so many times as much, it is only the smear of that.
+const FAINT: f32 = 7.0;
+const SMEARING: f32 = 4.0;
 
 /// A part of a frame, with straight alpha.
 #[derive(Debug)]
 pub(super) struct Sprite {
     pub corner: UVec2,
     pub image: RgbaImage,
+}
+
+/// What all frames have in common.
+pub(super) struct Matte {
+    backdrop: Backdrop,
+    /// The share of the light that is left in a shadow with a hard edge.
+    hard_shadow: Option<f32>,
+    /// To within about a tenth.
+    pub pixels_per_texel: f32,
+}
+
+impl Matte {
+    pub(super) fn of(samples: &[RgbaImage]) -> Self {
+        let backdrop = Backdrop::behind(samples);
+        let contrasts: Vec<_> = samples.par_iter().map(|frame| contrasts(frame, &backdrop)).collect();
+        let hard_shadow = |(frame, contrasts)| {
+            let (Backdrop::Picture(behind), mask) = (&backdrop, standing_out(contrasts)?) else { return None };
+            Floor::under(&figure_in(&mask), frame, behind, &mask).hard_shadow()
+        };
+        let hard_shadow = shadow::agreed(&samples.par_iter().zip(&contrasts).map(hard_shadow).collect::<Vec<_>>());
+        let matte = Self { backdrop, hard_shadow, pixels_per_texel: 0.0 };
+        let area = |(frame, contrasts)| matte.find(frame, contrasts).map_or(0, |(pixels, _)| pixels.len());
+        let mut areas: Vec<usize> = samples.par_iter().zip(&contrasts).map(area).collect();
+        Self {
+            pixels_per_texel: (*areas.select_nth_unstable(samples.len() / 2).1 as f32 / TYPICAL_AREA).sqrt(),
+            ..matte
+        }
+    }
+
+    /// The figure's pixels, and those of them that are camouflaged.
+    fn find(&self, frame: &RgbaImage, contrasts: &Grid<f32>) -> Option<(Vec<IVec2>, Grid<bool>)> {
+        let mask = standing_out(contrasts)?;
+        let Backdrop::Picture(behind) = &self.backdrop else {
+            return Some((figure_in(&mask), Grid::of(mask.area, [])));
+        };
+        let bare = Floor::under(&figure_in(&mask), frame, behind, &mask).bare(self.hard_shadow);
+        let mask = Grid::new(mask.area, |at| mask.has(at) && !bare.has(at));
+        let camouflaged = camouflage::find(frame, behind, &mask);
+        Some((figure_in(&Grid::new(mask.area, |at| mask.has(at) || camouflaged.has(at))), camouflaged))
+    }
+
+    /// None if nothing stands out.
+    pub(super) fn cut_out(&self, frame: &RgbaImage) -> Option<Sprite> {
+        let (contrasts, texel) = (contrasts(frame, &self.backdrop), self.pixels_per_texel.powi(2));
+        let (pixels, camouflaged) = self.find(frame, &contrasts)?;
+        let area = Area::round(pixels.iter().copied())?.grown(1, contrasts.area);
+        let mut mask = Grid::of(area, pixels);
+        let is_opaque = !matches!(self.backdrop, Backdrop::Transparent);
+        // An eye may have the very colour of the backdrop.
+        let gaps = Grid::new(area, |at| is_opaque && !mask.has(at)).regions(|_, _| true);
+        let is_hole = |gap: &Vec<IVec2>| {
+            (gap.len() as f32) < LARGEST_HOLE * texel && gap.iter().all(|&at| area.grown(-1, area).contains(at))
+        };
+        gaps.into_iter().filter(is_hole).flatten().for_each(|pixel| mask.set(pixel, true));
+
+        let (core, size) = (mask.eroded().eroded().eroded(), area.size().as_uvec2());
+        let image = RgbaImage::from_fn(size.x, size.y, |x, y| {
+            let at = area.low + UVec2::new(x, y).as_ivec2();
+            let Rgba([red, green, blue, alpha]) = frame[(at.x as u32, at.y as u32)];
+            let is_smeared = is_opaque && mask.has(at) && !core.has(at) && !camouflaged.has(at);
+            let share = if is_smeared { coverage(at, &mask, &contrasts) } else { 1.0 };
+            Rgba(if mask.has(at) { [red, green, blue, (f32::from(alpha) * share) as u8] } else { [0; 4] })
+        });
+        Some(Sprite { corner: area.low.as_uvec2(), image })
+    }
 }
 
 /// How unlike the backdrop each pixel is.
@@ -34,6 +101,22 @@ fn contrasts(frame: &RgbaImage, backdrop: &Backdrop) -> Grid<f32> {
     }
 }
 
+/// With a margin round it. None if nothing does.
+fn standing_out(contrasts: &Grid<f32>) -> Option<Grid<bool>> {
+    let area = Area::round(contrasts.area.every(1).filter(|&at| contrasts.get(at) > Some(DIFFERENT)))?;
+    // The legs may be faint as a whole.
+    let area = area.grown(3 + 3 * area.size().y / 4, contrasts.area);
+    let contrast = |at| contrasts.get(at).unwrap_or(0.0);
+    let least = FAINT.max(OVER_NOISE * Grid::new(area, contrast).noise());
+    let is_smear = |at: IVec2| {
+        Area { low: at - SMEAR, end: at + SMEAR + 1 }.every(1).any(|it| contrast(it) > SMEARING * contrast(at))
+    };
+    let faint = Grid::new(area, |at| contrast(at) > least && (contrast(at) > DIFFERENT || !is_smear(at))).opened();
+    let stands_out = |at| contrast(at) > DIFFERENT || faint.has(at);
+    let area = Area::round(area.every(1).filter(|&at| stands_out(at)))?;
+    Some(Grid::new(area.grown(3 + area.size().y / 8, contrasts.area), stands_out))
+}
+
 /// The largest thing that stands out, and whatever is as near to it as a loose limb would be.
 fn figure_in(mask: &Grid<bool>) -> Vec<IVec2> {
     let regions = mask.opened().regions(|_, _| true);
@@ -41,55 +124,6 @@ fn figure_in(mask: &Grid<bool>) -> Vec<IVec2> {
     let near = Area::round(largest.iter().copied()).map(|it| it.grown(it.size().max_element() / 8, mask.area));
     let is_near = |region: &Vec<IVec2>| region.iter().any(|&pixel| near.is_some_and(|near| near.contains(pixel)));
     regions.iter().filter(|region| 40 * region.len() > largest.len() && is_near(region)).flatten().copied().collect()
-}
-
-/// The figure's pixels, and those of them that are camouflaged. A shadow with a hard edge goes from `least_shadow` pixels on.
-fn find(
-    frame: &RgbaImage,
-    backdrop: &Backdrop,
-    contrasts: &Grid<f32>,
-    least_shadow: f32,
-) -> Option<(Vec<IVec2>, Grid<bool>)> {
-    let stands_out = |at| contrasts.get(at) > Some(DIFFERENT);
-    let area = Area::round(contrasts.area.every(1).filter(|&at| stands_out(at)))?;
-    let area = area.grown(3 + area.size().y / 8, contrasts.area);
-    let (mut mask, mut camouflaged) = (Grid::new(area, stands_out), Grid::new(area, |_| false));
-    if let Backdrop::Picture(behind) = backdrop {
-        remove_shadow(&mut mask, frame, behind, least_shadow);
-        camouflaged = camouflage::find(frame, behind, &mask);
-    }
-    Some((figure_in(&Grid::new(area, |at| mask.has(at) || camouflaged.has(at))), camouflaged))
-}
-
-/// In pixels, with any dark shadow.
-pub(super) fn rough_area(frame: &RgbaImage, backdrop: &Backdrop) -> f32 {
-    find(frame, backdrop, &contrasts(frame, backdrop), f32::INFINITY).map_or(0.0, |(pixels, _)| pixels.len() as f32)
-}
-
-/// None if nothing stands out.
-pub(super) fn cut_out(frame: &RgbaImage, backdrop: &Backdrop, pixels_per_texel: f32) -> Option<Sprite> {
-    let (contrasts, texel) = (contrasts(frame, backdrop), pixels_per_texel.powi(2));
-    let (pixels, camouflaged) = find(frame, backdrop, &contrasts, LEAST_SHADOW * texel)?;
-    let area = Area::round(pixels.iter().copied())?.grown(1, contrasts.area);
-    let mut mask = Grid::new(area, |_| false);
-    pixels.into_iter().for_each(|pixel| mask.set(pixel, true));
-    let is_opaque = !matches!(backdrop, Backdrop::Transparent);
-    // An eye may have the very colour of the backdrop.
-    let gaps = Grid::new(area, |at| is_opaque && !mask.has(at)).regions(|_, _| true);
-    let is_hole = |gap: &Vec<IVec2>| {
-        (gap.len() as f32) < LARGEST_HOLE * texel && gap.iter().all(|&at| area.grown(-1, area).contains(at))
-    };
-    gaps.into_iter().filter(is_hole).flatten().for_each(|pixel| mask.set(pixel, true));
-
-    let (core, size) = (mask.eroded().eroded().eroded(), area.size().as_uvec2());
-    let image = RgbaImage::from_fn(size.x, size.y, |x, y| {
-        let at = area.low + UVec2::new(x, y).as_ivec2();
-        let Rgba([red, green, blue, alpha]) = frame[(at.x as u32, at.y as u32)];
-        let is_smeared = is_opaque && mask.has(at) && !core.has(at) && !camouflaged.has(at);
-        let share = if is_smeared { coverage(at, &mask, &contrasts) } else { 1.0 };
-        Rgba(if mask.has(at) { [red, green, blue, (f32::from(alpha) * share) as u8] } else { [0; 4] })
-    });
-    Some(Sprite { corner: area.low.as_uvec2(), image })
 }
 
 /// Of a pixel near the outline, which video smears over several: its contrast over that a little further in. It is never
@@ -102,33 +136,57 @@ fn coverage(pixel: IVec2, mask: &Grid<bool>, contrasts: &Grid<f32>) -> f32 {
     (-2..=0).map(share).fold(0.0, f32::max).min(1.0)
 }
 
-/// A shadow is the backdrop, darker, low in the picture. Grey shoes are too, but do not fade into it, nor lie as wide.
-fn remove_shadow(mask: &mut Grid<bool>, frame: &RgbaImage, behind: &Grid<Option<Vec3A>>, least_area: f32) {
-    let Some(all) = Area::round(figure_in(mask)) else { return };
-    // Camouflaged legs may part the shadow from the rest.
-    let top = (all.end.y - (FLOOR * all.size().y as f32) as i32 - 3).max(mask.area.low.y);
-    let floor = Area { low: mask.area.low.with_y(top), ..mask.area };
-    let is_darkened = |at| behind.get(at).flatten().is_some_and(|lit| tint(colour(frame, at), lit) < 0.75 * DIFFERENT);
-    let is_soft = |one, other| colour(frame, one).distance(colour(frame, other)) < SOFT;
-    for region in Grid::new(floor, |at| !mask.has(at) || is_darkened(at)).regions(is_soft) {
-        let is_wide = || Area::round(region.iter().copied()).is_some_and(|it| it.size().x > it.size().y);
-        let fades = 4 * region.iter().filter(|&&at| !mask.has(at)).count() > region.len();
-        if fades || (region.len() as f32 > least_area && is_wide()) {
-            region.into_iter().for_each(|pixel| mask.set(pixel, false));
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use glam::Vec2;
+
     use super::*;
+
+    /// With smooth edges.
+    fn painted(seen: impl Fn(Vec2) -> Vec3A) -> RgbaImage {
+        RgbaImage::from_fn(200, 190, |x, y| {
+            let samples = (0..64).map(|at| UVec2::new(x, y).as_vec2() + UVec2::new(at % 8, at / 8).as_vec2() / 8.0);
+            Rgba((samples.map(&seen).sum::<Vec3A>() / 64.0).extend(255.0).to_array().map(|it| it as u8))
+        })
+    }
+
+    fn solid(frame: &RgbaImage) -> Vec<IVec2> {
+        let sprite = Matte::of(std::slice::from_ref(frame)).cut_out(frame).unwrap();
+        let solid = sprite.image.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] >= 128);
+        solid.map(|(x, y, _)| (sprite.corner + UVec2::new(x, y)).as_ivec2()).collect()
+    }
+
+    #[test]
+    fn grey_trousers_on_a_grey_backdrop_are_kept_and_a_shadow_with_a_hard_edge_is_not() {
+        // The legs' edges are nearly upright, or the legs are spread wider than they are long.
+        for (slant, lit, has_shadow) in
+            [(0.02, 200.0, false), (0.6, 128.0, false), (0.6, 200.0, true), (0.02, 50.0, false)]
+        {
+            let is_leg = |at: Vec2| {
+                (90.0..140.0).contains(&at.y) && ((at.x - 100.0).abs() - 9.0 - slant * (at.y - 90.0)).abs() < 10.0
+            };
+            let is_trunk = |at: Vec2| (20.0..90.0).contains(&at.y) && (at.x - 100.0).abs() < 20.0;
+            let solid = solid(&painted(|at| match at {
+                _ if is_trunk(at) => Vec3A::new(40.0, 160.0, 60.0),
+                _ if is_leg(at) => Vec3A::splat(57.0),
+                _ if has_shadow && ((at - Vec2::new(100.0, 138.0)) / Vec2::new(60.0, 16.0)).length() < 1.0 => {
+                    Vec3A::splat(0.65 * lit)
+                }
+                _ => Vec3A::splat(lit),
+            }));
+            let legs =
+                Area { low: IVec2::ZERO, end: IVec2::splat(190) }.every(1).filter(|at| is_leg(at.as_vec2())).count();
+            let found = solid.iter().filter(|at| at.y >= 90).count();
+            assert!(found.abs_diff(legs) < legs / 10, "{found} of {legs} at {slant}, {lit}, {has_shadow}");
+        }
+    }
 
     #[test]
     fn trousers_of_nearly_the_backdrops_colour_are_kept_and_the_shadow_under_them_is_not() {
         const LIT: Vec3A = Vec3A::new(120.0, 90.0, 80.0);
         let figure = Area { low: IVec2::new(60, 20), end: IVec2::new(100, 140) };
         let seen = |at: IVec2| {
-            let from_feet = ((at - IVec2::new(80, 138)).as_vec2() / glam::Vec2::new(55.0, 16.0)).length();
+            let from_feet = ((at - IVec2::new(80, 138)).as_vec2() / Vec2::new(55.0, 16.0)).length();
             let texel = (at / 5).element_sum() % 2;
             match figure.contains(at) {
                 true if at.y < 90 => Vec3A::new(40.0, 160.0, 60.0),
@@ -136,12 +194,8 @@ mod tests {
                 false => LIT * (0.65 + 0.35 * from_feet.min(1.0)),
             }
         };
-        let frame = RgbaImage::from_fn(160, 170, |x, y| {
-            Rgba(seen(UVec2::new(x, y).as_ivec2()).extend(255.0).to_array().map(|it| it as u8))
-        });
-        let sprite = cut_out(&frame, &Backdrop::Picture(Grid::new(whole(&frame), |_| Some(LIT))), 5.0).unwrap();
-        let solid = sprite.image.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] >= 128);
-        let solid: Vec<IVec2> = solid.map(|(x, y, _)| (sprite.corner + UVec2::new(x, y)).as_ivec2()).collect();
+        let frame = painted(|at| seen(at.as_ivec2()));
+        let solid = solid(&frame);
         assert_eq!(Area::round(solid.iter().copied()), Some(figure));
         assert!(solid.len() > 40 * 118, "{}", solid.len());
     }

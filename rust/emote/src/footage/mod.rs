@@ -5,6 +5,7 @@ mod camouflage;
 mod mask;
 mod matte;
 mod reel;
+mod shadow;
 
 use std::path::Path;
 
@@ -13,8 +14,7 @@ use image::{RgbaImage, imageops};
 use rayon::prelude::*;
 use understudy_figure::TICK;
 
-use self::backdrop::Backdrop;
-use self::matte::Sprite;
+use self::matte::{Matte, Sprite};
 use self::reel::Reel;
 use crate::cycle::{Cycle, Thumbnail, find_in_footage};
 use crate::{Camera, Error, FileProblem};
@@ -22,8 +22,6 @@ use crate::{Camera, Error, FileProblem};
 /// Pixels along the longer side, as frames are first read, and across a texel, beyond which they are read smaller.
 const LONGEST_SIDE: u32 = 1280;
 const PIXELS_PER_TEXEL: f32 = 5.6;
-/// Square model pixels that the figure typically covers.
-const TYPICAL_AREA: f32 = 360.0;
 /// Ticks. A frame that is shown for longer than this is a held pose, and no sample of a movement.
 const HELD: f32 = 2.5;
 
@@ -45,24 +43,20 @@ pub(crate) struct Footage {
 impl Footage {
     /// `frame_rate` is that of a folder of pictures. `goes_on` cancels by returning false.
     pub(crate) fn read(path: &Path, frame_rate: f32, goes_on: &(dyn Fn() -> bool + Sync)) -> Result<Self, Error> {
-        let look = |reel: &Reel| {
-            let samples = reel.samples()?;
-            let backdrop = Backdrop::behind(&samples);
-            let mut areas: Vec<f32> = samples.par_iter().map(|it| matte::rough_area(it, &backdrop)).collect();
-            let area = *areas.select_nth_unstable_by(samples.len() / 2, f32::total_cmp).1;
-            Ok::<_, Error>((backdrop, (area / TYPICAL_AREA).sqrt(), UVec2::from(samples[0].dimensions())))
-        };
+        let look =
+            |reel: &Reel| reel.samples().map(|samples| (Matte::of(&samples), UVec2::from(samples[0].dimensions())));
         let mut reel = Reel { path, frame_rate, longest_side: LONGEST_SIDE, goes_on };
-        let (mut backdrop, mut pixels_per_texel, mut whole_size) = look(&reel)?;
-        if pixels_per_texel > 1.25 * PIXELS_PER_TEXEL {
-            reel.longest_side = (whole_size.max_element() as f32 * PIXELS_PER_TEXEL / pixels_per_texel) as u32;
-            (backdrop, pixels_per_texel, whole_size) = look(&reel)?;
+        let (mut matte, mut whole_size) = look(&reel)?;
+        if matte.pixels_per_texel > 1.25 * PIXELS_PER_TEXEL {
+            reel.longest_side = (whole_size.max_element() as f32 * PIXELS_PER_TEXEL / matte.pixels_per_texel) as u32;
+            (matte, whole_size) = look(&reel)?;
         }
+        let pixels_per_texel = matte.pixels_per_texel;
         if pixels_per_texel < 1.0 {
             return Err(Error::file(path, FileProblem::NoFigure));
         }
 
-        let (sprites, times) = reel.map(|frame| matte::cut_out(frame, &backdrop, pixels_per_texel))?;
+        let (sprites, times) = reel.map(|frame| matte.cut_out(frame))?;
         let missing = |at: usize| Error::file(path, FileProblem::FigureLost { seconds: times[at] });
         let sprites = (0..).zip(sprites).map(|(at, sprite)| sprite.ok_or_else(|| missing(at)));
         let sprites: Vec<Sprite> = sprites.collect::<Result<_, _>>()?;
