@@ -42,7 +42,6 @@ fn main() -> Result<()> {
         let [caught, alarms] = [&misses, &others].map(|fits| fits.iter().filter(|(_, is_bad)| *is_bad).count());
         let (views, count, median) = (views.len(), fits.len(), fits.get(fits.len() / 2).map_or(0.0, |it| it.0.mean));
         println!("| {views} | {recovered} of {count} | {median:.2} px | {} | {caught} | {alarms} |", misses.len());
-        misses.iter().filter(|(_, is_bad)| !is_bad).for_each(|(score, _)| eprintln!("Called good: {score:.2?}"));
     }
     Ok(())
 }
@@ -64,5 +63,8 @@ fn fit(emote: &Emote, skin: &Skin, views: &[usize], seed: usize) -> Result<(Scor
     let measurement = measure(&capture, Some(skin), &MeasureOptions::default(), &|_| true)?;
     let truth = landmarks(emote, options.ticks_of(emote), skin.is_slim());
     let score = Score::of(finish(&measurement, &FinishOptions::default()).emote(), &truth, skin.is_slim());
+    if score.worst_part > 1.0 && measurement.warning().is_none() {
+        eprintln!("Seed {seed} is called good: {score:.2?}");
+    }
     Ok((score, measurement.warning().is_some()))
 }

@@ -38,6 +38,10 @@ impl Thumbnail {
         )
     }
 
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        self.distance(other) < SAME
+    }
+
     /// As a share of the figure.
     fn distance(&self, other: &Self) -> f32 {
         let pairs = self.0.as_flattened().iter().zip(other.0.as_flattened());

@@ -15,6 +15,7 @@ mod priors;
 mod probe;
 mod progress;
 mod refine;
+mod repeats;
 mod search;
 mod shading;
 mod single;
@@ -64,56 +65,40 @@ pub fn measure(
     // What follows the asked ticks is looked at too, since that is where a loop of their length would repeat.
     let surveyed = asked.start..capture.tick_count().min(asked.end + asked.len());
     let progress = Progress::new(progress, 0.1 * surveyed.len() as f32 + SEARCH_WORK + 1.6 * asked.len() as f32);
-    let mut surveys = survey::survey(capture, surveyed, &progress)?;
+    let surveys = survey::survey(capture, surveyed, &progress)?;
     let thumbnails: Vec<Thumbnail> = surveys.iter().map(|survey| survey.thumbnail.clone()).collect();
-    let cycle = find_cycle(&thumbnails[..asked.len()])
+    let mut cycle = find_cycle(&thumbnails[..asked.len()])
         .or_else(|| find_cycle(&thumbnails).filter(|cycle| cycle.end() <= asked.len()));
-    let ticks = asked.start..asked.start + cycle.map_or(asked.len(), Cycle::end);
-    progress.advance(1.6 * (asked.len() - ticks.len()) as f32)?;
-    surveys.truncate(ticks.len());
+    let count = cycle.map_or(asked.len(), Cycle::end);
+    progress.advance(1.6 * (asked.len() - count) as f32)?;
+    let (clearest, calibration, first) =
+        clearest_tick((capture, skin), (asked.start, &surveys[..count]), options.seed, &progress)?;
 
-    let start_from = |index: usize| {
-        let mut calibration = Calibration::new(capture, Model::new(skin.clone()), surveys[index].scale);
-        let estimate =
-            search_with_scale(&mut calibration, ticks.start + index, &surveys[index], options.seed, &progress)?;
-        Ok::<_, Error>((index, calibration, estimate))
-    };
-    let mut by_size: Vec<usize> = (0..surveys.len()).collect();
-    by_size.sort_by(|&one, &other| surveys[other].scale.total_cmp(&surveys[one].scale));
-    // The largest outline is the clearest, unless something else is in it. That must not spoil the other ticks.
-    let mut start = start_from(by_size[0])?;
-    if start.2.comparison.residual() > Measurement::POOR && by_size.len() > 1 {
-        let typical = start_from(by_size[by_size.len() / 2])?;
-        start = std::cmp::min_by(start, typical, |one, other| {
-            one.2.comparison.residual().total_cmp(&other.2.comparison.residual())
-        });
-    }
-    let (clearest, calibration, first) = start;
-
-    let tracker = Tracker {
+    let tracker_for = |cycle: Option<Cycle>| Tracker {
         calibration: &calibration,
-        ticks: ticks.clone(),
+        ticks: asked.start..asked.start + cycle.map_or(asked.len(), Cycle::end),
         surveys: &surveys,
         is_loop: cycle.is_some_and(|cycle| cycle.lead_in == 0),
         seed: options.seed,
         progress: &progress,
     };
-    let mut estimates = tracker.smooth(&tracker.follow(clearest, first)?, true, Detail::Medium)?;
-    tracker.untwist(&mut estimates)?;
-    let mut scales: Vec<f32> = estimates.iter().map(|estimate| estimate.figure.scale).collect();
-    let scale = *scales.select_nth_unstable_by(estimates.len() / 2, f32::total_cmp).1;
-    estimates.iter_mut().for_each(|estimate| estimate.figure.scale = scale);
-    let estimates = tracker.smooth(&estimates, false, Detail::Fine)?;
+    let mut estimates = tracker_for(cycle).track(clearest, first.clone())?;
+    if let Some(found) = cycle
+        && !repeats::hold(&calibration, (asked.start, &surveys[..asked.len()]), &estimates, found)?
+    {
+        (cycle, estimates) = (None, tracker_for(None).track(clearest, first)?);
+    }
+    let ticks = asked.clone().zip(tracker_for(cycle).map(&estimates, judged)?);
 
     Ok(Measurement {
         fingerprint: capture.fingerprint(Some(skin))?,
         asked_ticks: options.ticks.clone(),
         seed: options.seed,
         is_slim: skin.is_slim(),
-        units_per_px: calibration.unit * scale,
+        units_per_px: calibration.unit * estimates[0].figure.scale,
         cycle,
         filmed: None,
-        ticks: ticks.zip(tracker.map(&estimates, judged)?).map(|(tick, it)| MeasuredTick { tick, ..it }).collect(),
+        ticks: ticks.map(|(tick, it)| MeasuredTick { tick, ..it }).collect(),
     })
 }
 
@@ -165,6 +150,31 @@ fn asked_ticks(capture: &Capture, options: &MeasureOptions) -> Result<Range<usiz
     } else {
         Ok(asked)
     }
+}
+
+/// Its index among the `surveys`, which are from the capture's `first` tick on, and what a search finds in it.
+fn clearest_tick<'a>(
+    (capture, skin): (&'a Capture, &Skin),
+    (first, surveys): (usize, &[TickSurvey]),
+    seed: u64,
+    progress: &Progress,
+) -> Result<(usize, Calibration<'a>, Estimate), Error> {
+    let start_from = |index: usize| {
+        let mut calibration = Calibration::new(capture, Model::new(skin.clone()), surveys[index].scale);
+        let estimate = search_with_scale(&mut calibration, first + index, &surveys[index], seed, progress)?;
+        Ok::<_, Error>((index, calibration, estimate))
+    };
+    let mut by_size: Vec<usize> = (0..surveys.len()).collect();
+    by_size.sort_by(|&one, &other| surveys[other].scale.total_cmp(&surveys[one].scale));
+    // The largest outline is the clearest, unless something else is in it. That must not spoil the other ticks.
+    let mut start = start_from(by_size[0])?;
+    if start.2.comparison.residual() > Measurement::POOR && by_size.len() > 1 {
+        let typical = start_from(by_size[by_size.len() / 2])?;
+        start = std::cmp::min_by(start, typical, |one, other| {
+            one.2.comparison.residual().total_cmp(&other.2.comparison.residual())
+        });
+    }
+    Ok(start)
 }
 
 /// The survey's scale is a guess, which a crouched figure throws off. So the search is run again at the scale that it

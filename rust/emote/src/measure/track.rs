@@ -28,8 +28,18 @@ impl Tracker<'_> {
         self.calibration.observe(self.ticks.start + index, &self.surveys[index])
     }
 
+    /// Every tick's estimate, at one scale, from that of the `anchor`.
+    pub(super) fn track(&self, anchor: usize, estimate: Estimate) -> Result<Vec<Estimate>, Error> {
+        let mut estimates = self.smooth(&self.follow(anchor, estimate)?, true, Detail::Medium)?;
+        self.untwist(&mut estimates)?;
+        let mut scales: Vec<f32> = estimates.iter().map(|estimate| estimate.figure.scale).collect();
+        let scale = *scales.select_nth_unstable_by(estimates.len() / 2, f32::total_cmp).1;
+        estimates.iter_mut().for_each(|estimate| estimate.figure.scale = scale);
+        self.smooth(&estimates, false, Detail::Fine)
+    }
+
     /// Follows the figure outwards from `anchor`, both ways at once.
-    pub(super) fn follow(&self, anchor: usize, estimate: Estimate) -> Result<Vec<Estimate>, Error> {
+    fn follow(&self, anchor: usize, estimate: Estimate) -> Result<Vec<Estimate>, Error> {
         let count = self.ticks.len();
         // Round a loop, the two ways can share the work evenly.
         let ahead = if self.is_loop { count / 2 } else { count - 1 - anchor };
@@ -106,7 +116,7 @@ impl Tracker<'_> {
         estimates.par_iter().enumerate().map(of_tick).collect()
     }
 
-    pub(super) fn untwist(&self, estimates: &mut [Estimate]) -> Result<(), Error> {
+    fn untwist(&self, estimates: &mut [Estimate]) -> Result<(), Error> {
         let mut figures: Vec<Figure> = estimates.iter().map(|estimate| estimate.figure).collect();
         twists::untwist(&mut figures, &self.map(estimates, Twists::of)?);
         estimates.iter_mut().zip(figures).for_each(|(estimate, figure)| estimate.figure = figure);
@@ -114,12 +124,7 @@ impl Tracker<'_> {
     }
 
     /// Refines each tick again near the smoothed curve through its neighbours, so that no slip is carried along.
-    pub(super) fn smooth(
-        &self,
-        estimates: &[Estimate],
-        frees_scale: bool,
-        detail: Detail,
-    ) -> Result<Vec<Estimate>, Error> {
+    fn smooth(&self, estimates: &[Estimate], frees_scale: bool, detail: Detail) -> Result<Vec<Estimate>, Error> {
         let count = estimates.len();
         let refine_again = |index: usize| {
             self.progress.advance(0.3)?;

@@ -2,7 +2,9 @@
 
 use glam::Vec3;
 use tempfile::tempdir;
-use understudy_emote::{Capture, Error, FinishOptions, FitRequest, MeasureOptions, finish, measure, refit};
+use understudy_emote::{
+    Capture, Error, FinishOptions, FitRequest, MeasureOptions, Thumbnail, find_cycle, finish, measure, refit,
+};
 use understudy_figure::{Channel, Emote, Lead, Part, Skin};
 
 use crate::score::{Score, landmarks};
@@ -36,6 +38,30 @@ fn a_lead_in_is_told_from_the_loop_that_follows_it() {
     assert_eq!((finished.emote().lead_in(), finished.emote().period()), (emote.lead_in(), Some(8)));
     let score = Score::of(finished.emote(), &landmarks(&emote, 1..30, false), false);
     assert!(score.is_recovered(), "{score:?}");
+}
+
+#[test]
+fn a_repeat_that_is_only_nearly_one_makes_no_loop_and_a_period_between_ticks_does() {
+    let march = fixture("march");
+    let period_of = |pose: &dyn Fn(u8) -> understudy_figure::Pose| {
+        let (folder, mut options) = (tempdir().unwrap(), understudy_emote::SynthOptions::default());
+        (options.size, options.ticks) = (128, Some(1..14));
+        let (emote, output) = (
+            Emote::through(&(0..13).map(pose).collect::<Vec<_>>(), None),
+            understudy_emote::Output::new(folder.path().join("capture")),
+        );
+        let capture = understudy_emote::synth(&emote, &Skin::builtin(), &output, &options, &|_| true).unwrap();
+        let thumbnail = |tick| Thumbnail::new(&Vec::from_iter((0..10).map(|view| capture.frame(view, tick).unwrap())));
+        assert!(find_cycle(&(0..13).map(thumbnail).collect::<Vec<_>>()).is_some());
+        measured(&capture).period()
+    };
+    let with_another_arm = |tick: u8| {
+        let mut pose = march.sample((tick + 1).into());
+        pose[(Part::RightArm, Channel::Yaw)] += if tick < 8 { 0.0 } else { 0.9 };
+        pose
+    };
+    assert_eq!(period_of(&with_another_arm), None);
+    assert_eq!(period_of(&|tick| march.sample(1.0 + f64::from(tick) * 8.0 / 8.38)), Some(8));
 }
 
 #[test]
