@@ -16,7 +16,7 @@ use self::score::{Score, files, landmarks};
 /// For each round, the cameras of the ring that are kept.
 const ROUNDS: [&[usize]; 3] = [&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9], &[0, 3, 6], &[0, 2]];
 /// The search and its doubts were tuned on lower ones.
-const FIRST_SEED: usize = 4000;
+const FIRST_SEED: usize = 5000;
 /// Of each emote, from a place that the seed chooses.
 const TICKS: usize = 12;
 

@@ -1,18 +1,19 @@
 //! What is behind the figure. A figure hides the same pixels for most of the time, so those are never seen, and have to
-//! be inferred: from a polynomial through a plain or graded background, and otherwise from the colours round about.
-
-use std::collections::HashSet;
+//! be inferred: from a polynomial through a plain or graded background, and otherwise as [`scenery`].
 
 use glam::{IVec2, UVec2, Vec3A};
 use image::RgbaImage;
 use nalgebra::{SMatrix, SVector};
 
 use super::mask::{Area, Grid};
+use super::scenery;
 
 /// Colours, from 0 to 255 a channel, that are this far apart are different, whatever compression has done.
 pub(super) const DIFFERENT: f32 = 16.0;
 /// The share of the pixels along an edge that a graded background must explain.
 const EXPLAINED: f32 = 0.85;
+/// What fills more than this share of its bounds is no figure.
+const PANEL: f32 = 0.9;
 /// Every product of X and Y up to the fourth degree.
 const TERMS: usize = 15;
 
@@ -31,6 +32,12 @@ pub(super) fn whole(frame: &RgbaImage) -> Area {
     Area { low: IVec2::ZERO, end: UVec2::from(frame.dimensions()).as_ivec2() }
 }
 
+/// Such as the viewer on a page.
+pub(super) fn is_panel(region: &[IVec2]) -> bool {
+    Area::round(region.iter().copied())
+        .is_some_and(|it| region.len() as f32 > PANEL * it.size().element_product() as f32)
+}
+
 impl Backdrop {
     pub(super) fn behind(samples: &[RgbaImage]) -> Self {
         let (first, all) = (&samples[0], whole(&samples[0]));
@@ -43,9 +50,17 @@ impl Backdrop {
         // A screen recording has a page round the viewer, so ever smaller areas are tried.
         let reach = |share: f32| moving.grown((share * moving.size().max_element() as f32) as i32, all);
         let areas = [all].into_iter().chain([2.0, 1.2, 0.8, 0.5, 0.3, 0.15].map(reach));
-        Self::Picture(
-            areas.into_iter().find_map(|area| graded(first, area)).unwrap_or_else(|| still(samples, reach(0.7))),
-        )
+        let scenery = || scenery::behind(samples, moving, [reach(0.7), reach(1.5), reach(3.0), all]);
+        let is_the_page = |behind: &Grid<Option<Vec3A>>| {
+            let differs = |at| behind.get(at).flatten().is_some_and(|lit| lit.distance(colour(first, at)) > DIFFERENT);
+            let regions = Grid::new(behind.area, differs).regions(|_, _| true).into_iter();
+            regions
+                .filter(|it| it.iter().any(|&at| moving.contains(at)))
+                .max_by_key(Vec::len)
+                .is_some_and(|it| is_panel(&it))
+        };
+        let mut graded = areas.into_iter().filter_map(|area| graded(first, area));
+        Self::Picture(graded.find(|behind| !is_the_page(behind)).unwrap_or_else(scenery))
     }
 }
 
@@ -76,17 +91,4 @@ fn graded(frame: &RgbaImage, area: Area) -> Option<Grid<Option<Vec3A>>> {
     }
     let explained = rim.clone().filter(|&pixel| miss(&fit, pixel) < DIFFERENT / 2.0).count();
     (explained as f32 >= EXPLAINED * rim.count() as f32).then(|| Grid::new(area, |pixel| Some(at(&fit, pixel))))
-}
-
-/// At each pixel of `area`, the commonest of the colours that it ever has and that are also found outside.
-fn still(samples: &[RgbaImage], area: Area) -> Grid<Option<Vec3A>> {
-    let (first, bin) = (&samples[0], |colour: Vec3A| (colour / 12.0).as_ivec3());
-    let middle = area.grown(-area.size().min_element() / 10, area);
-    let palette: HashSet<_> =
-        whole(first).every(1).filter(|&at| !middle.contains(at)).map(|at| bin(colour(first, at))).collect();
-    Grid::new(area, |pixel| {
-        let seen = || samples.iter().map(move |frame| colour(frame, pixel));
-        let support = |own: &Vec3A| seen().filter(|other| other.distance(*own) < DIFFERENT / 2.0).count();
-        seen().filter(|&own| palette.contains(&bin(own))).max_by_key(support)
-    })
 }

@@ -17,6 +17,8 @@ pub(super) const SMEAR: i32 = 2;
 const KINK: f32 = 7.0;
 /// What holds for fewer than one of so many pixels of a patch is noise.
 const SELDOM: usize = 8;
+/// A patch of less than this share of the figure is a hue that video has left behind.
+const SMALLEST: f32 = 0.015;
 
 /// How far a colour is from any shade of the one that is `lit`.
 pub(super) fn tint(seen: Vec3A, lit: Vec3A) -> f32 {
@@ -39,7 +41,10 @@ pub(super) fn find(frame: &RgbaImage, behind: &Grid<Option<Vec3A>>, mask: &Grid<
     let often = |patch: &[IVec2], test: &dyn Fn(IVec2) -> bool| {
         SELDOM * patch.iter().filter(|&&at| test(at)).count() > patch.len()
     };
-    let is_lost_cloth = |patch: &Vec<IVec2>| often(patch, &has_kink) && often(patch, &|at| !mask.has(at));
+    let smallest = SMALLEST * area.every(1).filter(|&at| mask.has(at)).count() as f32;
+    let is_lost_cloth = |patch: &Vec<IVec2>| {
+        patch.len() as f32 > smallest && often(patch, &has_kink) && often(patch, &|at| !mask.has(at))
+    };
     let cloth = Grid::of(area, patches.into_iter().filter(is_lost_cloth).flatten()).dilated(2 + SMEAR);
     Grid::new(area, |at| cloth.has(at) && is_tinted(at) && !mask.has(at))
 }

@@ -165,7 +165,8 @@ mod tests {
             let is_leg = |at: Vec2| {
                 (90.0..140.0).contains(&at.y) && ((at.x - 100.0).abs() - 9.0 - slant * (at.y - 90.0)).abs() < 10.0
             };
-            let is_trunk = |at: Vec2| (20.0..90.0).contains(&at.y) && (at.x - 100.0).abs() < 20.0;
+            let is_trunk =
+                |at: Vec2| (20.0..90.0).contains(&at.y) && (at.x - 100.0).abs() < if at.y < 45.0 { 10.0 } else { 20.0 };
             let solid = solid(&painted(|at| match at {
                 _ if is_trunk(at) => Vec3A::new(40.0, 160.0, 60.0),
                 _ if is_leg(at) => Vec3A::splat(57.0),
@@ -188,7 +189,7 @@ mod tests {
         let seen = |at: IVec2| {
             let from_feet = ((at - IVec2::new(80, 138)).as_vec2() / Vec2::new(55.0, 16.0)).length();
             let texel = (at / 5).element_sum() % 2;
-            match figure.contains(at) {
+            match figure.contains(at) && (at.y >= 60 || at.x < 80) {
                 true if at.y < 90 => Vec3A::new(40.0, 160.0, 60.0),
                 true => LIT * [0.9, 0.96][texel as usize] - Vec3A::Z * 9.0,
                 false => LIT * (0.65 + 0.35 * from_feet.min(1.0)),
@@ -197,6 +198,6 @@ mod tests {
         let frame = painted(|at| seen(at.as_ivec2()));
         let solid = solid(&frame);
         assert_eq!(Area::round(solid.iter().copied()), Some(figure));
-        assert!(solid.len() > 40 * 118, "{}", solid.len());
+        assert!(solid.len() > 40 * 98, "{}", solid.len());
     }
 }

@@ -2,9 +2,11 @@
 
 mod backdrop;
 mod camouflage;
+mod dither;
 mod mask;
 mod matte;
 mod reel;
+mod scenery;
 mod shadow;
 
 use std::path::Path;

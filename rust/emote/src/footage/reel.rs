@@ -8,6 +8,7 @@ use image::{AnimationDecoder, ImageDecoder, RgbImage, RgbaImage, imageops};
 use rayon::prelude::*;
 use understudy_ffmpeg::{Frames, Picture};
 
+use super::dither;
 use crate::{Error, FileProblem, disk, limits};
 
 /// At least so many frames are sampled, if there are, and fewer than twice as many.
@@ -56,11 +57,11 @@ impl Reel<'_> {
     }
 
     fn for_each(&self, mut visit: impl FnMut(RgbaImage)) -> Result<Vec<f32>, Error> {
-        let (mut times, mut now, mut first_size) = (Vec::new(), 0.0, None);
+        let (mut times, mut now, mut first) = (Vec::new(), 0.0, None);
         for shown in self.stream()? {
             let (frame, seconds) = shown?;
             let (found, longest) = (frame.dimensions().into(), frame.width().max(frame.height()));
-            let wanted: [u32; 2] = *first_size.get_or_insert(found);
+            let (wanted, is_dithered): ([u32; 2], _) = *first.get_or_insert_with(|| (found, dither::is_in(&frame)));
             if found != wanted {
                 return Err(Error::file(self.path, FileProblem::MixedFrameSizes { found, wanted }));
             } else if now > f64::from(limits::FOOTAGE_SECONDS) {
@@ -71,6 +72,7 @@ impl Reel<'_> {
             if times.last().is_none_or(|&before| now as f32 - before >= SHORTEST_STEP) {
                 times.push(now as f32);
                 let [width, height] = found.map(|side| (side * self.longest_side / longest).max(1));
+                let frame = if is_dithered { dither::blended(&frame) } else { frame };
                 visit(if longest > self.longest_side { shrunk(&frame, width, height) } else { frame });
             }
             now += f64::from(seconds);

@@ -30,6 +30,8 @@ pub(super) struct Floor<'a> {
     mask: &'a Grid<bool>,
     area: Area,
     figure_pixels: usize,
+    /// The change in colour that may be by chance.
+    noise: f32,
 }
 
 /// The share of the light that is left in a shadow with a hard edge, if a third of the frames' `finds` agree on it.
@@ -49,7 +51,8 @@ impl<'a> Floor<'a> {
         // Camouflaged legs may part the shadow from the rest.
         let top = (all.end.y - (FLOOR * all.size().y as f32) as i32 - 3).max(mask.area.low.y);
         let area = Area { low: mask.area.low.with_y(top), ..mask.area };
-        Self { frame, behind, mask, area, figure_pixels: figure.len() }
+        let miss = |at| behind.get(at).flatten().map_or(0.0, |lit| colour(frame, at).distance(lit));
+        Self { frame, behind, mask, area, figure_pixels: figure.len(), noise: 2.0 * Grid::new(mask.area, miss).noise() }
     }
 
     /// The light in what looks like a shadow with a hard edge. One frame may be wrong about it.
@@ -68,7 +71,7 @@ impl<'a> Floor<'a> {
             self.surfaces().into_iter().partition(|it| self.fades(it) || is_hard(it));
         let [shadows, cloth] = [shadows, cloth].map(|surfaces| Grid::of(self.area, surfaces.concat()));
         let cloth = cloth.dilated(1);
-        let is_soft = |one, other| colour(self.frame, one).distance(colour(self.frame, other)) < SOFT;
+        let is_soft = |one, other| self.change(one, other) < SOFT.max(self.noise);
         let floods = Grid::new(self.area, |at| self.has_its_hue(at) && !cloth.has(at)).regions(is_soft);
         Grid::of(self.area, floods.into_iter().filter(|flood| flood.iter().any(|&at| shadows.has(at))).flatten())
     }
@@ -77,15 +80,22 @@ impl<'a> Floor<'a> {
         self.behind.get(pixel).flatten().unwrap_or_default()
     }
 
+    /// In colour between two pixels, beyond the backdrop's own.
+    fn change(&self, one: IVec2, other: IVec2) -> f32 {
+        let pixels = [one, other].map(|at| at.clamp(self.area.low, self.area.end - 1));
+        let ([one, other], [lit, other_lit]) =
+            (pixels.map(|at| colour(self.frame, at)), pixels.map(|at| self.lit(at) + 1.0));
+        one.distance(other).min(one.distance(other * lit / other_lit))
+    }
+
     fn has_its_hue(&self, pixel: IVec2) -> bool {
         !self.mask.has(pixel) || tint(colour(self.frame, pixel), self.lit(pixel)) < 0.75 * DIFFERENT
     }
 
     fn surfaces(&self) -> Vec<Vec<IVec2>> {
-        let seen = |at: IVec2| colour(self.frame, at.clamp(self.area.low, self.area.end - 1));
         let is_calm = |at: IVec2| {
-            let most = CALM[0].max(CALM[1] * self.lit(at).length());
-            let change = |step: IVec2| seen(at - step).distance(seen(at + step));
+            let most = CALM[0].max(CALM[1] * self.lit(at).length()).max(self.noise);
+            let change = |step: IVec2| self.change(at - step, at + step);
             // The floor is foreshortened, so down the picture a soft shadow may be a steep slope.
             let is_slope = || change(2 * IVec2::Y) > 1.6 * change(IVec2::Y) && change(IVec2::Y) < 3.0 * most;
             change(IVec2::X) < most && (change(IVec2::Y) < most || is_slope())

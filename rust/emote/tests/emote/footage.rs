@@ -5,7 +5,7 @@ use std::path::Path;
 
 use glam::{Mat4, Vec3};
 use image::codecs::gif::GifEncoder;
-use image::{Delay, DynamicImage, Frame, Rgba, RgbaImage, imageops};
+use image::{Delay, DynamicImage, Frame, Pixel, Rgb, Rgba, RgbaImage, imageops};
 use tempfile::tempdir;
 use understudy_emote::{Camera, Capture, FitRequest, Lighting, SkinChoice, Warning, render};
 use understudy_figure::{Channel, Emote, Figure, Lead, Model, Part, Pose, Skin};
@@ -125,17 +125,52 @@ fn numbered_jpegs_on_a_graded_background_are_fitted_with_the_skin_that_is_given(
     assert!(fit.measurement.warning().is_none(), "{:?}", fit.warnings);
 }
 
+fn tiles(x: u32, y: u32) -> [u8; 3] {
+    [[235, 235, 240], [200, 215, 235]][(x / 20 + y / 20) as usize % 2]
+}
+
+/// It has the same area in the `frames` as on a plain background.
+fn assert_is_cut_out(emote: Emote, frames: impl Iterator<Item = RgbaImage>) {
+    let area = |frames: &mut dyn Iterator<Item = RgbaImage>| {
+        let folder = tempdir().unwrap();
+        (0..8).zip(frames).for_each(|(number, it)| it.save(folder.path().join(format!("{number}.png"))).unwrap());
+        let frame = Capture::open_any(folder.path(), 20.0, &|| true).unwrap().frame(0, 2).unwrap();
+        frame.pixels().filter(|pixel| pixel[3] >= 128).count() as f32
+    };
+    let (found, wanted) = (area(&mut { frames }), area(&mut frames_of(emote, |_, _| [235, 235, 240])));
+    assert!((found / wanted - 1.0).abs() < 0.05, "{found} and {wanted}");
+}
+
 #[test]
-fn a_figure_is_cut_out_of_a_still_picture() {
-    let [tiled, plain] =
-        [|x: u32, y: u32| [[235, 235, 240], [200, 215, 235]][(x / 20 + y / 20) as usize % 2], |_, _| [235, 235, 240]]
-            .map(|background: fn(u32, u32) -> [u8; 3]| {
-                let folder = tempdir().unwrap();
-                save_jpegs(folder.path(), frames(background));
-                let frame = Capture::open_any(folder.path(), 20.0, &|| true).unwrap().frame(0, 2).unwrap();
-                frame.pixels().filter(|pixel| pixel[3] >= 128).count() as f32
-            });
-    assert!((tiled / plain - 1.0).abs() < 0.05, "{tiled} and {plain}");
+fn a_figure_is_cut_out_of_a_still_picture_also_on_a_page_and_if_only_its_head_moves() {
+    assert_is_cut_out(stroll(), frames(tiles));
+    for background in [tiles, |_, _| [200, 215, 235]] {
+        let on_a_page = |frame: RgbaImage| {
+            let mut page = RgbaImage::from_pixel(900, 700, Rgba([20, 20, 24, 255]));
+            let viewer = RgbaImage::from_fn(500, 560, |x, y| Rgb(background(x, y)).to_rgba());
+            imageops::replace(&mut page, &viewer, 80, 60);
+            imageops::replace(&mut page, &frame, 200, 200);
+            page
+        };
+        assert_is_cut_out(stroll(), frames(background).map(on_a_page));
+    }
+
+    let mut aside = Pose::default();
+    aside[(Part::Head, Channel::Yaw)] = 0.3;
+    let glance = || Emote::through(&[Pose::default(), aside], Some(Lead(0)));
+    assert_is_cut_out(glance(), frames_of(glance(), tiles));
+}
+
+#[test]
+fn a_figure_is_cut_out_of_dithered_frames() {
+    let dithered = |mut frame: RgbaImage| {
+        for (x, y, pixel) in frame.enumerate_pixels_mut() {
+            let threshold = [0.125, 0.625, 0.875, 0.375][(x % 2 + 2 * (y % 2)) as usize];
+            pixel.0 = pixel.0.map(|value| ((f32::from(value) / 51.0 + threshold).floor() * 51.0) as u8);
+        }
+        frame
+    };
+    assert_is_cut_out(stroll(), frames(|_, y| [250 - (y / 4) as u8, 230, 215]).map(dithered));
 }
 
 #[test]

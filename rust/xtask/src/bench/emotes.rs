@@ -53,7 +53,7 @@ pub(super) fn footage() -> Result<()> {
     let (samples, videos) =
         (real("emotes/samples").unwrap_or_else(|| paths::repo().join("fixtures/emotes")), tempfile::tempdir()?);
     print_heading("Emotes from one unknown camera", &["Video", "Time", "Mean error", "Worst part", "Reported as"]);
-    process::run(cargo_bench("footage").arg(samples).arg(videos.path()).args(["4000", "20"]))
+    process::run(cargo_bench("footage").arg(samples).arg(videos.path()).args(["5000", "20"]))
 }
 
 fn emote_command(name: &str) -> Command {
