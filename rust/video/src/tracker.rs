@@ -57,10 +57,10 @@ pub fn track(video: &Path, models: &Models, progress: &dyn Fn(f32) -> bool) -> R
         for (stretch, pictures) in stretches.into_iter().zip(pictures.chunks(STRETCH)) {
             let (mut stretch, crop) = (stretch?, last_crop(&seen));
             if crowds.len().is_multiple_of(CENSUS_INTERVAL) {
-                let followed =
+                let mut followed =
                     pictures.iter().zip(&stretch.frames).filter_map(|(picture, it)| Some((picture, it.as_ref()?)));
                 censuses.extend(
-                    followed.last().map(|(picture, it)| workers[0].sees_another(picture, &it.pose)).transpose()?,
+                    followed.next_back().map(|(picture, it)| workers[0].sees_another(picture, &it.pose)).transpose()?,
                 );
             }
             crowds.push(stretch.people > 1);
