@@ -65,6 +65,15 @@ func choose(button: String, path: String) -> void:
 	await frames(2)
 
 
+## Clicks a button that saves, and types a name as a user would.
+func save_as(button: String, file_name: String) -> void:
+	await click(button)
+	var asking := dialog()
+	asking.get_line_edit().text = file_name
+	asking.get_ok_button().pressed.emit()
+	await frames(2)
+
+
 ## Waits while the status line says that work is under way, and checks what it says then.
 func check_status(part: String) -> void:
 	while widget("Status").text.ends_with("…"):

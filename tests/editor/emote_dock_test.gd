@@ -56,6 +56,17 @@ func test_finishing_options_apply_at_once():
 	await check_status("Fitted a loop of 8 ticks")
 
 
+func test_a_bare_name_gets_the_emotes_ending_and_a_bedrock_name_keeps_its_own():
+	await save_as("Save", "wave")
+	await check_status("wave.emote.json")
+	check_eq(JSON.parse_string(FileAccess.get_file_as_string("res://wave.emote.json")).name, "wave")
+	await settle()
+	await save_as("Save", "wave.animation.json")
+	await check_status("wave.animation.json.")
+	check("animations" in JSON.parse_string(FileAccess.get_file_as_string("res://wave.animation.json")))
+	await settle()
+
+
 func test_the_saved_emote_has_the_scenes_angles():
 	await type("Title", "[b]Hup")
 	await choose("Save", "res://hup.json")

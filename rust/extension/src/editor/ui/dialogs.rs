@@ -6,16 +6,15 @@ use godot::prelude::*;
 
 use super::{Owner, on, scaled};
 
-/// For saving. The dialog gives a bare name the ending of the one that is chosen.
-pub(in crate::editor) const EMOTES: &str =
-    "*.emote.json ; Emotecraft emote\n*.animation.json ; Bedrock animation, for Blockbench";
+/// For saving. A bare name gets the first ending. With two filters, Godot would start on "All Recognized", and refuse it.
+pub(in crate::editor) const EMOTES: &str = "*.emote.json, *.animation.json ; Emotecraft emote, or Bedrock animation";
 
 /// What a file dialog is for.
 pub(in crate::editor) struct Ask<'a> {
     pub title: &'a str,
     pub mode: FileMode,
     pub access: Access,
-    /// Such as `*.png ; Skin`, or several, a line each.
+    /// Such as `*.png ; Skin`, or nothing.
     pub filter: &'a str,
     pub suggestion: &'a str,
 }
