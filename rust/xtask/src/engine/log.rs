@@ -144,7 +144,7 @@ impl Message {
     }
 }
 
-/// About one `load_threaded_request` in a thousand leaks the engine's own token, with or without an add-on.
+/// On a busy machine, one `load_threaded_request` in fifty leaks the engine's own token. It needs no add-on for that.
 /// A verbose log names each leak, so any other still counts.
 fn without_load_tokens(log: &str) -> String {
     let is_token =

@@ -128,10 +128,12 @@ fn quitting_in_the_middle_of_a_preload_leaks_nothing() -> Result<()> {
     let mut project = Project::new()?;
     project.copy("fixtures/clips", "animations")?;
     project.import()?;
+    // So that a leak is named, and the engine's own can be told from ours.
+    project.set_setting("debug/settings/stdout/verbose_stdout", true)?;
     let start = "extends SceneTree\nfunc _initialize():\n\tvar catalog = ClipCatalog.new()\n\troot.add_child(catalog)";
     for then in ["pass", "catalog.release_pack('kevin')"] {
         project.write("quit.gd", format!("{start}\n\tprint(catalog.preload_pack('kevin'))\n\t{then}\n\tquit()\n"))?;
-        assert!(project.run_script("quit.gd", &[])?.contains("true"));
+        assert!(project.run_script("quit.gd", &[])?.lines().any(|line| line == "true"));
     }
     Ok(())
 }
