@@ -28,8 +28,9 @@ pub(super) fn tint(seen: Vec3A, lit: Vec3A) -> f32 {
 /// Those of its pixels that the figure's `mask` lacks.
 pub(super) fn find(frame: &RgbaImage, behind: &Grid<Option<Vec3A>>, mask: &Grid<bool>) -> Grid<bool> {
     let area = mask.area;
-    let tints = Grid::new(area, |at| behind.get(at).flatten().map_or(f32::MAX, |lit| tint(colour(frame, at), lit)));
-    let least = FAINTEST.max(OVER_NOISE * tints.noise());
+    let tint_at = |at| behind.get(at).flatten().map_or(f32::MAX, |lit| tint(colour(frame, at), lit));
+    let tints = Grid::new(area, tint_at);
+    let least = FAINTEST.max(OVER_NOISE * area.noise(tint_at));
 
     let smeared = Grid::new(area, |at| tints.get(at) > Some(1.5 * DIFFERENT)).dilated(SMEAR);
     let is_tinted = |at| tints.get(at) > Some(least);

@@ -29,6 +29,14 @@ impl Area {
         Self { low: (self.low - margin).max(within.low), end: (self.end + margin).min(within.end) }
     }
 
+    /// What nine tenths of the values along its edge stay under.
+    pub(super) fn noise(self, value: impl Fn(IVec2) -> f32) -> f32 {
+        let inside = self.grown(-2, self);
+        let mut values: Vec<f32> = self.every(1).filter(|&at| !inside.contains(at)).map(value).collect();
+        let nine_tenths = values.len() * 9 / 10;
+        *values.select_nth_unstable_by(nine_tenths, f32::total_cmp).1
+    }
+
     /// Every `step`th, of every `step`th row.
     pub(super) fn every(self, step: usize) -> impl Iterator<Item = IVec2> + Clone {
         let row = move |y| (self.low.x..self.end.x).step_by(step).map(move |x| IVec2::new(x, y));
@@ -59,16 +67,6 @@ impl<T: Copy> Grid<T> {
 
     pub(super) fn set(&mut self, pixel: IVec2, value: T) {
         self.index(pixel).into_iter().for_each(|at| self.values[at] = value);
-    }
-}
-
-impl Grid<f32> {
-    /// What nine tenths of the values along its edge stay under.
-    pub(super) fn noise(&self) -> f32 {
-        let rim = self.area.every(1).filter(|&at| !self.area.grown(-2, self.area).contains(at));
-        let mut values: Vec<f32> = rim.filter_map(|at| self.get(at)).collect();
-        let nine_tenths = values.len() * 9 / 10;
-        *values.select_nth_unstable_by(nine_tenths, f32::total_cmp).1
     }
 }
 

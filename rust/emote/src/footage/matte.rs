@@ -107,7 +107,7 @@ fn standing_out(contrasts: &Grid<f32>) -> Option<Grid<bool>> {
     // The legs may be faint as a whole.
     let area = area.grown(3 + 3 * area.size().y / 4, contrasts.area);
     let contrast = |at| contrasts.get(at).unwrap_or(0.0);
-    let least = FAINT.max(OVER_NOISE * Grid::new(area, contrast).noise());
+    let least = FAINT.max(OVER_NOISE * area.noise(contrast));
     let is_smear = |at: IVec2| {
         Area { low: at - SMEAR, end: at + SMEAR + 1 }.every(1).any(|it| contrast(it) > SMEARING * contrast(at))
     };

@@ -52,7 +52,7 @@ impl<'a> Floor<'a> {
         let top = (all.end.y - (FLOOR * all.size().y as f32) as i32 - 3).max(mask.area.low.y);
         let area = Area { low: mask.area.low.with_y(top), ..mask.area };
         let miss = |at| behind.get(at).flatten().map_or(0.0, |lit| colour(frame, at).distance(lit));
-        Self { frame, behind, mask, area, figure_pixels: figure.len(), noise: 2.0 * Grid::new(mask.area, miss).noise() }
+        Self { frame, behind, mask, area, figure_pixels: figure.len(), noise: 2.0 * mask.area.noise(miss) }
     }
 
     /// The light in what looks like a shadow with a hard edge. One frame may be wrong about it.

@@ -172,10 +172,6 @@ pub(super) fn astray(pixels: f32) -> f32 {
     OUTLINE_COST * (2.0 * pixels - 0.4).clamp(0.0, 1.0)
 }
 
-fn part_of(fragment: Fragment) -> usize {
-    usize::from(fragment.face) / 12
-}
-
 impl RenderedView<'_> {
     /// A flat face is lit evenly by any distant light, so one gain a face is a model of every such lighting.
     fn lit(self) -> Self {
@@ -236,7 +232,7 @@ impl RenderedView<'_> {
         self.for_each(|pixel, index, fragment, seen| {
             if self.calibration.uses_grain() && self.around(index).iter().any(|other| !other.is_some()) {
                 let (short, hair) = ((-seen.w - 0.7).max(0.0), self.room_for_hair(fragment));
-                result.short[part_of(fragment)] += OUTLINE_COST * (short - (1.0 - HAIR) * short.min(hair));
+                result.short[fragment.part() as usize] += OUTLINE_COST * (short - (1.0 - HAIR) * short.min(hair));
                 result.uncovered -= OUTLINE_COST * (1.0 - HAIR) * short.min(hair);
             }
             // Where the picture has an edge, a point and a pixel's mean differ even when the pose is right.
@@ -245,18 +241,18 @@ impl RenderedView<'_> {
             let error = (self.colour_error(fragment, seen).length_squared() - edge).max(0.0);
             let colour = if is_solid(seen) { error / (error + COLOUR_TOLERANCE.powi(2)) } else { 0.0 };
             let trust = self.calibration.trust(fragment.subtexel);
-            result.wrong[part_of(fragment)] += colour * trust + past(seen.w);
-            result.bonus[part_of(fragment)] +=
+            result.wrong[fragment.part() as usize] += colour * trust + past(seen.w);
+            result.bonus[fragment.part() as usize] +=
                 if is_solid(seen) { trust * self.calibration.familiarity() } else { 0.0 };
             if let Some(sums) = bands.as_ref().filter(|_| is_solid(seen)) {
                 let sum = sums[self.calibration.band(fragment.subtexel)];
-                result.bonus[part_of(fragment)] += bands::gain(fragment.part(), Vec3A::from_vec4(seen), sum);
+                result.bonus[fragment.part() as usize] += bands::gain(fragment.part(), Vec3A::from_vec4(seen), sum);
             }
             if let Some(&edge) = self.picture.edges.get(self.picture.index(pixel)) {
                 let lattice = &self.lattices[Lattice::index(fragment)];
-                result.bonus[part_of(fragment)] += lattice.gain(edge, self.point(pixel, fragment));
+                result.bonus[fragment.part() as usize] += lattice.gain(edge, self.point(pixel, fragment));
             }
-            result.visible[part_of(fragment)] += 1.0;
+            result.visible[fragment.part() as usize] += 1.0;
             result.uncovered -= past(-seen.w);
         });
         for (face, lattice, seen) in self.directions_by_face() {
@@ -293,7 +289,7 @@ impl RenderedView<'_> {
         // Of the many pixels of a texel in footage, those of a chequerboard serve.
         let every = if picture.edges.is_empty() { 1 } else { 2 };
         self.for_each(|pixel, index, fragment, seen| {
-            if only.is_some_and(|part| part as usize != part_of(fragment)) {
+            if only.is_some_and(|part| part != fragment.part()) {
                 return;
             }
             let around = self.around(index);
@@ -310,7 +306,7 @@ impl RenderedView<'_> {
                 let has_hair = (-self.room_for_hair(fragment)..-0.3).contains(&(seen.w + 0.45));
                 let ([x, y], weight) =
                     (self.slopes(pixel, fragment), if has_hair { HAIR * HAIR * weight } else { weight });
-                let (slope, of_box) = (x * across.w + y * down.w, &mut equations[part_of(fragment)]);
+                let (slope, of_box) = (x * across.w + y * down.w, &mut equations[fragment.part() as usize]);
                 of_box.stiffness.ger(weight, &slope, &slope, 1.0);
                 of_box.force -= slope * (weight * (seen.w + 0.45));
                 return;
@@ -336,7 +332,7 @@ impl RenderedView<'_> {
                 }
             }
             if stiffness != Vec3::ZERO {
-                let ([x, y], of_box) = (self.slopes(pixel, mover), &mut equations[part_of(mover)]);
+                let ([x, y], of_box) = (self.slopes(pixel, mover), &mut equations[mover.part() as usize]);
                 let ([xx, xy, yy], force) = ((stiffness * every as f32).to_array(), force * every as f32);
                 of_box.stiffness += (x * xx + y * xy) * x.transpose() + (x * xy + y * yy) * y.transpose();
                 of_box.force += x * force.x + y * force.y;
@@ -355,7 +351,7 @@ impl RenderedView<'_> {
 
     /// How the x and the y of the surface at `pixel` change with its box's unknowns.
     fn slopes(&self, pixel: IVec2, fragment: Fragment) -> [Change; 2] {
-        let (centre, lens, joint) = (pixel.as_vec2() + 0.5, &self.picture.lens, &self.joints[part_of(fragment)]);
+        let (centre, lens, joint) = (pixel.as_vec2() + 0.5, &self.picture.lens, &self.joints[fragment.part() as usize]);
         let point = self.point(pixel, fragment);
         let lever = point - joint.pivot;
         let bending = if fragment.face % 12 >= 6 { joint.hinge.cross(point - joint.fold) } else { Vec3A::ZERO };

@@ -9,7 +9,7 @@ use understudy_figure::{Figure, Part, Placement};
 use super::compare::{self, NormalEquations};
 use super::observation::{Detail, Observation};
 use super::priors::along;
-use super::refine::{Estimate, Refiner};
+use super::refine::{Estimate, Refiner, corner};
 use super::search::{LIMBS, Searcher};
 
 /// Model pixels. See [`leeway`].
@@ -65,7 +65,7 @@ fn leeway(observation: &Observation, figure: &Figure, part: Part, pixels: &Norma
     let (placed, shape) = (figure[part], observation.calibration.model.shape(part));
     let stiffness = pixels.stiffness.fixed_view::<7, 7>(0, 0) + SMatrix::from_diagonal_element(LEAST_STIFFNESS);
     let Some(covariance) = SMatrix::<f32, 7, 7>::try_inverse(stiffness) else { return f32::MAX };
-    let corner = figure.point(part, false, shape.centre + Vec3::new(1.0, shape.moving_side, 1.0) * shape.size / 2.0);
+    let corner = corner(figure, part, shape, Vec3::new(1.0, shape.moving_side, 1.0));
     let hinge = if part == Part::Head { Vec3::ZERO } else { placed.rotation * Vec3::X };
     let bending = hinge.cross(corner - figure.point(part, false, shape.centre));
     let variance = |axis: Vec3| {
@@ -80,9 +80,7 @@ fn leeway(observation: &Observation, figure: &Figure, part: Part, pixels: &Norma
 fn lead_over_rivals(observation: &Observation, estimate: &Estimate, part: Part) -> f32 {
     let (alone, shape) =
         (Refiner { only: Some(part), ..Refiner::default() }, observation.calibration.model.shape(part));
-    let corners = |figure: &Figure| {
-        [Vec3::ONE, -Vec3::ONE].map(|corner| figure.point(part, false, shape.centre + corner * shape.size / 2.0))
-    };
+    let corners = |figure: &Figure| [Vec3::ONE, -Vec3::ONE].map(|signs| corner(figure, part, shape, signs));
     let is_elsewhere = |rival: &Estimate| {
         corners(&rival.figure)
             .into_iter()

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 use nalgebra::{SMatrix, SVector};
-use understudy_figure::{Figure, Part, Placement, WAIST};
+use understudy_figure::{Figure, Part, Placement, Shape, WAIST};
 
 use super::compare::{self, Comparison};
 use super::observation::{Detail, Observation};
@@ -208,6 +208,11 @@ impl System {
         }
         Some(self.stiffness.cholesky()?.solve(&self.force)).filter(|step| step.iter().all(|value| value.is_finite()))
     }
+}
+
+/// Of a box of that `shape`: the one whose way from its middle has those `signs`.
+pub(super) fn corner(figure: &Figure, part: Part, shape: Shape, signs: Vec3) -> Vec3 {
+    figure.point(part, false, shape.centre + signs * shape.size / 2.0)
 }
 
 /// How the unknowns move a box `along` that way from its socket.

@@ -5,7 +5,7 @@ use glam::Vec3;
 use understudy_figure::{Figure, Part, Shape};
 
 use super::observation::Calibration;
-use super::refine::{Estimate, Refiner, blend};
+use super::refine::{Estimate, Refiner, blend, corner};
 use super::survey::TickSurvey;
 use crate::{Cycle, Error, Measurement};
 
@@ -47,9 +47,11 @@ pub(super) fn hold(
 /// Model pixels, for the box that has moved most.
 fn apart(one: &Figure, other: &Figure) -> f32 {
     let of_box = |part: Part| {
-        let shape = Shape::of(part, false);
-        let corners = [Vec3::ONE, -Vec3::ONE].map(|corner| shape.centre + corner * shape.size / 2.0);
-        corners.map(|at| one.point(part, false, at).distance(other.point(part, false, at))).iter().sum::<f32>() / 2.0
+        let moved = |signs| {
+            let [one, other] = [one, other].map(|figure| corner(figure, part, Shape::of(part, false), signs));
+            one.distance(other)
+        };
+        (moved(Vec3::ONE) + moved(-Vec3::ONE)) / 2.0
     };
     Part::BOXES.into_iter().map(of_box).fold(0.0, f32::max) / one.scale
 }

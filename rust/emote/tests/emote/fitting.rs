@@ -1,14 +1,24 @@
 //! From frames to an emote.
 
+use std::ops::Range;
+use std::path::Path;
+
 use glam::Vec3;
 use tempfile::tempdir;
 use understudy_emote::{
-    Capture, Error, FinishOptions, FitRequest, MeasureOptions, Thumbnail, find_cycle, finish, measure, refit,
+    Capture, Error, FinishOptions, FitRequest, MeasureOptions, Output, SynthOptions, Thumbnail, find_cycle, finish,
+    measure, refit, synth,
 };
 use understudy_figure::{Channel, Emote, Lead, Part, Skin};
 
 use crate::score::{Score, landmarks};
 use crate::{capture_of, fixture, measured};
+
+fn capture_ticks(emote: &Emote, parent: &Path, size: u32, ticks: Range<usize>) -> Capture {
+    let mut options = SynthOptions::default();
+    (options.size, options.ticks) = (size, Some(ticks));
+    synth(emote, &Skin::builtin(), &Output::new(parent.join("capture")), &options, &|_| true).unwrap()
+}
 
 #[test]
 fn a_loop_comes_back_with_its_period() {
@@ -29,11 +39,8 @@ fn a_lead_in_is_told_from_the_loop_that_follows_it() {
         pose[(Part::Head, Channel::Yaw)] += 0.25 * f32::from(4u8.saturating_sub(tick));
         pose
     };
-    let mut options = understudy_emote::SynthOptions::default();
-    (options.size, options.ticks) = (160, Some(1..22));
     let emote = Emote::through(&(0..12).map(pose).collect::<Vec<_>>(), Some(Lead(4)));
-    let output = understudy_emote::Output::new(folder.path().join("capture"));
-    let capture = understudy_emote::synth(&emote, &Skin::builtin(), &output, &options, &|_| true).unwrap();
+    let capture = capture_ticks(&emote, folder.path(), 160, 1..22);
     let finished = finish(&measured(&capture), &FinishOptions::default());
     assert_eq!((finished.emote().lead_in(), finished.emote().period()), (emote.lead_in(), Some(8)));
     let score = Score::of(finished.emote(), &landmarks(&emote, 1..30, false), false);
@@ -44,13 +51,8 @@ fn a_lead_in_is_told_from_the_loop_that_follows_it() {
 fn a_repeat_that_is_only_nearly_one_makes_no_loop_and_a_period_between_ticks_does() {
     let march = fixture("march");
     let period_of = |pose: &dyn Fn(u8) -> understudy_figure::Pose| {
-        let (folder, mut options) = (tempdir().unwrap(), understudy_emote::SynthOptions::default());
-        (options.size, options.ticks) = (128, Some(1..14));
-        let (emote, output) = (
-            Emote::through(&(0..13).map(pose).collect::<Vec<_>>(), None),
-            understudy_emote::Output::new(folder.path().join("capture")),
-        );
-        let capture = understudy_emote::synth(&emote, &Skin::builtin(), &output, &options, &|_| true).unwrap();
+        let (folder, emote) = (tempdir().unwrap(), Emote::through(&(0..13).map(pose).collect::<Vec<_>>(), None));
+        let capture = capture_ticks(&emote, folder.path(), 128, 1..14);
         let thumbnail = |tick| Thumbnail::new(&Vec::from_iter((0..10).map(|view| capture.frame(view, tick).unwrap())));
         assert!(find_cycle(&(0..13).map(thumbnail).collect::<Vec<_>>()).is_some());
         measured(&capture).period()
@@ -96,11 +98,7 @@ fn a_frame_with_something_else_in_it_is_reported_as_poor() {
 #[test]
 fn a_limb_that_two_cameras_hardly_see_is_in_doubt() {
     let folder = tempdir().unwrap();
-    let mut options = understudy_emote::SynthOptions::default();
-    (options.size, options.ticks) = (160, Some(1..2));
-    let (still, output) =
-        (Emote::through(&[Default::default()], None), understudy_emote::Output::new(folder.path().join("capture")));
-    let capture = understudy_emote::synth(&still, &Skin::builtin(), &output, &options, &|_| true).unwrap();
+    let capture = capture_ticks(&Emote::through(&[Default::default()], None), folder.path(), 160, 1..2);
     assert!(measured(&capture).warning().is_none());
 
     // Both look from the figure's left.

@@ -9,7 +9,7 @@ use understudy_figure::{Figure, Model, Part, Placement};
 use super::{limbs, twins};
 use crate::measure::observation::{Detail, Observation};
 use crate::measure::priors::{PAIRS, untwisted};
-use crate::measure::refine::{Estimate, Refiner};
+use crate::measure::refine::{Estimate, Refiner, corner};
 use crate::measure::search::{Searcher, look_alike};
 
 /// Model pixels by which another place for a box must differ to be worth a try.
@@ -66,8 +66,7 @@ pub(super) fn improve(searcher: &Searcher, mut best: Estimate, others: &[Figure]
 
         let corners = |placed: Placement| {
             let (shape, figure) = (model.shape(part), figure.with(part, placed));
-            [Vec3::ONE, Vec3::new(-1.0, 1.0, -1.0), -Vec3::ONE]
-                .map(|at| figure.point(part, false, shape.centre + at * shape.size / 2.0))
+            [Vec3::ONE, Vec3::new(-1.0, 1.0, -1.0), -Vec3::ONE].map(|signs| corner(&figure, part, shape, signs))
         };
         let mut tried = vec![figure[part]];
         for placed in places {
